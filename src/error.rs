@@ -1,0 +1,115 @@
+//! Errors, and the messages that point into a user's text.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// The result of anything that bad input or the machine can make fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input or a failed run. Its text names the cause and, where there is one, the remedy.
+#[derive(Debug, Clone)]
+pub struct Error {
+    message: String,
+    closed_pipe: bool,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), closed_pipe: false }
+    }
+
+    /// A failed read or write; `attempt` completes "cannot ...".
+    pub(crate) fn io(attempt: impl Display, cause: &io::Error) -> Self {
+        let remedy = match cause.kind() {
+            io::ErrorKind::NotFound => "; check the path",
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                "; check the permissions, or choose another path"
+            }
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                "; free some space, or write to another disk"
+            }
+            _ => "",
+        };
+        Self {
+            message: format!("cannot {attempt}: {cause}{remedy}"),
+            closed_pipe: cause.kind() == io::ErrorKind::BrokenPipe,
+        }
+    }
+
+    /// Whether the reader of our output went away, which is no fault.
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.closed_pipe
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error`] with a formatted message.
+macro_rules! bail {
+    ($($message:tt)*) => { return Err($crate::error::Error::new(format!($($message)*))) };
+}
+pub(crate) use bail;
+
+/// Something wrong at a place in a text whose name the finder does not know.
+#[derive(Debug, Clone)]
+pub(crate) struct Mistake {
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+impl Mistake {
+    pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+
+    /// Quotes the line of `text` and underlines the place.
+    pub fn shown_in(self, name: &str, text: &str) -> Error {
+        let boundary = |at: usize| (0..=at).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0);
+        let start = boundary(self.span.start.min(text.trim_end().len()));
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+        let end = boundary(self.span.end.clamp(start, line_end));
+        let snippet = Snippet::source(&text[line_start..line_end])
+            .path(name)
+            .line_start(1 + text[..line_start].matches('\n').count())
+            .annotation(AnnotationKind::Primary.span(start - line_start..end - line_start));
+        let report = [Level::ERROR.no_name().primary_title(&self.message).element(snippet)];
+        Error::new(Renderer::plain().render(&report))
+    }
+}
+
+/// The remedy for an unknown word: the one that was likely meant, or else all that are known.
+pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let word = excerpt(word).to_lowercase();
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|(distance, name)| 2 * distance <= word.len().min(name.len() + 1).min(6))
+        .min_by_key(|&(distance, _)| distance);
+    match nearest {
+        Some((_, name)) => format!("did you mean `{name}`?"),
+        None if known.is_empty() => "there are none to choose from".to_owned(),
+        None => format!("choose from {}", known[..known.len().min(40)].join(", ")),
+    }
+}
+
+/// The start of some untrusted text, short and printable enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    let mut shown: String = text.chars().take(LONGEST).map(printable).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push_str("...");
+    }
+    shown
+}

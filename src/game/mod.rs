@@ -1,0 +1,15 @@
+//! From a game file to a checked game, and from a game on a board to its legal moves.
+
+mod arena;
+mod board;
+pub mod catalogue;
+mod definition;
+mod file;
+mod map;
+mod moves;
+mod section;
+
+pub use arena::{Arena, Ray};
+pub use board::{Board, Sweep};
+pub use definition::{Chip, End, Figure, Game, Meeting, Move, Param, Verdict};
+pub use map::Map;

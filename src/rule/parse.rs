@@ -1,0 +1,125 @@
+//! The text of a rule.
+
+use std::path::Path;
+
+use super::{Line, Rank, Rule, Statement};
+use crate::error::{Mistake, Result, excerpt, suggest};
+use crate::formula::{Formula, Parser, Token, TokenKind, Var};
+use crate::game::catalogue::Loaded;
+use crate::game::{Game, Verdict};
+use crate::position::Outcome;
+use crate::text::{MAX_SOURCE_BYTES, check_length, read_file};
+
+/// The most lines that make a claim.
+const MAX_LINES: usize = 2000;
+
+const WINNERS: [(&str, Verdict); 5] = [
+    ("Alice", Verdict::Fixed(Outcome::Alice)),
+    ("Bob", Verdict::Fixed(Outcome::Bob)),
+    ("Draw", Verdict::Fixed(Outcome::Draw)),
+    ("Next", Verdict::Next),
+    ("Previous", Verdict::Previous),
+];
+
+type Parsed<T> = Result<T, Mistake>;
+
+impl Rule {
+    /// Reads a rule about `game`; `name` says where the text came from.
+    pub fn parse(game: &Game, name: &str, text: &str) -> Result<Rule> {
+        check_length(name, "rule", text.len(), MAX_SOURCE_BYTES)?;
+        let (lines, ranks) = Default::default();
+        let mut rule = Rule { name: name.to_owned(), text: text.to_owned(), both_turns: false, lines, ranks };
+        rule.read_lines(game, text).map_err(|mistake| mistake.shown_in(name, text))?;
+        Ok(rule)
+    }
+
+    pub fn load(game: &Game, path: &Path) -> Result<Rule> {
+        Rule::parse(game, &path.display().to_string(), &read_file(path, "rule", MAX_SOURCE_BYTES)?)
+    }
+
+    /// The game's own rule, if it has one.
+    pub fn of_game(loaded: &Loaded) -> Result<Option<Rule>> {
+        loaded.rule_source()?.map(|(name, text)| Rule::parse(&loaded.game, &name, &text)).transpose()
+    }
+
+    fn read_lines(&mut self, game: &Game, text: &str) -> Parsed<()> {
+        let why = "this rule speaks only of Alice's turn; start it with the line `turn both` to use `turn`";
+        let mut parser = Parser::new(text, true, game.position_scope().without("turn", why))?;
+        let mut is_first = true;
+        loop {
+            let start = parser.advance();
+            match (start.kind, start.text) {
+                (TokenKind::End, _) => return Ok(()),
+                (TokenKind::Break, _) => continue,
+                (_, "turn") if is_first && parser.accept("both") => {
+                    self.both_turns = true;
+                    parser.scope = parser.scope.clone().with("turn", Var::Turn);
+                }
+                (_, "turn") => return Err(start.mistake("write `turn both`, as the rule's first line")),
+                (_, "let") => parser.definition()?,
+                (_, "rank") => {
+                    let terms = parser.formulas()?;
+                    self.ranks.push(Rank { terms, condition: read_condition(&mut parser)? });
+                }
+                _ if self.lines.len() == MAX_LINES => {
+                    return Err(start.mistake(format!("a rule has at most {MAX_LINES} claims; join some with `or`")));
+                }
+                _ => {
+                    let says = read_statement(game, &mut parser, start)?;
+                    let condition = read_condition(&mut parser)?;
+                    let number = 1 + text[..start.start].matches('\n').count();
+                    self.lines.push(Line { number, text: one_line(parser.text_since(start)), condition, says });
+                }
+            }
+            parser.expect_end(&[TokenKind::Break, TokenKind::End])?;
+            is_first = false;
+        }
+    }
+}
+
+fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> Parsed<Statement> {
+    if start.text == "grundy" {
+        return match game.why_not_impartial() {
+            Some(why) => Err(start.mistake(format!("{} has no Grundy values: {why}", game.name))),
+            None => Ok(Statement::Grundy(parser.formula()?)),
+        };
+    }
+    let Some(&(_, winner)) = WINNERS.iter().find(|(name, _)| *name == start.text) else {
+        let starts = WINNERS.iter().map(|&(name, _)| name).chain(["let", "grundy", "rank"]);
+        let remedy = match parser.peek().text {
+            "=" => format!("did you mean `let {} = ...`?", excerpt(start.text)),
+            _ => suggest(start.text, starts),
+        };
+        return Err(start.mistake(format!("a line cannot start with `{}`; {remedy}", excerpt(start.text))));
+    };
+    let keyword = parser.peek();
+    let depth = match parser.accept("in") {
+        true if winner == Verdict::Fixed(Outcome::Draw) => {
+            return Err(keyword.mistake("a draw has no depth; remove the `in`"));
+        }
+        true => Some(parser.formula()?),
+        false => None,
+    };
+    Ok(Statement::Outcome { winner, depth })
+}
+
+fn read_condition(parser: &mut Parser) -> Parsed<Option<Formula>> {
+    if parser.accept("if") {
+        return parser.formula().map(Some);
+    }
+    let has_otherwise = parser.accept("otherwise");
+    let next = parser.peek();
+    match next.kind {
+        TokenKind::Break | TokenKind::End => Ok(None),
+        _ if has_otherwise => Err(next.mistake("`otherwise` ends its line; start a new one, or add `;`")),
+        _ => {
+            let remedy = suggest(next.text, ["if", "otherwise", "in"]);
+            Err(next.mistake(format!("`{}` cannot come here; {remedy}", excerpt(next.text))))
+        }
+    }
+}
+
+fn one_line(text: &str) -> String {
+    let code = text.lines().map(|line| line.split('#').next().unwrap_or(line));
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}

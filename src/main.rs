@@ -1,1 +1,5 @@
-fn main(){}
+//! The `chiplab` command.
+
+fn main() -> std::process::ExitCode {
+    chiplab::cli::main()
+}

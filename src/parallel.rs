@@ -1,10 +1,12 @@
 //! Small helpers on top of rayon.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Does every task, on all threads if `parallel`. The results, and so the error, are in task order.
 pub fn each<T: Send, R: Send>(
@@ -15,9 +17,80 @@ pub fn each<T: Send, R: Send>(
     if !parallel {
         return tasks.into_iter().map(work).collect();
     }
-    let tasks: Vec<T> = tasks.into_iter().collect();
-    let results: Vec<Result<R>> = tasks.into_par_iter().with_max_len(1).map(&work).collect();
-    results.into_iter().collect()
+    let (tasks, first_failed) = (Vec::from_iter(tasks), AtomicUsize::new(usize::MAX));
+    let attempt = |(index, task)| {
+        let note = |_: &Error| _ = first_failed.fetch_min(index, Relaxed);
+        (index < first_failed.load(Relaxed)).then(|| work(task).inspect_err(note))
+    };
+    let results: Vec<Option<Result<R>>> =
+        tasks.into_par_iter().with_max_len(1).enumerate().map(attempt).collect();
+    results.into_iter().flatten().collect()
+}
+
+/// Does every task, on all threads if `parallel`, and hands on the results in task order as they
+/// come. Only a few are held at a time. Neither `work` nor `consume` may use rayon in that case.
+pub fn in_order<T: Send, R: Send>(
+    parallel: bool,
+    mut tasks: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<R> + Sync,
+    mut consume: impl FnMut(R) -> Result<()> + Send,
+) -> Result<()> {
+    let threads = rayon::current_num_threads();
+    if !parallel || threads == 1 {
+        return tasks.try_for_each(|task| consume(work(task)?));
+    }
+    let queue = Mutex::new(Queue {
+        tasks: tasks.fuse(),
+        begun: 0,
+        consumed: 0,
+        done: BTreeMap::new(),
+        failure: None,
+    });
+    let (consume, advanced) = (Mutex::new(consume), Condvar::new());
+    let take_tasks = || {
+        let mut state = lock(&queue);
+        loop {
+            let is_far_ahead = |state: &mut Queue<_, R>| {
+                state.failure.is_none() && state.begun >= state.consumed + 2 * threads
+            };
+            state =
+                advanced.wait_while(state, is_far_ahead).unwrap_or_else(PoisonError::into_inner);
+            let Some((index, task)) = state.begin() else { return };
+            drop(state);
+            let result = work(task);
+            state = lock(&queue);
+            state.done.insert(index, result);
+            while let Some(result) = state.next_result() {
+                drop(state);
+                let consumed = result.and_then(&mut *lock(&consume));
+                state = lock(&queue);
+                (state.failure, state.consumed) = (consumed.err(), state.consumed + 1);
+                advanced.notify_all();
+            }
+        }
+    };
+    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| take_tasks())));
+    lock(&queue).failure.take().map_or(Ok(()), Err)
+}
+
+struct Queue<I, R> {
+    tasks: I,
+    begun: usize,
+    consumed: usize,
+    done: BTreeMap<usize, Result<R>>,
+    failure: Option<Error>,
+}
+
+impl<I: Iterator, R> Queue<I, R> {
+    fn begin(&mut self) -> Option<(usize, I::Item)> {
+        let task = self.tasks.next().filter(|_| self.failure.is_none())?;
+        self.begun += 1;
+        Some((self.begun - 1, task))
+    }
+
+    fn next_result(&mut self) -> Option<Result<R>> {
+        self.done.remove(&self.consumed).filter(|_| self.failure.is_none())
+    }
 }
 
 /// Locks a mutex. A panic elsewhere is already ending the run, so poison is ignored.
@@ -48,6 +121,8 @@ impl<T> PerThread<T> {
     }
 
     pub fn into_values(self) -> impl Iterator<Item = T> {
-        self.0.into_iter().filter_map(|slot| slot.0.into_inner().unwrap_or_else(PoisonError::into_inner))
+        self.0
+            .into_iter()
+            .filter_map(|slot| slot.0.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }

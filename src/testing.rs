@@ -66,17 +66,43 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 pub fn random_game(rng: &mut Rng, chips: usize, shape: GameShape) -> String {
     let impartial = shape == GameShape::Impartial;
     let mut text = String::new();
-    let together = if !impartial && chips > 1 && rng.u8(..6) == 0 { pick(rng, &["'alice'", "'bob'", "'alice', 'bob'"]) } else { "" };
+    let together = if !impartial && chips > 1 && rng.u8(..6) == 0 {
+        pick(rng, &["'alice'", "'bob'", "'alice', 'bob'"])
+    } else {
+        ""
+    };
     let stacks = !together.is_empty();
     let _ = writeln!(text, "together = [{together}]");
-    let _ = writeln!(text, "stuck = '{}'", if impartial { "lose" } else { pick(rng, &["lose", "draw", "win"]) });
+    let _ = writeln!(
+        text,
+        "stuck = '{}'",
+        if impartial { "lose" } else { pick(rng, &["lose", "draw", "win"]) }
+    );
     let _ = writeln!(text, "endless = '{}'", pick(rng, &["draw", "alice", "bob"]));
-    let _ = writeln!(text, "enemies = '{}'", if stacks { "stack" } else { pick(rng, &["capture", "capture", "block", "stack"]) });
-    let _ = writeln!(text, "friends = '{}'", if stacks || chips > 4 { "stack" } else { pick(rng, &["block", "stack"]) });
+    let _ = writeln!(
+        text,
+        "enemies = '{}'",
+        if stacks { "stack" } else { pick(rng, &["capture", "capture", "block", "stack"]) }
+    );
+    let _ = writeln!(
+        text,
+        "friends = '{}'",
+        if stacks || chips > 4 { "stack" } else { pick(rng, &["block", "stack"]) }
+    );
     let _ = writeln!(text, "[params]\nk = {}\n[board]\norigin = {}", rng.i64(0..4), rng.i64(0..2));
-    let _ = writeln!(text, "wrap = [{}]", pick(rng, &["", "", "", "", "", "'rows'", "'columns'", "'rows', 'columns'"]));
+    let _ = writeln!(
+        text,
+        "wrap = [{}]",
+        pick(rng, &["", "", "", "", "", "'rows'", "'columns'", "'rows', 'columns'"])
+    );
     if rng.u8(..3) == 0 {
-        let _ = writeln!(text, "walls = '(x * {} + y * {} + k) % {} == 0'", rng.u8(1..6), rng.u8(1..6), rng.u8(3..12));
+        let _ = writeln!(
+            text,
+            "walls = '(x * {} + y * {} + k) % {} == 0'",
+            rng.u8(1..6),
+            rng.u8(1..6),
+            rng.u8(3..12)
+        );
     }
     let mut owners: Vec<&str> = (0..chips)
         .map(|chip| match chip {
@@ -90,11 +116,21 @@ pub fn random_game(rng: &mut Rng, chips: usize, shape: GameShape) -> String {
     for (chip, owner) in owners.into_iter().enumerate() {
         let _ = writeln!(text, "[[chip]]\nname = 'c{chip}'\nowner = '{owner}'\nmoves = [");
         let one_way = shape != GameShape::Any && (impartial || rng.u8(..4) > 0);
-        let heading = one_way.then(|| pick(rng, &[(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 2), (9, -1), (1, -9)]));
+        let heading = one_way.then(|| {
+            pick(rng, &[(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 2), (9, -1), (1, -9)])
+        });
         for _ in 0..pick(rng, &[0, 1, 1, 1, 1, 1, 2, 2, 2, 3]) {
-            let player = if owner == "both" && !impartial { pick(rng, &["both", "alice", "bob"]) } else { owner };
+            let player = if owner == "both" && !impartial {
+                pick(rng, &["both", "alice", "bob"])
+            } else {
+                owner
+            };
             let jump = together.contains(owner) || rng.bool();
-            let _ = writeln!(text, "{{ {}, jump = {jump}, player = '{player}' }},", random_move(rng, heading));
+            let _ = writeln!(
+                text,
+                "{{ {}, jump = {jump}, player = '{player}' }},",
+                random_move(rng, heading)
+            );
         }
         if owner == "both" && !impartial && rng.u8(..5) == 0 {
             text.push_str("{ by = [[0, 0]], player = 'bob' },\n");
@@ -109,7 +145,11 @@ pub fn random_game(rng: &mut Rng, chips: usize, shape: GameShape) -> String {
             2 => format!("abs(xc{a} - yc{b}) == {c} and yc{a} == w - 1"),
             _ => format!("turn == {} and xc{a} + yc{b} == {c}", c % 2),
         };
-        let winner = if impartial { "previous" } else { pick(rng, &["alice", "bob", "draw", "previous", "next"]) };
+        let winner = if impartial {
+            "previous"
+        } else {
+            pick(rng, &["alice", "bob", "draw", "previous", "next"])
+        };
         let _ = writeln!(text, "[[end]]\nwhen = '{when}'\nwinner = '{winner}'");
     }
     text
@@ -119,15 +159,21 @@ pub fn random_game(rng: &mut Rng, chips: usize, shape: GameShape) -> String {
 fn random_move(rng: &mut Rng, heading: Option<(i64, i64)>) -> String {
     let mut vectors = Vec::new();
     for _ in 0..rng.usize(1..4) {
-        let mut candidates = std::iter::repeat_with(|| [(); 2].map(|()| pick(rng, &[-3, -2, -1, -1, 0, 0, 0, 0, 1, 1, 2])));
-        vectors.extend(candidates.find(|[dx, dy]| heading.is_none_or(|(a, b)| a * dx + b * dy > 0)));
+        let mut candidates = std::iter::repeat_with(|| {
+            [(); 2].map(|()| pick(rng, &[-3, -2, -1, -1, 0, 0, 0, 0, 1, 1, 2]))
+        });
+        vectors
+            .extend(candidates.find(|[dx, dy]| heading.is_none_or(|(a, b)| a * dx + b * dy > 0)));
     }
     let by = match rng.u8(..8) {
-        0 | 1 if heading.is_none() => format!("'{}'", pick(rng, &["orthogonal", "diagonal", "king", "knight"])),
+        0 | 1 if heading.is_none() => {
+            format!("'{}'", pick(rng, &["orthogonal", "diagonal", "king", "knight"]))
+        }
         2 if heading.is_none() => "[['k', 1], [0, 'k - 2']]".to_owned(),
         _ => format!("{vectors:?}"),
     };
     let reach = pick(rng, &["1", "1", "1", "1", "2", "3", "7", "'k'", "'any'", "'any'", "'any'"]);
-    let only = pick(rng, &["", "", "", "", "", ", only = 'n % 2 == 0'", ", only = 'n != 2 and n != k'"]);
+    let only =
+        pick(rng, &["", "", "", "", "", ", only = 'n % 2 == 0'", ", only = 'n != 2 and n != k'"]);
     format!("by = {by}, reach = {reach}{only}")
 }

@@ -70,7 +70,17 @@ pub struct BatchEvaluator {
 impl BatchEvaluator {
     pub fn new(formula: &Formula) -> Self {
         let registers = Registers::Narrow(Vec::new());
-        Self { formula: formula.clone(), shapes: Vec::new(), fixed: Vec::new(), registers, width: 0 }
+        Self {
+            formula: formula.clone(),
+            shapes: Vec::new(),
+            fixed: Vec::new(),
+            registers,
+            width: 0,
+        }
+    }
+
+    pub fn formula(&self) -> &Formula {
+        &self.formula
     }
 
     /// Gives each lane of `out` its value, cut to that type. A fault counts only in a lane that
@@ -136,7 +146,8 @@ impl BatchEvaluator {
             };
             self.shapes.push(Shape { range, varies });
         }
-        let within = |low, high| self.shapes.iter().all(|s| Interval::new(low, high).covers(s.range));
+        let within =
+            |low, high| self.shapes.iter().all(|s| Interval::new(low, high).covers(s.range));
         // Short registers keep a long formula within the processor's nearest cache.
         self.width = if nodes.len() <= 1000 { 512 } else { 32 };
         let lanes = nodes.len() * self.width;
@@ -162,7 +173,12 @@ struct Pass<'p, 'a> {
 
 impl Pass<'_, '_> {
     /// Whether no node faulted in any lane.
-    fn run<R: Int, T: Int>(&self, fixed: &mut [Evaluated], registers: &mut [R], out: &mut [T]) -> bool {
+    fn run<R: Int, T: Int>(
+        &self,
+        fixed: &mut [Evaluated],
+        registers: &mut [R],
+        out: &mut [T],
+    ) -> bool {
         let done = fill_registers(self, fixed, registers);
         convert(&registers[(self.nodes.len() - 1) * self.width..], out);
         done
@@ -232,7 +248,12 @@ fn map<A: Copy, R>(out: &mut [R], a: &[A], b: &[A], op: impl Fn(A, A) -> R) -> b
 
 /// Lane by lane, for what may fault or has no vector instruction.
 #[inline(always)]
-fn map_checked<R: Int>(out: &mut [R], a: &[R], b: &[R], op: impl Fn(i64, i64) -> Evaluated) -> bool {
+fn map_checked<R: Int>(
+    out: &mut [R],
+    a: &[R],
+    b: &[R],
+    op: impl Fn(i64, i64) -> Evaluated,
+) -> bool {
     let mut lanes = out.iter_mut().zip(a).zip(b);
     lanes.all(|((out, &a), &b)| op(a.into(), b.into()).map(|value| *out = R::cut(value)).is_ok())
 }
@@ -253,7 +274,14 @@ fn unary<R: Int>(op: Unary, fits: bool, out: &mut [R], a: &[R]) -> bool {
 }
 
 #[inline(always)]
-fn binary<R: Int>(op: Binary, fits: bool, fixed_right: Option<i64>, out: &mut [R], a: &[R], b: &[R]) -> bool {
+fn binary<R: Int>(
+    op: Binary,
+    fits: bool,
+    fixed_right: Option<i64>,
+    out: &mut [R],
+    a: &[R],
+    b: &[R],
+) -> bool {
     let divisor = fixed_right.filter(|&divisor| divisor > 0);
     let halvings = divisor.filter(|d| d.count_ones() == 1).map(|d| d.trailing_zeros() as usize);
     // A double holds any 32-bit quotient closely enough to round it down correctly.

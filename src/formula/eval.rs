@@ -49,7 +49,11 @@ impl Formula {
 }
 
 #[inline]
-pub(super) fn eval_node(node: Node, earlier: &[Evaluated], value_of: impl Fn(Var) -> i64) -> Evaluated {
+pub(super) fn eval_node(
+    node: Node,
+    earlier: &[Evaluated],
+    value_of: impl Fn(Var) -> i64,
+) -> Evaluated {
     match node {
         Node::Const(value) => Ok(value),
         Node::Var(var) => Ok(value_of(var)),

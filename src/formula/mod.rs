@@ -11,7 +11,7 @@ mod scope;
 mod tests;
 mod tree;
 
-pub use batch::{BatchEvaluator, Input};
+pub use batch::{BatchEvaluator, Input, Int};
 pub use eval::Fault;
 pub use lexer::{Token, TokenKind};
 pub use ops::{Binary, Unary};

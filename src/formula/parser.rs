@@ -297,7 +297,9 @@ impl<'a> Parser<'a> {
             ("min", false) => Binary::Min,
             ("max", false) => Binary::Max,
             ("gcd", false) => Binary::Gcd,
-            (name, true) => return Err(function.mistake(format!("`{name}` takes two or more values"))),
+            (name, true) => {
+                return Err(function.mistake(format!("`{name}` takes two or more values")));
+            }
             (name, false) => return Err(function.mistake(format!("`{name}` takes one value"))),
         };
         Ok(others.into_iter().fold(first, |so_far, next| self.builder.binary(op, so_far, next)))

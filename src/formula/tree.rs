@@ -87,7 +87,9 @@ impl Formula {
     }
 
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        self.nodes.iter().filter_map(|node| if let Node::Var(var) = node { Some(*var) } else { None })
+        self.nodes
+            .iter()
+            .filter_map(|node| if let Node::Var(var) = node { Some(*var) } else { None })
     }
 
     pub fn uses(&self, var: Var) -> bool {

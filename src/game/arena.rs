@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Board, Game, Meeting};
+use super::{Board, End, Game, Meeting};
 use crate::error::{Result, bail};
 use crate::formula::{BatchEvaluator, Formula, Input, Interval, Var};
 use crate::position::{Bits, Cell, Grid, Layout, Outcome, Position, Side, Vector};
@@ -42,7 +42,8 @@ pub struct Arena {
 impl Arena {
     pub fn new(game: &Arc<Game>, board: Board) -> Result<Arena> {
         let grid = game.grid(board.size);
-        let mut arena = Arena { game: game.clone(), board, grid, rays: Default::default(), floor: None };
+        let mut arena =
+            Arena { game: game.clone(), board, grid, rays: Default::default(), floor: None };
         arena.rays = [arena.find_rays(Side::Alice)?, arena.find_rays(Side::Bob)?];
         Ok(arena)
     }
@@ -58,7 +59,8 @@ impl Arena {
                 let only = one.only.clone().map(Arc::new);
                 for [dx, dy] in &one.by {
                     let by = Vector { dx: number(dx)?, dy: number(dy)? };
-                    let mut ray = Ray { chip, by, reach: 1, jump: one.jump, only: None, playable: None };
+                    let mut ray =
+                        Ray { chip, by, reach: 1, jump: one.jump, only: None, playable: None };
                     if by != Vector::ZERO {
                         let reach = one.reach.as_ref().map_or(Ok(i64::MAX), number)?;
                         ray.by = self.grid.shortest(by);
@@ -112,7 +114,9 @@ impl Arena {
             };
             evaluator
                 .eval(&input, &|lane| floor.contains(first + lane), &mut values[..count])
-                .map_err(|(lane, fault)| fault.explain(walls, self.place_of(self.grid.cell(first + lane))))?;
+                .map_err(|(lane, fault)| {
+                    fault.explain(walls, self.place_of(self.grid.cell(first + lane)))
+                })?;
             for (lane, _) in values[..count].iter().enumerate().filter(|(_, wall)| **wall != 0) {
                 floor.set(first + lane, false);
             }
@@ -172,8 +176,11 @@ impl Arena {
         if let Some(playable) = &ray.playable {
             return Ok(playable.contains(n as usize));
         }
-        let value = only.eval(|var| if var == Var::Multiple { n } else { self.board.value_of(var) });
-        Ok(value.map_err(|fault| fault.explain(only, format_args!("n = {n} on board {}", self.describe())))? != 0)
+        let value =
+            only.eval(|var| if var == Var::Multiple { n } else { self.board.value_of(var) });
+        Ok(value.map_err(|fault| {
+            fault.explain(only, format_args!("n = {n} on board {}", self.describe()))
+        })? != 0)
     }
 
     /// The value of a formula of [`Game::position_scope`].
@@ -184,9 +191,13 @@ impl Arena {
 
     /// The result of the first `[[end]]` that holds.
     pub fn ended(&self, position: &Position) -> Result<Option<Outcome>> {
+        Ok(self.end_at(position)?.map(|end| end.winner.outcome(position.turn)))
+    }
+
+    pub fn end_at(&self, position: &Position) -> Result<Option<&End>> {
         for end in &self.game.ends {
             if self.eval(&end.when, position)? != 0 {
-                return Ok(Some(end.winner.outcome(position.turn)));
+                return Ok(Some(end));
             }
         }
         Ok(None)
@@ -217,7 +228,10 @@ impl Arena {
                 let (first, last) = (self.grid.origin, self.grid.last());
                 bail!(
                     "chip {} at ({x}, {y}) is off the {} board; rows go from {first} to {} and columns from {first} to {}",
-                    name(chip), self.grid.size, last.x, last.y
+                    name(chip),
+                    self.grid.size,
+                    last.x,
+                    last.y
                 );
             }
             if self.is_wall(cell)? {
@@ -226,7 +240,11 @@ impl Arena {
         }
         if let Some((a, b)) = self.clash(position) {
             let Cell { x, y } = position.cells()[a];
-            bail!("chips {} and {} are both on ({x}, {y}) and may not share a cell; move one", name(a), name(b));
+            bail!(
+                "chips {} and {} are both on ({x}, {y}) and may not share a cell; move one",
+                name(a),
+                name(b)
+            );
         }
         Ok(())
     }

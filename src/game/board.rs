@@ -61,7 +61,8 @@ impl Board {
     pub fn describe(&self, game: &Game) -> String {
         let mut text = self.size.to_string();
         for (index, (param, value)) in game.params.iter().zip(&self.params).enumerate() {
-            let _ = write!(text, "{} {}={value}", if index == 0 { " with" } else { "," }, param.name);
+            let _ =
+                write!(text, "{} {}={value}", if index == 0 { " with" } else { "," }, param.name);
         }
         text
     }
@@ -74,7 +75,10 @@ impl Board {
 
     /// The error for a formula that has no value at a position.
     pub fn fault(&self, fault: Fault, formula: &Formula, position: &Position) -> crate::Error {
-        fault.explain(formula, format_args!("position {} ({} to move)", self.line(position), position.turn))
+        fault.explain(
+            formula,
+            format_args!("position {} ({} to move)", self.line(position), position.turn),
+        )
     }
 }
 
@@ -99,12 +103,19 @@ impl<'g> Sweep<'g> {
     /// Reads `k=3` or `k=3..9`.
     pub fn add_setting(&mut self, setting: &str) -> Result<()> {
         let parts = setting.split_once('=');
-        let Some((name, Some(range))) = parts.map(|(name, range)| (name.trim(), parse_range(range))) else {
+        let Some((name, Some(range))) =
+            parts.map(|(name, range)| (name.trim(), parse_range(range)))
+        else {
             bail!("`{}` does not set a parameter; write k=3 or k=3..9", excerpt(setting));
         };
         let names = || self.game.params.iter().map(|param| param.name.as_str());
         let Some(index) = names().position(|known| known == name) else {
-            bail!("{} has no parameter `{}`; {}", self.game.name, excerpt(name), suggest(name, names()));
+            bail!(
+                "{} has no parameter `{}`; {}",
+                self.game.name,
+                excerpt(name),
+                suggest(name, names())
+            );
         };
         self.check_count(u128::from(range.end().abs_diff(*range.start())) + 1)?;
         self.values[index].extend(range);
@@ -113,7 +124,8 @@ impl<'g> Sweep<'g> {
 
     fn check_count(&self, at_least: u128) -> Result<()> {
         let factors = self.values.iter().map(BTreeSet::len).chain([self.sizes.len()]);
-        let count = factors.fold(1, |count: u128, factor| count.saturating_mul(factor.max(1) as u128));
+        let count =
+            factors.fold(1, |count: u128, factor| count.saturating_mul(factor.max(1) as u128));
         if count.max(at_least) > MAX_BOARDS as u128 {
             bail!(
                 "this sweep has {} boards or more, and the limit is {}; narrow --board or --set",
@@ -122,6 +134,15 @@ impl<'g> Sweep<'g> {
             );
         }
         Ok(())
+    }
+
+    pub fn sizes(&self) -> impl Iterator<Item = Size> + '_ {
+        self.sizes.iter().copied()
+    }
+
+    /// By parameter, ascending; empty where none was set.
+    pub fn values_set(&self) -> Vec<Vec<i64>> {
+        self.values.iter().map(|values| values.iter().copied().collect()).collect()
     }
 
     /// Every choice of the parameters, ascending.
@@ -139,7 +160,11 @@ impl<'g> Sweep<'g> {
 
     pub fn boards(&self, map: Option<&Arc<Map>>) -> Vec<Board> {
         let settings = self.settings();
-        let board = |size, params: &Vec<i64>| Board { size, params: params.clone(), map: map.cloned() };
-        self.sizes.iter().flat_map(|&size| settings.iter().map(move |params| board(size, params))).collect()
+        let board =
+            |size, params: &Vec<i64>| Board { size, params: params.clone(), map: map.cloned() };
+        self.sizes
+            .iter()
+            .flat_map(|&size| settings.iter().map(move |params| board(size, params)))
+            .collect()
     }
 }

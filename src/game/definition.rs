@@ -143,7 +143,9 @@ impl Game {
     /// Those, `turn` and every coordinate.
     pub fn position_scope(&self) -> Scope {
         let named = self.coordinate_names().into_iter().zip(self.coordinate_vars());
-        named.fold(self.board_scope().with("turn", Var::Turn), |scope, (name, var)| scope.with(name, var))
+        named.fold(self.board_scope().with("turn", Var::Turn), |scope, (name, var)| {
+            scope.with(name, var)
+        })
     }
 
     /// Those, and what a solve tells: `outcome`, `depth` and `grundy`.
@@ -157,20 +159,25 @@ impl Game {
         let moves_of = |chip: &Chip, side| -> Vec<Move> {
             let own = chip.moves.iter().filter(|one| one.is_for(side));
             let each = |one: &Move| -> Vec<Move> {
-                let single = |by: &[Formula; 2]| Move { by: vec![by.clone()], player: None, ..one.clone() };
+                let single =
+                    |by: &[Formula; 2]| Move { by: vec![by.clone()], player: None, ..one.clone() };
                 one.by.iter().map(single).collect()
             };
             own.flat_map(each).collect()
         };
         let partisan = |chip: &&Chip| {
             let [alices, bobs] = Side::BOTH.map(|side| moves_of(chip, side));
-            alices.iter().any(|one| !bobs.contains(one)) || bobs.iter().any(|one| !alices.contains(one))
+            alices.iter().any(|one| !bobs.contains(one))
+                || bobs.iter().any(|one| !alices.contains(one))
         };
         let unfair = |end: &&End| end.winner != Verdict::Previous || end.when.uses(Var::Turn);
         if let Some(chip) = self.chips.iter().find(|chip| chip.owner.is_some()) {
             Some(format!("chip {} belongs to one player, and all chips must be shared", chip.name))
         } else if let Some(chip) = self.chips.iter().find(partisan) {
-            Some(format!("the players move chip {} differently, and must have the same moves", chip.name))
+            Some(format!(
+                "the players move chip {} differently, and must have the same moves",
+                chip.name
+            ))
         } else if self.stuck != Verdict::Previous {
             Some("the last mover must win, which needs stuck = \"lose\"".to_owned())
         } else {

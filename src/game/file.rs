@@ -61,9 +61,14 @@ fn read_game(name: &str, text: &str) -> Read<Game> {
     // A later format may have keys that are unknown here, so its number is checked first.
     top.read("format", check_format)?;
     let top = top.allow(&TOP_KEYS, misplaced)?;
-    let stuck = [("lose", Verdict::Previous), ("draw", Verdict::Fixed(Outcome::Draw)), ("win", Verdict::Next)];
+    let stuck = [
+        ("lose", Verdict::Previous),
+        ("draw", Verdict::Fixed(Outcome::Draw)),
+        ("win", Verdict::Next),
+    ];
     let endless = [("draw", Outcome::Draw), ("alice", Outcome::Alice), ("bob", Outcome::Bob)];
-    let meetings = [("capture", Meeting::Capture), ("block", Meeting::Block), ("stack", Meeting::Stack)];
+    let meetings =
+        [("capture", Meeting::Capture), ("block", Meeting::Block), ("stack", Meeting::Stack)];
     let mut game = Game {
         name: name.to_owned(),
         text: text.to_owned(),
@@ -72,7 +77,9 @@ fn read_game(name: &str, text: &str) -> Read<Game> {
         stuck: top.read("stuck", |entry| entry.choice(&stuck))?.unwrap_or(Verdict::Previous),
         endless: top.read("endless", |entry| entry.choice(&endless))?.unwrap_or(Outcome::Draw),
         enemies: top.read("enemies", |entry| entry.choice(&meetings))?.unwrap_or(Meeting::Capture),
-        friends: top.read("friends", |entry| entry.choice(&meetings[1..]))?.unwrap_or(Meeting::Block),
+        friends: top
+            .read("friends", |entry| entry.choice(&meetings[1..]))?
+            .unwrap_or(Meeting::Block),
         together: [false; 2],
         params: Vec::new(),
         size: Size { h: 8, w: 8 },
@@ -93,8 +100,12 @@ fn read_game(name: &str, text: &str) -> Read<Game> {
         for entry in section.list("moves", MOVES_EXAMPLE)? {
             let one = read_move(&game, game.chips[chip].owner, entry)?;
             game.chips[chip].moves.push(one);
-            if game.chips[chip].moves.iter().map(|one| one.by.len().max(1)).sum::<usize>() > MAX_DIRECTIONS {
-                let limit = format!("a chip has at most {MAX_DIRECTIONS} directions; use `reach` and `only`");
+            if game.chips[chip].moves.iter().map(|one| one.by.len().max(1)).sum::<usize>()
+                > MAX_DIRECTIONS
+            {
+                let limit = format!(
+                    "a chip has at most {MAX_DIRECTIONS} directions; use `reach` and `only`"
+                );
                 return Err(entry.mistake(limit));
             }
         }
@@ -119,7 +130,8 @@ fn check_format(entry: Entry) -> Read<()> {
 }
 
 fn is_name(text: &str, longest: usize) -> bool {
-    (1..=longest).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    (1..=longest).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// Adds the chips without their moves, which need the parameters, which need the chips' names.
@@ -128,7 +140,9 @@ fn read_chip_names<'a>(game: &mut Game, top: &Section<'a>) -> Read<Vec<Section<'
     for entry in top.list("chip", CHIP_EXAMPLE)? {
         let section = entry.section(CHIP_EXAMPLE)?.allow(&["name", "owner", "moves"], misplaced)?;
         if sections.len() == MAX_CHIPS {
-            return Err(section.mistake(format!("a game has at most {MAX_CHIPS} chips; remove some")));
+            return Err(
+                section.mistake(format!("a game has at most {MAX_CHIPS} chips; remove some"))
+            );
         }
         let name_entry = section.require("name", "\"a\"")?;
         let name = name_entry.text()?;
@@ -144,11 +158,14 @@ fn read_chip_names<'a>(game: &mut Game, top: &Section<'a>) -> Read<Vec<Section<'
         sections.push(section);
     }
     let Some(last) = sections.last() else {
-        return Err(top.mistake("this game has no chip; add a [[chip]] with `name`, `owner` and `moves`"));
+        return Err(
+            top.mistake("this game has no chip; add a [[chip]] with `name`, `owner` and `moves`")
+        );
     };
     for (word, side) in SIDES {
         if game.chips.iter().all(|chip| chip.owner == Some(side.other())) {
-            let message = format!("{side} has no chip; give one owner = \"{word}\" or owner = \"both\"");
+            let message =
+                format!("{side} has no chip; give one owner = \"{word}\" or owner = \"both\"");
             return Err(last.require("owner", "")?.mistake(message));
         }
     }
@@ -161,7 +178,9 @@ fn read_params(game: &mut Game, params: Entry) -> Read<()> {
         let is = |other: &str| other.eq_ignore_ascii_case(name);
         let problem = if !is_name(name, 32) || name.starts_with(|c: char| c.is_ascii_digit()) {
             Some("is not a name; use up to 32 letters, digits and `_`, with no digit first")
-        } else if game.coordinate_names().iter().any(|other| is(other)) || ["x", "y"].contains(&name) {
+        } else if game.coordinate_names().iter().any(|other| is(other))
+            || ["x", "y"].contains(&name)
+        {
             Some("would shadow a coordinate; rename it")
         } else if is_reserved(name)
             || game.board_names().iter().any(|other| is(other))
@@ -175,7 +194,9 @@ fn read_params(game: &mut Game, params: Entry) -> Read<()> {
             return Err(entry.mistake(format!("the parameter `{}` {problem}", excerpt(name))));
         }
         if game.params.len() == MAX_PARAMS {
-            return Err(entry.mistake(format!("a game has at most {MAX_PARAMS} parameters; remove some")));
+            return Err(
+                entry.mistake(format!("a game has at most {MAX_PARAMS} parameters; remove some"))
+            );
         }
         let default = entry.integer().map_err(|not_integer| match misplaced(name) {
             Some(remedy) => entry.mistake(format!("`{name}` is under [params] here; {remedy}")),
@@ -187,7 +208,8 @@ fn read_params(game: &mut Game, params: Entry) -> Read<()> {
 }
 
 fn read_board(game: &mut Game, entry: Entry) -> Read<()> {
-    let board = entry.section("[board], with one pair of brackets")?.allow(&BOARD_KEYS, misplaced)?;
+    let board =
+        entry.section("[board], with one pair of brackets")?.allow(&BOARD_KEYS, misplaced)?;
     if let Some(entry) = board.get("size") {
         game.size = match Size::parse_sweep(&entry.text_or_integer()?).as_deref() {
             Ok(&[size]) => size,
@@ -212,7 +234,8 @@ fn read_board(game: &mut Game, entry: Entry) -> Read<()> {
 fn without_chips(game: &Game, scope: Scope) -> Scope {
     let names = game.coordinate_names().into_iter().chain(["turn".to_owned()]);
     names.fold(scope, |scope, name| {
-        let why = format!("`{name}` is not known here; only the `when` of an [[end]] sees the position");
+        let why =
+            format!("`{name}` is not known here; only the `when` of an [[end]] sees the position");
         scope.without(&name, why)
     })
 }
@@ -220,12 +243,14 @@ fn without_chips(game: &Game, scope: Scope) -> Scope {
 fn read_together(game: &mut Game, entry: Entry) -> Read<()> {
     game.together[entry.choice(&SIDES)? as usize] = true;
     if game.enemies != Meeting::Stack || game.friends != Meeting::Stack {
-        return Err(entry.mistake("`together` needs stacking; add enemies = \"stack\" and friends = \"stack\""));
+        return Err(entry.mistake(
+            "`together` needs stacking; add enemies = \"stack\" and friends = \"stack\"",
+        ));
     }
     match game.chips.iter().find(|chip| chip.owner.is_none()) {
-        Some(Chip { name, .. }) => {
-            Err(entry.mistake(format!("`together` allows no shared chip; give chip `{name}` to one player")))
-        }
+        Some(Chip { name, .. }) => Err(entry.mistake(format!(
+            "`together` allows no shared chip; give chip `{name}` to one player"
+        ))),
         None => Ok(()),
     }
 }
@@ -238,12 +263,16 @@ fn read_move(game: &Game, owner: Option<Side>, entry: Entry) -> Read<Move> {
         None => Some(Formula::constant(1)),
         Some(entry) if entry.as_text() == Some("any") => None,
         Some(entry) if entry.integer().is_ok_and(|reach| reach < 0) => {
-            return Err(entry.mistake("`reach` cannot be negative; negate the vector in `by` instead"));
+            return Err(
+                entry.mistake("`reach` cannot be negative; negate the vector in `by` instead")
+            );
         }
         Some(entry) => Some(entry.formula(&scope)?),
     };
     let only = section.read("only", |entry| match scope.var("n") {
-        Some(_) => Err(entry.mistake("the parameter `n` would shadow the `n` of `only`; rename it")),
+        Some(_) => {
+            Err(entry.mistake("the parameter `n` would shadow the `n` of `only`; rename it"))
+        }
         None => entry.formula(&scope.clone().with("n", Var::Multiple)),
     })?;
     let jump = section.read("jump", |entry| entry.boolean())?.unwrap_or(false);
@@ -255,7 +284,9 @@ fn read_move(game: &Game, owner: Option<Side>, entry: Entry) -> Read<Move> {
     let slides = !reach.as_ref().is_some_and(|reach| is(reach, 0) || is(reach, 1))
         && !by.iter().flatten().all(|part| is(part, 0));
     if slides && !jump && owner.is_some_and(|side| game.together[side as usize]) {
-        return Err(section.mistake("chips that move `together` must slide past others; add jump = true"));
+        return Err(
+            section.mistake("chips that move `together` must slide past others; add jump = true")
+        );
     }
     Ok(Move { by, reach, only, jump, player: owner.or(player.flatten()) })
 }
@@ -281,7 +312,9 @@ fn read_directions(entry: Entry, scope: &Scope) -> Read<Vec<[Formula; 2]>> {
 fn read_end(game: &Game, entry: Entry) -> Read<End> {
     let section = entry.section("[[end]]")?.allow(&["when", "winner"], misplaced)?;
     if game.ends.len() == MAX_ENDS {
-        return Err(section.mistake(format!("a game has at most {MAX_ENDS} ends; join some with `or`")));
+        return Err(
+            section.mistake(format!("a game has at most {MAX_ENDS} ends; join some with `or`"))
+        );
     }
     let winners = [
         ("alice", Verdict::Fixed(Outcome::Alice)),
@@ -301,7 +334,9 @@ fn read_figure(game: &Game, entry: Entry) -> Read<Figure> {
     let name_entry = section.require("name", "\"by-offset\"")?;
     let name = name_entry.text()?;
     if !is_name(&name.replace(['-', '.'], "_"), 64) || name.starts_with(['-', '.']) {
-        return Err(name_entry.must_be("fit for a file name: up to 64 letters, digits, `-`, `_` or `.`"));
+        return Err(
+            name_entry.must_be("fit for a file name: up to 64 letters, digits, `-`, `_` or `.`")
+        );
     }
     if game.figures.iter().any(|figure| figure.name.eq_ignore_ascii_case(name)) {
         return Err(name_entry.mistake(format!("two figures are named `{name}`; rename one")));

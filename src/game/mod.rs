@@ -3,7 +3,9 @@
 mod arena;
 mod board;
 pub mod catalogue;
+mod census;
 mod definition;
+mod diagram;
 mod file;
 mod map;
 mod moves;

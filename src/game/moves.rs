@@ -22,7 +22,11 @@ impl Arena {
 
     /// Visits each legal position that has a move to this one, once for each such move. Some may
     /// be ended by an `[[end]]`.
-    pub fn for_each_unmove(&self, position: &Position, mut visit: impl FnMut(&Position)) -> Result<()> {
+    pub fn for_each_unmove(
+        &self,
+        position: &Position,
+        mut visit: impl FnMut(&Position),
+    ) -> Result<()> {
         // What lies between two cells is the same from either end, so a move back is a move along
         // the negated vector, except that it cannot end on a chip that it could have captured.
         let mut unless_capture = |before: &Position, captures: bool| {
@@ -34,7 +38,13 @@ impl Arena {
         self.walk(position, position.turn.other(), -1, &mut unless_capture).map(drop)
     }
 
-    fn walk(&self, position: &Position, mover: crate::Side, sign: i64, visit: Visit) -> Result<ControlFlow<()>> {
+    fn walk(
+        &self,
+        position: &Position,
+        mover: crate::Side,
+        sign: i64,
+        visit: Visit,
+    ) -> Result<ControlFlow<()>> {
         let mut next = *position;
         next.turn = position.turn.other();
         let rays = self.rays(mover);
@@ -63,7 +73,13 @@ impl Arena {
         flow
     }
 
-    fn walk_rays(&self, position: &mut Position, rays: &[Ray], sign: i64, visit: Visit) -> Result<ControlFlow<()>> {
+    fn walk_rays(
+        &self,
+        position: &mut Position,
+        rays: &[Ray],
+        sign: i64,
+        visit: Visit,
+    ) -> Result<ControlFlow<()>> {
         for ray in rays {
             let (start, by) = (position.cells()[ray.chip], ray.by.times(sign));
             let mut cell = start;

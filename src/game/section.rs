@@ -36,7 +36,8 @@ impl<'a> Section<'a> {
             None => Ok(self),
             Some(key) => {
                 let name = key.get_ref();
-                let remedy = misplaced(name).map_or_else(|| suggest(name, keys.iter().copied()), String::from);
+                let remedy = misplaced(name)
+                    .map_or_else(|| suggest(name, keys.iter().copied()), String::from);
                 Err(Mistake::new(key.span(), format!("unknown key `{}`; {remedy}", excerpt(name))))
             }
         }
@@ -53,7 +54,9 @@ impl<'a> Section<'a> {
 
     /// The entry under `key`, for which `example` would do.
     pub fn require(&self, key: &str, example: &str) -> Read<Entry<'a>> {
-        self.get(key).ok_or_else(|| self.mistake(format!("`{key}` is missing here; add `{key} = {example}`")))
+        self.get(key).ok_or_else(|| {
+            self.mistake(format!("`{key}` is missing here; add `{key} = {example}`"))
+        })
     }
 
     /// Reads the entry under `key`, if there is one.
@@ -136,7 +139,8 @@ impl<'a> Entry<'a> {
             // Escapes in the string would shift the place, so then the whole string is marked.
             let whole = self.value.span();
             let start = self.file.get(whole.clone()).and_then(|quoted| quoted.find(text));
-            let within = |start: usize| whole.start + start + span.start..whole.start + start + span.end;
+            let within =
+                |start: usize| whole.start + start + span.start..whole.start + start + span.end;
             Mistake::new(start.map_or(whole.clone(), within), message)
         })
     }

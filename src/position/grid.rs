@@ -124,10 +124,13 @@ impl Grid {
         Cell { x: index / self.size.w + self.origin, y: index % self.size.w + self.origin }
     }
 
-    /// Every cell, by index.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let (first, last) = (self.origin, self.last());
-        (first..=last.x).flat_map(move |x| (first..=last.y).map(move |y| Cell { x, y }))
+    /// The cells by index, from `first` on.
+    pub fn cells_from(&self, first: usize) -> impl Iterator<Item = Cell> + use<> {
+        let (origin, start, last) = (self.origin, self.cell(first), self.last());
+        let row = move |x| {
+            (if x == start.x { start.y } else { origin }..last.y + 1).map(move |y| Cell { x, y })
+        };
+        (start.x..last.x + 1).flat_map(row)
     }
 
     /// The change of index that `by` makes where it does not wrap.

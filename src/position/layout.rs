@@ -90,6 +90,18 @@ impl Layout {
         grid.size.area().saturating_pow(chips as u32)
     }
 
+    /// A position's place in table order on a board of any size. It wraps past 10^38 places.
+    #[inline]
+    pub fn wide_place(grid: &Grid, position: &Position) -> u128 {
+        let lengths = [grid.size.h, grid.size.w].into_iter().cycle();
+        let digits = position.coordinates().map(|at| (at - grid.origin) as u128).zip(lengths);
+        // An odd base keeps the first digits from being shifted out.
+        let odd = u128::from(Self::places(grid, position.cells().len()) == u128::MAX);
+        digits.fold(0, |place, (digit, length)| {
+            place.wrapping_mul(length as u128 | odd).wrapping_add(digit)
+        })
+    }
+
     pub fn is_in_table_order(&self) -> bool {
         self.inner + 1 == self.chips
     }
@@ -120,7 +132,8 @@ impl Layout {
         let mut cells = [0; MAX_CHIPS];
         for chip in self.outer_chips() {
             let stride = self.strides[chip];
-            (cells[chip], slab) = if stride == 1 { (slab, 0) } else { (slab / stride, slab % stride) };
+            (cells[chip], slab) =
+                if stride == 1 { (slab, 0) } else { (slab / stride, slab % stride) };
         }
         cells
     }

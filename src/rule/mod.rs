@@ -66,7 +66,12 @@ impl Rule {
     }
 
     /// The claim of the first line that holds. Without `with_depth`, no `in` is evaluated.
-    pub fn claim(&self, arena: &Arena, position: &Position, with_depth: bool) -> Result<Option<Claim>> {
+    pub fn claim(
+        &self,
+        arena: &Arena,
+        position: &Position,
+        with_depth: bool,
+    ) -> Result<Option<Claim>> {
         if !self.speaks_of(position.turn) {
             return Ok(None);
         }
@@ -81,10 +86,19 @@ impl Rule {
                 }
                 Statement::Grundy(formula) => {
                     let grundy = eval(formula)?;
-                    (if grundy == 0 { Verdict::Previous } else { Verdict::Next }, None, Some(grundy))
+                    (
+                        if grundy == 0 { Verdict::Previous } else { Verdict::Next },
+                        None,
+                        Some(grundy),
+                    )
                 }
             };
-            return Ok(Some(Claim { line: index, outcome: winner.outcome(position.turn), depth, grundy }));
+            return Ok(Some(Claim {
+                line: index,
+                outcome: winner.outcome(position.turn),
+                depth,
+                grundy,
+            }));
         }
         Ok(None)
     }

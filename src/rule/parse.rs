@@ -28,7 +28,8 @@ impl Rule {
     pub fn parse(game: &Game, name: &str, text: &str) -> Result<Rule> {
         check_length(name, "rule", text.len(), MAX_SOURCE_BYTES)?;
         let (lines, ranks) = Default::default();
-        let mut rule = Rule { name: name.to_owned(), text: text.to_owned(), both_turns: false, lines, ranks };
+        let mut rule =
+            Rule { name: name.to_owned(), text: text.to_owned(), both_turns: false, lines, ranks };
         rule.read_lines(game, text).map_err(|mistake| mistake.shown_in(name, text))?;
         Ok(rule)
     }
@@ -39,7 +40,10 @@ impl Rule {
 
     /// The game's own rule, if it has one.
     pub fn of_game(loaded: &Loaded) -> Result<Option<Rule>> {
-        loaded.rule_source()?.map(|(name, text)| Rule::parse(&loaded.game, &name, &text)).transpose()
+        loaded
+            .rule_source()?
+            .map(|(name, text)| Rule::parse(&loaded.game, &name, &text))
+            .transpose()
     }
 
     fn read_lines(&mut self, game: &Game, text: &str) -> Parsed<()> {
@@ -55,20 +59,29 @@ impl Rule {
                     self.both_turns = true;
                     parser.scope = parser.scope.clone().with("turn", Var::Turn);
                 }
-                (_, "turn") => return Err(start.mistake("write `turn both`, as the rule's first line")),
+                (_, "turn") => {
+                    return Err(start.mistake("write `turn both`, as the rule's first line"));
+                }
                 (_, "let") => parser.definition()?,
                 (_, "rank") => {
                     let terms = parser.formulas()?;
                     self.ranks.push(Rank { terms, condition: read_condition(&mut parser)? });
                 }
                 _ if self.lines.len() == MAX_LINES => {
-                    return Err(start.mistake(format!("a rule has at most {MAX_LINES} claims; join some with `or`")));
+                    return Err(start.mistake(format!(
+                        "a rule has at most {MAX_LINES} claims; join some with `or`"
+                    )));
                 }
                 _ => {
                     let says = read_statement(game, &mut parser, start)?;
                     let condition = read_condition(&mut parser)?;
                     let number = 1 + text[..start.start].matches('\n').count();
-                    self.lines.push(Line { number, text: one_line(parser.text_since(start)), condition, says });
+                    self.lines.push(Line {
+                        number,
+                        text: one_line(parser.text_since(start)),
+                        condition,
+                        says,
+                    });
                 }
             }
             parser.expect_end(&[TokenKind::Break, TokenKind::End])?;
@@ -90,7 +103,9 @@ fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> Parsed<Stat
             "=" => format!("did you mean `let {} = ...`?", excerpt(start.text)),
             _ => suggest(start.text, starts),
         };
-        return Err(start.mistake(format!("a line cannot start with `{}`; {remedy}", excerpt(start.text))));
+        return Err(
+            start.mistake(format!("a line cannot start with `{}`; {remedy}", excerpt(start.text)))
+        );
     };
     let keyword = parser.peek();
     let depth = match parser.accept("in") {
@@ -111,7 +126,9 @@ fn read_condition(parser: &mut Parser) -> Parsed<Option<Formula>> {
     let next = parser.peek();
     match next.kind {
         TokenKind::Break | TokenKind::End => Ok(None),
-        _ if has_otherwise => Err(next.mistake("`otherwise` ends its line; start a new one, or add `;`")),
+        _ if has_otherwise => {
+            Err(next.mistake("`otherwise` ends its line; start a new one, or add `;`"))
+        }
         _ => {
             let remedy = suggest(next.text, ["if", "otherwise", "in"]);
             Err(next.mistake(format!("`{}` cannot come here; {remedy}", excerpt(next.text))))

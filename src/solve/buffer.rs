@@ -26,7 +26,9 @@ impl<T: Pod> Buffer<T> {
         }
         let map = MmapMut::map_anon(bytes).map_err(|cause| {
             let size = text::bytes(bytes as u128);
-            Error::new(format!("the system refused {size} more of memory ({cause}); use a smaller board"))
+            Error::new(format!(
+                "the system refused {size} more of memory ({cause}); use a smaller board"
+            ))
         })?;
         // Only a hint: without huge pages the solve is slower, and no less right.
         #[cfg(target_os = "linux")]

@@ -107,16 +107,20 @@ struct Lines(Vec<Seen>);
 impl Lines {
     /// Cells whose indices differ by the slide's offset share a set; 0 if the ray keeps none.
     fn count(arena: &Arena, ray: &Ray) -> usize {
-        let runs = ray.is_unbroken() && ray.reach > 1 && ray.reach == arena.grid.longest_slide(ray.by);
+        let runs =
+            ray.is_unbroken() && ray.reach > 1 && ray.reach == arena.grid.longest_slide(ray.by);
         if runs { arena.grid.line_slots(ray.by) } else { 0 }
     }
 }
 
 fn by_rows(arena: &Arena, order: CellOrder) -> Result<Vec<u32>> {
     let (grid, rays) = (&arena.grid, arena.rays(TURN));
-    let mut lines: Vec<Lines> = rays.iter().map(|ray| Lines(vec![Seen::default(); Lines::count(arena, ray)])).collect();
+    let mut lines: Vec<Lines> =
+        rays.iter().map(|ray| Lines(vec![Seen::default(); Lines::count(arena, ray)])).collect();
     let (mut values, mut seen) = (vec![0; grid.area()], Seen::default());
-    let step = |cell: Cell, ray: &Ray| grid.step(cell, ray.by).filter(|&next| arena.is_wall(next).is_ok_and(|wall| !wall));
+    let step = |cell: Cell, ray: &Ray| {
+        grid.step(cell, ray.by).filter(|&next| arena.is_wall(next).is_ok_and(|wall| !wall))
+    };
     let mut value_cell = |cell: Cell| -> Result<()> {
         if arena.is_wall(cell)? {
             return Ok(());
@@ -139,7 +143,8 @@ fn by_rows(arena: &Arena, order: CellOrder) -> Result<Vec<u32>> {
             seen.join(line);
         }
         let value = seen.take_least_missing();
-        values[grid.index(cell)] = if arena.ended(&Position::new(TURN, [cell]))?.is_some() { 0 } else { value };
+        values[grid.index(cell)] =
+            if arena.ended(&Position::new(TURN, [cell]))?.is_some() { 0 } else { value };
         Ok(())
     };
     let mut result = Ok(());

@@ -21,19 +21,27 @@ const MAX_CELLS: u128 = i32::MAX as u128;
 impl Solver {
     /// An upper bound on the process's peak, in bytes; `None` if the board is too large to index.
     pub fn estimate(&self, arena: &Arena, usage: Usage) -> Option<u128> {
+        Some(PROGRAM + self.threads() * THREAD + self.table_bytes(arena, usage)?)
+    }
+
+    fn threads(&self) -> u128 {
+        if self.parallel { rayon::current_num_threads() as u128 } else { 1 }
+    }
+
+    /// The part of that which is the board's.
+    pub(super) fn table_bytes(&self, arena: &Arena, usage: Usage) -> Option<u128> {
         let (area, places) = (arena.grid.size.area(), arena.places());
         if area > MAX_CELLS || places / area > MAX_CELLS {
             return None;
         }
-        let threads = if self.parallel { rayon::current_num_threads() as u128 } else { 1 };
         let streams = usage == Usage::Stream && self.streaming_order(arena).is_some();
         let solver = match self.plain {
             true => 2 * places * plain::BYTES_PER_PLACE,
-            false => Method::of(arena, self).memory(arena, self, streams, threads),
+            false => Method::of(arena, self).memory(arena, self, streams, self.threads()),
         };
         let grundy = if self.grundy { grundy::memory(arena, self.plain) } else { 0 };
         let survey = area / 8 * (2 + arena.rays(crate::Side::Alice).len().min(8) as u128 / 8);
-        Some(PROGRAM + threads * THREAD + survey + solver + grundy)
+        Some(survey + solver + grundy)
     }
 }
 
@@ -48,7 +56,9 @@ pub(super) fn spare(solver: &Solver, arena: &Arena, usage: Usage) -> Result<u128
         None => "more than 10^38".to_owned(),
     };
     let need = match needed {
-        Some(needed) => format!("needs {} of memory, and {} is available", bytes(needed), bytes(solver.memory)),
+        Some(needed) => {
+            format!("needs {} of memory, and {} is available", bytes(needed), bytes(solver.memory))
+        }
         None => "is too large to fit in any memory".to_owned(),
     };
     let remedy = match largest_that_fits(solver, arena, usage) {
@@ -66,12 +76,18 @@ pub(super) fn spare(solver: &Solver, arena: &Arena, usage: Usage) -> Result<u128
 fn largest_that_fits(solver: &Solver, arena: &Arena, usage: Usage) -> Option<Size> {
     let Size { h, w } = arena.grid.size;
     let scaled = |longer: i64| {
-        let side = |side: i64| (i128::from(side) * i128::from(longer) / i128::from(h.max(w))).max(1) as i64;
+        let side = |side: i64| {
+            (i128::from(side) * i128::from(longer) / i128::from(h.max(w))).max(1) as i64
+        };
         Size { h: side(h), w: side(w) }
     };
     let fits = |size| {
-        let smaller = Arena::new(&arena.game, Board { size, params: arena.board.params.clone(), map: None });
-        smaller.ok().and_then(|arena| solver.estimate(&arena, usage)).is_some_and(|needed| needed <= solver.memory)
+        let smaller =
+            Arena::new(&arena.game, Board { size, params: arena.board.params.clone(), map: None });
+        smaller
+            .ok()
+            .and_then(|arena| solver.estimate(&arena, usage))
+            .is_some_and(|needed| needed <= solver.memory)
     };
     let (mut fitting, mut too_large) = (0, h.max(w));
     while too_large - fitting > 1 {
@@ -85,7 +101,12 @@ fn largest_that_fits(solver: &Solver, arena: &Arena, usage: Usage) -> Option<Siz
 pub fn available_memory() -> u128 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let free = Some(System::new_with_specifics(memory).available_memory()).filter(|&free| free > 0);
-    [free, free_in_cgroup(), free_address_space()].into_iter().flatten().min().unwrap_or(u64::MAX).into()
+    [free, free_in_cgroup(), free_address_space()]
+        .into_iter()
+        .flatten()
+        .min()
+        .unwrap_or(u64::MAX)
+        .into()
 }
 
 /// The least room in this process's control group and those above it, in either version.
@@ -95,10 +116,15 @@ fn free_in_cgroup() -> Option<u64> {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
         let (root, files) = match controllers {
             "" => ("/sys/fs/cgroup", ["memory.max", "memory.current"]),
-            "memory" => ("/sys/fs/cgroup/memory", ["memory.limit_in_bytes", "memory.usage_in_bytes"]),
+            "memory" => {
+                ("/sys/fs/cgroup/memory", ["memory.limit_in_bytes", "memory.usage_in_bytes"])
+            }
             _ => return None,
         };
-        Path::new(group).ancestors().filter_map(|group| room_in(&Path::new(root).join(group), files)).min()
+        Path::new(group)
+            .ancestors()
+            .filter_map(|group| room_in(&Path::new(root).join(group), files))
+            .min()
     };
     membership.lines().filter_map(room).min()
 }
@@ -108,7 +134,8 @@ fn room_in(group: &Path, files: [&str; 2]) -> Option<u64> {
     let [limit, used] = files.map(|file| read(file)?.trim().parse::<u64>().ok());
     // The kernel gives up cached files before it enforces the limit.
     let statistics = read("memory.stat").unwrap_or_default();
-    let cached = statistics.lines().find_map(|line| line.strip_prefix("inactive_file ")?.parse().ok());
+    let cached =
+        statistics.lines().find_map(|line| line.strip_prefix("inactive_file ")?.parse().ok());
     Some(limit?.saturating_sub(used?.saturating_sub(cached.unwrap_or(0))))
 }
 
@@ -117,7 +144,10 @@ fn free_address_space() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
     // Address space that is reserved but never touched: the allocator's heaps and the stacks.
     let reserved = (rayon::current_num_threads() as u64 + 2) * (80 << 20);
-    let limit = [Resource::As, Resource::Data].into_iter().filter_map(|kind| getrlimit(kind).current).min()?;
+    let limit = [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(|kind| getrlimit(kind).current)
+        .min()?;
     Some(limit - reserved.min(limit / 4 * 3))
 }
 

@@ -1,11 +1,14 @@
 //! Retrograde analysis: a plain solver that reads like the definition, and the tuned one.
 
+mod boards;
 mod buffer;
 mod grundy;
 mod memory;
 mod plain;
+mod play;
 mod run;
 mod score;
+mod shelf;
 mod site;
 mod solution;
 #[cfg(test)]
@@ -13,9 +16,12 @@ mod tests;
 mod tuned;
 mod values;
 
+pub use boards::{Boards, Job};
 pub use memory::available_memory;
+pub use play::{Choice, Finish};
 pub use run::{ABSENT, Run, Tally};
-pub use solution::Solution;
+pub use shelf::Shelf;
+pub use solution::{Block, Solution};
 
 use crate::error::{Result, bail};
 use crate::game::Arena;
@@ -53,7 +59,13 @@ pub enum Usage {
 impl Solver {
     /// The tuned solver, with depth, on all threads and in whatever memory is free.
     pub fn new() -> Self {
-        Self { depth: true, grundy: false, plain: false, memory: available_memory(), parallel: true }
+        Self {
+            depth: true,
+            grundy: false,
+            plain: false,
+            memory: available_memory(),
+            parallel: true,
+        }
     }
 
     /// Solves a board and keeps every value.
@@ -72,7 +84,9 @@ impl Solver {
     pub fn stream(&self, arena: &Arena, progress: Progress, visit: Visit) -> Result<()> {
         self.check(arena, Usage::Stream)?;
         match self.streaming_order(arena) {
-            Some(order) => tuned::sweep(&arena.surveyed()?, &order, self, progress, Some(visit)).map(drop),
+            Some(order) => {
+                tuned::sweep(&arena.surveyed()?, &order, self, progress, Some(visit)).map(drop)
+            }
             None => {
                 let solution = self.solve(arena, &|share| progress(0.8 * share))?;
                 solution.for_each_run(self.parallel, &|share| progress(0.2 * share), visit)

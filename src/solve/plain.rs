@@ -46,18 +46,29 @@ pub fn solve(arena: &Arena, progress: Progress) -> Result<(Layout, Box<dyn Store
         })?;
     }
     for winner in Side::BOTH {
-        force(arena, &layout, winner, |outcome| outcome == winner.wins(), |position, depth| {
-            *entries.at(position) = Some((winner.wins(), Some(depth)));
-        })?;
+        force(
+            arena,
+            &layout,
+            winner,
+            |outcome| outcome == winner.wins(),
+            |position, depth| {
+                *entries.at(position) = Some((winner.wins(), Some(depth)));
+            },
+        )?;
         progress(0.5);
     }
     let store = Entries { turns: entries.turns, lanes: layout.lanes() };
     Ok((layout, Box::new(store)))
 }
 
-pub fn legal_positions<'a>(arena: &'a Arena, layout: &'a Layout) -> impl Iterator<Item = Result<Position>> + 'a {
+pub fn legal_positions<'a>(
+    arena: &'a Arena,
+    layout: &'a Layout,
+) -> impl Iterator<Item = Result<Position>> + 'a {
     let all = Side::BOTH.into_iter().flat_map(|turn| layout.positions(turn));
-    all.filter_map(|position| arena.is_legal(&position).map(|legal| legal.then_some(position)).transpose())
+    all.filter_map(|position| {
+        arena.is_legal(&position).map(|legal| legal.then_some(position)).transpose()
+    })
 }
 
 /// Reports each position from which `player` can force an end that is `wanted`, with the turns
@@ -121,6 +132,10 @@ impl Store for Entries {
         let mut slabs = self.turns[turn as usize].chunks(self.lanes);
         Values::Plain(slabs.nth(slab).unwrap_or_default())
     }
+}
+
+pub fn entry_of(value: Value) -> Entry {
+    Some((value.outcome, value.depth.map(|depth| depth as u32)))
 }
 
 pub fn value_of(entry: Entry) -> Option<Value> {

@@ -72,7 +72,8 @@ impl<'a> Run<'a> {
     pub fn tally(&self) -> Tally {
         let mut tally = self.values.tally(self.turn, self.lanes.clone());
         if self.arena().may_have_walls() {
-            let floor: u32 = self.floor_words(&self.lanes).iter().map(|word| word.count_ones()).sum();
+            let floor: u32 =
+                self.floor_words(&self.lanes).iter().map(|word| word.count_ones()).sum();
             tally.counts[self.turn as usize] -= self.lanes.len() as u64 - u64::from(floor);
         }
         for hole in self.holes(self.lanes.clone()) {
@@ -90,9 +91,12 @@ impl<'a> Run<'a> {
         let lanes = first..first + outcomes.len();
         self.values.decode(self.turn, first, outcomes, depths);
         if self.arena().may_have_walls() {
-            for (floor, outcomes) in self.floor_words(&lanes).iter().zip(outcomes.chunks_mut(WORD)) {
+            for (floor, outcomes) in self.floor_words(&lanes).iter().zip(outcomes.chunks_mut(WORD))
+            {
                 let count = outcomes.len();
-                ones(&[!floor]).take_while(|&wall| wall < count).for_each(|wall| outcomes[wall] = ABSENT);
+                ones(&[!floor])
+                    .take_while(|&wall| wall < count)
+                    .for_each(|wall| outcomes[wall] = ABSENT);
             }
         }
         self.holes(lanes).for_each(|hole| outcomes[hole - first] = ABSENT);

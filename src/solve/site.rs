@@ -50,11 +50,16 @@ impl<'a> Terrain<'a> {
     #[inline(always)]
     pub fn holes(&self, site: &Site) -> impl Iterator<Item = (usize, Meeting)> {
         let meetings = || {
-            let meeting = |chip| (site.lanes[chip], self.arena.game.meeting(chip, self.layout.inner));
+            let meeting =
+                |chip| (site.lanes[chip], self.arena.game.meeting(chip, self.layout.inner));
             self.layout.outer_chips().map(meeting).filter(|&(_, meeting)| meeting != Meeting::Stack)
         };
-        let is_first = move |index, lane| meetings().take(index).all(|(earlier, _)| earlier != lane);
-        meetings().enumerate().filter(move |&(index, (lane, _))| is_first(index, lane)).map(|(_, hole)| hole)
+        let is_first =
+            move |index, lane| meetings().take(index).all(|(earlier, _)| earlier != lane);
+        meetings()
+            .enumerate()
+            .filter(move |&(index, (lane, _))| is_first(index, lane))
+            .map(|(_, hole)| hole)
     }
 
     /// Whether a lane of a legal site is a position.

@@ -30,7 +30,12 @@ fn assert_solvers_agree(arena: &Arena) {
         let mut tallies = [Tally::default(); 2];
         for position in &positions {
             let expected = seen(plain.value(position).unwrap());
-            assert_eq!(seen(tuned.value(position).unwrap()), expected, "{position:?} {}", context());
+            assert_eq!(
+                seen(tuned.value(position).unwrap()),
+                expected,
+                "{position:?} {}",
+                context()
+            );
             tallies[position.turn as usize].add(expected);
         }
         let streamed = Mutex::new(([Tally::default(); 2], 0));
@@ -38,10 +43,18 @@ fn assert_solvers_agree(arena: &Arena) {
             let (mut outcomes, mut depths) = (vec![0; run.lanes.len()], vec![0; run.lanes.len()]);
             run.decode(run.lanes.start, &mut outcomes, &mut depths);
             for (lane, (&outcome, &turns)) in run.lanes.clone().zip(outcomes.iter().zip(&depths)) {
-                let cells = (0..arena.chips()).map(|chip| run.fixed_cell(chip).unwrap_or(arena.grid.cell(lane)));
-                let decoded = (outcome != ABSENT)
-                    .then(|| Value { outcome: Outcome::ALL[outcome as usize], depth: turns.try_into().ok() });
-                assert_eq!(decoded.map(seen), plain.value(&Position::new(run.turn, cells)).map(seen), "{}", context());
+                let cells = (0..arena.chips())
+                    .map(|chip| run.fixed_cell(chip).unwrap_or(arena.grid.cell(lane)));
+                let decoded = (outcome != ABSENT).then(|| Value {
+                    outcome: Outcome::ALL[outcome as usize],
+                    depth: turns.try_into().ok(),
+                });
+                assert_eq!(
+                    decoded.map(seen),
+                    plain.value(&Position::new(run.turn, cells)).map(seen),
+                    "{}",
+                    context()
+                );
             }
             let mut streamed = streamed.lock().unwrap();
             streamed.0[run.turn as usize].merge(&run.tally());
@@ -75,19 +88,32 @@ fn solvers_agree_on_generated_games() {
 #[test]
 fn every_entry_follows_from_its_successors() {
     for seed in 0..testing::cases(400) {
-        let arena = testing::random_arena(1_000_000 + seed, [GameShape::Any, GameShape::OneWay][seed as usize % 2]);
+        let arena = testing::random_arena(
+            1_000_000 + seed,
+            [GameShape::Any, GameShape::OneWay][seed as usize % 2],
+        );
         let solution = solve(&arena, testing::solver());
         for position in positions(&solution) {
             let mut moves = Vec::new();
             let _ = arena.for_each_move(&position, |next, captures| {
-                let value = if captures { Value::won(position.turn, 0) } else { solution.value(next).unwrap() };
+                let value = if captures {
+                    Value::won(position.turn, 0)
+                } else {
+                    solution.value(next).unwrap()
+                };
                 moves.push(value.one_turn_earlier());
                 ControlFlow::Continue(())
             });
             let best = moves.into_iter().max_by_key(|value| value.appeal(position.turn));
             let stuck = Value::finished(arena.game.stuck.outcome(position.turn));
-            let expected = arena.ended(&position).unwrap().map(Value::finished).or(best).unwrap_or(stuck);
-            assert_eq!(solution.value(&position), Some(expected), "{position:?}\n{}", arena.game.text);
+            let expected =
+                arena.ended(&position).unwrap().map(Value::finished).or(best).unwrap_or(stuck);
+            assert_eq!(
+                solution.value(&position),
+                Some(expected),
+                "{position:?}\n{}",
+                arena.game.text
+            );
         }
     }
 }
@@ -97,7 +123,9 @@ fn grundy_values_agree_and_are_zero_where_the_mover_loses() {
     let mut solved = 0;
     for seed in 0..testing::cases(400) {
         let arena = testing::random_arena(2_000_000 + seed, GameShape::Impartial);
-        let [tuned, plain] = [false, true].map(|plain| Solver { grundy: true, plain, ..testing::solver() }.solve(&arena, &|_| ()));
+        let [tuned, plain] = [false, true].map(|plain| {
+            Solver { grundy: true, plain, ..testing::solver() }.solve(&arena, &|_| ())
+        });
         assert_eq!(tuned.is_ok(), plain.is_ok(), "{}", arena.game.text);
         let (Ok(tuned), Ok(plain)) = (tuned, plain) else { continue };
         solved += 1;
@@ -123,7 +151,8 @@ fn solvers_agree_on_the_default_game_up_to_12x12_and_across_word_boundaries() {
 fn solvers_agree_on_every_bundled_game() {
     for name in crate::game::catalogue::names() {
         let chips = testing::bundled_arena(name, 1, 1).chips();
-        let sizes: &[(i64, i64)] = [&[(70, 90), (1, 300)][..], &[(9, 15), (1, 70)], &[(5, 6), (1, 20)]][chips - 1];
+        let sizes: &[(i64, i64)] =
+            [&[(70, 90), (1, 300)][..], &[(9, 15), (1, 70)], &[(5, 6), (1, 20)]][chips - 1];
         for &(h, w) in sizes {
             assert_solvers_agree(&testing::bundled_arena(name, h, w));
         }
@@ -134,7 +163,8 @@ fn solvers_agree_on_every_bundled_game() {
 fn depth_does_not_wrap() {
     let walker = |moves: &str| format!("[[chip]]\nname = 'c'\nowner = 'both'\nmoves = {moves}\n");
     let one_way = walker("[{ by = [[0, -1]] }]");
-    let with_cycles = walker("[{ by = [[0, -2]], player = 'alice' }, { by = [[0, 1]], player = 'bob' }]");
+    let with_cycles =
+        walker("[{ by = [[0, -2]], player = 'alice' }, { by = [[0, 1]], player = 'bob' }]");
     for (text, w, depth) in [(one_way, 70_000, 69_999), (with_cycles, 40_000, 79_996)] {
         let arena = testing::arena(&text, 1, w);
         assert_solvers_agree(&arena);

@@ -44,14 +44,17 @@ impl Values<'_> {
                     (_, true) => Outcome::Draw,
                     _ => turn.wins(),
                 };
-                let bits = planes.depth.iter().rev().map(|plane| bit(&plane[planes.first_word..], lane));
+                let bits =
+                    planes.depth.iter().rev().map(|plane| bit(&plane[planes.first_word..], lane));
                 let turns = bits.fold(0, |turns, bit| 2 * turns + u64::from(bit));
                 Value { outcome, depth: turns.checked_sub(1) }
             }
             Values::Scores8(offers) => offers[lane].value(turn),
             Values::Scores16(offers) => offers[lane].value(turn),
             Values::Scores32(offers) => offers[lane].value(turn),
-            Values::Plain(entries) => plain::value_of(entries[lane]).unwrap_or(Value::without_depth(turn.wins())),
+            Values::Plain(entries) => {
+                plain::value_of(entries[lane]).unwrap_or(Value::without_depth(turn.wins()))
+            }
         }
     }
 
@@ -65,7 +68,8 @@ impl Values<'_> {
             Values::Plain(_) => {
                 for (lane, (outcome, depth)) in (first..).zip(outcomes.iter_mut().zip(depths)) {
                     let value = self.get(turn, lane);
-                    (*outcome, *depth) = (value.outcome as i32, value.depth.map_or(-1, |depth| depth as i32));
+                    (*outcome, *depth) =
+                        (value.outcome as i32, value.depth.map_or(-1, |depth| depth as i32));
                 }
             }
         }
@@ -75,7 +79,9 @@ impl Values<'_> {
     pub fn tally(self, turn: Side, lanes: Range<usize>) -> Tally {
         let mut tally = Tally::default();
         let (lost, drawn, most_turns) = match self {
-            Values::Planes(planes) => count_planes(planes, lanes.start / WORD..lanes.end.div_ceil(WORD)),
+            Values::Planes(planes) => {
+                count_planes(planes, lanes.start / WORD..lanes.end.div_ceil(WORD))
+            }
             Values::Scores8(offers) => count_scores(&offers[lanes.clone()]),
             Values::Scores16(offers) => count_scores(&offers[lanes.clone()]),
             Values::Scores32(offers) => count_scores(&offers[lanes.clone()]),

@@ -24,18 +24,26 @@ impl CellOrder {
     pub fn find<'r>(grid: &Grid, rays: impl Iterator<Item = &'r Ray>) -> Option<CellOrder> {
         let vectors: Vec<Vector> = rays.map(|ray| ray.by).collect();
         let leads_back = |order: &CellOrder, by: &Vector| {
-            let mut axes = [(by.dx, order.reversed[0], grid.wrap.rows), (by.dy, order.reversed[1], grid.wrap.columns)];
+            let mut axes = [
+                (by.dx, order.reversed[0], grid.wrap.rows),
+                (by.dy, order.reversed[1], grid.wrap.columns),
+            ];
             if let Course::Columns = order.course {
                 axes.reverse();
             }
-            axes.iter().find(|axis| axis.0 != 0).is_some_and(|&(by, reversed, wraps)| !wraps && (by > 0) == reversed)
+            axes.iter()
+                .find(|axis| axis.0 != 0)
+                .is_some_and(|&(by, reversed, wraps)| !wraps && (by > 0) == reversed)
         };
         let corners = [[false, false], [false, true], [true, false], [true, true]];
-        let mut straight = [Course::Rows, Course::Columns].into_iter().flat_map(|course| corners.map(|reversed| CellOrder { reversed, course }));
+        let mut straight = [Course::Rows, Course::Columns]
+            .into_iter()
+            .flat_map(|course| corners.map(|reversed| CellOrder { reversed, course }));
         straight.find(|order| vectors.iter().all(|by| leads_back(order, by))).or_else(|| {
             let Slope { rows, columns } = Slope::find(grid, &vectors, &[])?;
             let course = Course::Diagonals(rows.abs(), columns.abs());
-            (rows != 0 && columns != 0).then_some(CellOrder { reversed: [rows < 0, columns < 0], course })
+            (rows != 0 && columns != 0)
+                .then_some(CellOrder { reversed: [rows < 0, columns < 0], course })
         })
     }
 
@@ -58,7 +66,9 @@ impl CellOrder {
                 Course::Columns => (0, line, (1, 0), h),
                 Course::Diagonals(a, b) => {
                     let rows = ((line - b * (w - 1)).max(0) + a - 1) / a..=(line / a).min(h - 1);
-                    let Some(row) = rows.clone().find(|row| (line - a * row) % b == 0) else { continue };
+                    let Some(row) = rows.clone().find(|row| (line - a * row) % b == 0) else {
+                        continue;
+                    };
                     (row, (line - a * row) / b, (b, -a), (rows.end() - row) / b + 1)
                 }
             };

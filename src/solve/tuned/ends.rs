@@ -24,7 +24,10 @@ impl Ends {
             let mut builder = Builder::default();
             let mut result = builder.constant(0);
             for end in game.ends.iter().rev() {
-                let (when, outcome) = (builder.import(&end.when), builder.constant(1 + end.winner.outcome(turn) as i64));
+                let (when, outcome) = (
+                    builder.import(&end.when),
+                    builder.constant(1 + end.winner.outcome(turn) as i64),
+                );
                 result = builder.select(when, outcome, result);
             }
             BatchEvaluator::new(&builder.formula(result, ""))
@@ -34,7 +37,13 @@ impl Ends {
     }
 
     /// Visits each lane of a legal site in which the game has ended, with the outcome.
-    pub fn for_each(&mut self, terrain: &Terrain, site: &Site, turn: Side, mut visit: impl FnMut(usize, Outcome)) -> Result<()> {
+    pub fn for_each(
+        &mut self,
+        terrain: &Terrain,
+        site: &Site,
+        turn: Side,
+        mut visit: impl FnMut(usize, Outcome),
+    ) -> Result<()> {
         let Some(results) = &mut self.results else { return Ok(()) };
         let Terrain { arena, layout, .. } = terrain;
         let mut codes = [0i8; CHUNK];
@@ -45,8 +54,12 @@ impl Ends {
                 layout.grid.fill_coordinates(lanes.start, &mut self.xs, &mut self.ys);
             }
             let input = |var| match var {
-                Var::Row(chip) if chip == layout.inner => Input::Each(&self.xs, Interval::new(0, layout.grid.size.h)),
-                Var::Column(chip) if chip == layout.inner => Input::Each(&self.ys, Interval::new(0, layout.grid.size.w)),
+                Var::Row(chip) if chip == layout.inner => {
+                    Input::Each(&self.xs, Interval::new(0, layout.grid.size.h))
+                }
+                Var::Column(chip) if chip == layout.inner => {
+                    Input::Each(&self.ys, Interval::new(0, layout.grid.size.w))
+                }
                 Var::Row(chip) => Input::Same(site.cells[chip].x),
                 Var::Column(chip) => Input::Same(site.cells[chip].y),
                 Var::Turn => Input::Same(turn as i64),
@@ -58,9 +71,14 @@ impl Ends {
                 // One position at a time gives the same fault, and names the formula.
                 arena.ended(&layout.position(turn, site.slab, lanes.start + lane))?;
             }
-            let busy = codes.chunks(16).enumerate().filter(|(_, codes)| codes.iter().fold(0, |any, code| any | code) != 0);
+            let busy = codes
+                .chunks(16)
+                .enumerate()
+                .filter(|(_, codes)| codes.iter().fold(0, |any, code| any | code) != 0);
             for (group, codes) in busy {
-                for (lane, &code) in (16 * group..).zip(codes).filter(|&(lane, &code)| code != 0 && is_legal(lane)) {
+                for (lane, &code) in
+                    (16 * group..).zip(codes).filter(|&(lane, &code)| code != 0 && is_legal(lane))
+                {
                     visit(lanes.start + lane, Outcome::ALL[code as usize - 1]);
                 }
             }

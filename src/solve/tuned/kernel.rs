@@ -60,9 +60,11 @@ pub struct Scratch<L: Lanes> {
 
 /// How many slab-sized masks and scratch slabs a kernel and its threads hold, at most.
 pub fn slabs_held(arena: &Arena, inner: usize, threads: u128) -> u128 {
-    let rays = || Side::BOTH.into_iter().flat_map(|side| arena.rays(side)).filter(|ray| ray.chip == inner);
+    let rays =
+        || Side::BOTH.into_iter().flat_map(|side| arena.rays(side)).filter(|ray| ray.chip == inner);
     let pieces = 1 << (u32::from(arena.grid.wrap.rows) + u32::from(arena.grid.wrap.columns));
-    let hops: u128 = rays().map(|ray| 2 + u128::from(ray.reach.ilog2()) - u128::from(ray.reach == 1)).sum();
+    let hops: u128 =
+        rays().map(|ray| 2 + u128::from(ray.reach.ilog2()) - u128::from(ray.reach == 1)).sum();
     let guarded = if rays().any(|ray| ray.reach > 1) { 5 } else { 1 };
     2 + hops * pieces + threads * (2 + 3 * guarded)
 }
@@ -71,7 +73,14 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     /// A kernel for the rays that are `chosen`.
     pub fn new(terrain: Terrain<'a>, chosen: impl Fn(Side, &Ray) -> bool) -> Self {
         let (length, inner) = (L::length(terrain.layout.lanes()), terrain.layout.inner);
-        let mut kernel = Kernel { terrain, length, guard: 0, floor: Vec::new(), outer: Default::default(), inner: Default::default() };
+        let mut kernel = Kernel {
+            terrain,
+            length,
+            guard: 0,
+            floor: Vec::new(),
+            outer: Default::default(),
+            inner: Default::default(),
+        };
         for side in Side::BOTH {
             for ray in terrain.arena.rays(side).iter().filter(|ray| chosen(side, ray)) {
                 if ray.reach > 1 && kernel.floor.is_empty() {
@@ -97,7 +106,9 @@ impl<'a, L: Lanes> Kernel<'a, L> {
                 stages.extend((reach >> digit & 1 == 1).then_some(Stage::Step { playable: true }));
             }
         } else {
-            stages.extend((1..reach).rev().map(|n| Stage::Step { playable: self.is_playable(ray, n) }));
+            stages.extend(
+                (1..reach).rev().map(|n| Stage::Step { playable: self.is_playable(ray, n) }),
+            );
         }
         Some(InnerRay { hop: self.hop(ray.by), stages, doubles, jump: ray.jump })
     }
@@ -105,13 +116,17 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     fn hop(&mut self, by: Vector) -> Hop<L> {
         let shifts = self.terrain.layout.grid.shifts(by);
         let farthest = shifts.iter().map(|shift| shift.offset.unsigned_abs()).max().unwrap_or(0);
-        self.guard = self.guard.max((farthest / L::LANES_PER_WORD + 1).next_multiple_of(64 / size_of::<L::Word>()));
+        self.guard = self
+            .guard
+            .max((farthest / L::LANES_PER_WORD + 1).next_multiple_of(64 / size_of::<L::Word>()));
         Hop(shifts.iter().map(|shift| (shift.offset, L::mask(&shift.from))).collect())
     }
 
     pub fn scratch(&self) -> Scratch<L> {
         let rays = || self.inner.iter().flatten();
-        let guarded = |needed: bool| vec![L::Word::zero(); if needed { self.length + 2 * self.guard } else { 0 }];
+        let guarded = |needed: bool| {
+            vec![L::Word::zero(); if needed { self.length + 2 * self.guard } else { 0 }]
+        };
         Scratch {
             offers: guarded(rays().next().is_some()),
             passable: self.floor.clone(),
@@ -137,7 +152,12 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     /// Whether the outer chips let a slide go on past `lane`.
     #[inline(always)]
     pub fn goes_past(&self, site: &Site, ray: &Ray, lane: usize) -> bool {
-        ray.jump || self.terrain.layout.outer_chips().all(|chip| chip == ray.chip || site.lanes[chip] != lane)
+        ray.jump
+            || self
+                .terrain
+                .layout
+                .outer_chips()
+                .all(|chip| chip == ray.chip || site.lanes[chip] != lane)
     }
 
     /// Visits the lane of each cell that an outer chip's ray crosses, and whether it may stop there.
@@ -158,7 +178,8 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     fn slabs_together(&self, site: &Site, turn: Side, slabs: &mut Vec<usize>) {
         let Terrain { arena, layout, .. } = self.terrain;
         slabs.push(site.slab);
-        for chip in layout.outer_chips().filter(|&chip| arena.game.chips[chip].owner == Some(turn)) {
+        for chip in layout.outer_chips().filter(|&chip| arena.game.chips[chip].owner == Some(turn))
+        {
             let before = slabs.len();
             for ray in self.outer[turn as usize].iter().filter(|ray| ray.chip == chip) {
                 self.walk(site, ray, |lane, playable| {
@@ -179,7 +200,8 @@ impl<'a, L: Lanes> Kernel<'a, L> {
             return self.slabs_together(site, turn, slabs);
         }
         for ray in &self.outer[turn as usize] {
-            let moved = |lane| self.terrain.layout.moved(site.slab, ray.chip, site.lanes[ray.chip], lane);
+            let moved =
+                |lane| self.terrain.layout.moved(site.slab, ray.chip, site.lanes[ray.chip], lane);
             self.walk(site, ray, |lane, playable| slabs.extend(playable.then(|| moved(lane))));
         }
         slabs.extend((!self.inner[turn as usize].is_empty()).then_some(site.slab));
@@ -199,7 +221,8 @@ impl<'a, L: Lanes> Kernel<'a, L> {
         let Terrain { arena, layout, .. } = self.terrain;
         let (outer, inner) = (&self.outer[turn as usize], &self.inner[turn as usize]);
         let inner_offers = self.guard..self.guard + self.length;
-        if arena.game.together[turn as usize] && arena.game.chips[layout.inner].owner == Some(turn) {
+        if arena.game.together[turn as usize] && arena.game.chips[layout.inner].owner == Some(turn)
+        {
             out.fill(L::Word::zero());
             if !inner.is_empty() {
                 join_slabs(&mut scratch.offers[inner_offers], read, offers);
@@ -226,28 +249,54 @@ impl<'a, L: Lanes> Kernel<'a, L> {
 
     /// The inner chip stops a slide in the lanes that the slide has crossed.
     #[inline(always)]
-    fn slide_outer(&self, site: &Site, rays: &[&Ray], offers: &impl Offers<L>, passable: &mut [L::Word], out: &mut [L::Word]) {
+    fn slide_outer(
+        &self,
+        site: &Site,
+        rays: &[&Ray],
+        offers: &impl Offers<L>,
+        passable: &mut [L::Word],
+        out: &mut [L::Word],
+    ) {
         out.fill(L::Word::zero());
         for ray in rays {
             passable.copy_from_slice(&self.floor);
-            self.walk(site, ray, #[inline(always)] |lane, playable| {
-                if playable {
-                    let slab = self.terrain.layout.moved(site.slab, ray.chip, site.lanes[ray.chip], lane);
-                    for ((out, &offer), &passable) in out.iter_mut().zip(offers.of(slab)).zip(&*passable) {
-                        *out = L::join(*out, offer & passable);
+            self.walk(
+                site,
+                ray,
+                #[inline(always)]
+                |lane, playable| {
+                    if playable {
+                        let slab = self.terrain.layout.moved(
+                            site.slab,
+                            ray.chip,
+                            site.lanes[ray.chip],
+                            lane,
+                        );
+                        for ((out, &offer), &passable) in
+                            out.iter_mut().zip(offers.of(slab)).zip(&*passable)
+                        {
+                            *out = L::join(*out, offer & passable);
+                        }
                     }
-                }
-                if !ray.jump {
-                    L::clear(passable, lane);
-                }
-            });
+                    if !ray.jump {
+                        L::clear(passable, lane);
+                    }
+                },
+            );
         }
     }
 
     /// Builds up, for each cell, the best that a slide can do once it has arrived there.
     #[inline(always)]
-    fn slide_inner(&self, site: &Site, ray: &InnerRay<L>, scratch: &mut Scratch<L>, out: &mut [L::Word]) {
-        let Scratch { offers, passable, best: [best, next_best], clear: [clear, next_clear] } = scratch;
+    fn slide_inner(
+        &self,
+        site: &Site,
+        ray: &InnerRay<L>,
+        scratch: &mut Scratch<L>,
+        out: &mut [L::Word],
+    ) {
+        let Scratch { offers, passable, best: [best, next_best], clear: [clear, next_clear] } =
+            scratch;
         let slab = self.guard..self.guard + self.length;
         passable.copy_from_slice(&self.floor);
         for chip in self.terrain.layout.outer_chips().filter(|_| !ray.jump) {
@@ -279,17 +328,27 @@ impl<'a, L: Lanes> Kernel<'a, L> {
 
     /// Joins into each lane of `out` what `guarded` holds one hop away, if `gate` allows.
     #[inline(always)]
-    fn join_hop(&self, out: &mut [L::Word], hop: &Hop<L>, guarded: &[L::Word], gate: Option<&[L::Word]>) {
+    fn join_hop(
+        &self,
+        out: &mut [L::Word],
+        hop: &Hop<L>,
+        guarded: &[L::Word],
+        gate: Option<&[L::Word]>,
+    ) {
         for (offset, mask) in &hop.0 {
             let first = (self.guard * L::LANES_PER_WORD).wrapping_add_signed(*offset);
             let lanes = out.iter_mut().zip(L::words_from(guarded, first, self.length)).zip(mask);
             match gate {
-                None => for ((out, offer), &mask) in lanes {
-                    *out = L::join(*out, offer & mask);
-                },
-                Some(gate) => for (((out, offer), &mask), &gate) in lanes.zip(gate) {
-                    *out = L::join(*out, offer & mask & gate);
-                },
+                None => {
+                    for ((out, offer), &mask) in lanes {
+                        *out = L::join(*out, offer & mask);
+                    }
+                }
+                Some(gate) => {
+                    for (((out, offer), &mask), &gate) in lanes.zip(gate) {
+                        *out = L::join(*out, offer & mask & gate);
+                    }
+                }
             }
         }
     }
@@ -309,7 +368,11 @@ fn join_slabs<L: Lanes>(out: &mut [L::Word], slabs: &[usize], offers: &impl Offe
         out.fill(L::Word::zero());
     }
     for (pass, three) in slabs.chunks(3).enumerate() {
-        let (a, b, c) = (offers.of(three[0]), offers.of(three[three.len() / 2]), offers.of(three[three.len() - 1]));
+        let (a, b, c) = (
+            offers.of(three[0]),
+            offers.of(three[three.len() / 2]),
+            offers.of(three[three.len() - 1]),
+        );
         let lanes = out.iter_mut().zip(a).zip(b).zip(c);
         if pass == 0 {
             for (((out, &a), &b), &c) in lanes {

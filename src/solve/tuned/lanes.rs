@@ -25,7 +25,11 @@ pub trait Lanes: Send + Sync + 'static {
     fn join(a: Self::Word, b: Self::Word) -> Self::Word;
 
     /// The words of `padded` from its lane `first` on.
-    fn words_from(padded: &[Self::Word], first: usize, length: usize) -> impl Iterator<Item = Self::Word>;
+    fn words_from(
+        padded: &[Self::Word],
+        first: usize,
+        length: usize,
+    ) -> impl Iterator<Item = Self::Word>;
 }
 
 /// `N` planes of bits, one after another. Masks keep a shift from crossing between them.
@@ -60,7 +64,10 @@ impl<const N: usize> Lanes for BitPlanes<N> {
     fn words_from(padded: &[u64], first: usize, length: usize) -> impl Iterator<Item = u64> {
         let (words, shift) = (&padded[first / WORD..][..=length], first % WORD);
         // Two shifts, since one of 64 would overflow.
-        words[..length].iter().zip(&words[1..]).map(move |(low, high)| low >> shift | high << 1 << (WORD - 1 - shift))
+        words[..length]
+            .iter()
+            .zip(&words[1..])
+            .map(move |(low, high)| low >> shift | high << 1 << (WORD - 1 - shift))
     }
 }
 

@@ -23,10 +23,16 @@ impl Slope {
             })
         };
         // One axis, with the other to break ties, however long the steps.
-        let steep = 1 + falling.iter().chain(level).map(|by| by.dx.abs().max(by.dy.abs())).max().unwrap_or(0);
-        let tilted = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().flat_map(|(rows, columns)| {
-            [Slope { rows: rows * steep, columns }, Slope { rows, columns: columns * steep }]
-        });
+        let steep = 1 + falling
+            .iter()
+            .chain(level)
+            .map(|by| by.dx.abs().max(by.dy.abs()))
+            .max()
+            .unwrap_or(0);
+        let tilted =
+            [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().flat_map(|(rows, columns)| {
+                [Slope { rows: rows * steep, columns }, Slope { rows, columns: columns * steep }]
+            });
         (0..=12).flat_map(ring).chain(tilted).find(|slope| {
             !(grid.wrap.rows && slope.rows != 0 || grid.wrap.columns && slope.columns != 0)
                 && falling.iter().all(|&by| slope.fall(by) > 0)
@@ -44,7 +50,8 @@ impl Slope {
 
     /// The difference between the highest cell and the lowest.
     fn span(self, grid: &Grid) -> u128 {
-        let along = |slope: i64, length: i64| u128::from(slope.unsigned_abs()) * (length - 1) as u128;
+        let along =
+            |slope: i64, length: i64| u128::from(slope.unsigned_abs()) * (length - 1) as u128;
         along(self.rows, grid.size.h) + along(self.columns, grid.size.w)
     }
 
@@ -90,16 +97,19 @@ fn all_rays_of(arena: &Arena, chip: usize) -> impl Iterator<Item = &Ray> + Clone
 
 /// A slope down which every move of a chip goes, other than staying put.
 fn falling_slope(arena: &Arena, chip: usize) -> Option<Slope> {
-    let moving: Vec<Vector> = all_rays_of(arena, chip).map(|ray| ray.by).filter(|&by| by != Vector::ZERO).collect();
+    let moving: Vec<Vector> =
+        all_rays_of(arena, chip).map(|ray| ray.by).filter(|&by| by != Vector::ZERO).collect();
     Slope::find(&arena.grid, &moving, &[])
 }
 
 impl Order {
     /// Tries each of the `candidates` as the inner chip.
     pub fn find(arena: &Arena, candidates: impl Iterator<Item = usize> + Clone) -> Option<Order> {
-        let choices = || candidates.clone().flat_map(|inner| Side::BOTH.map(|first| (inner, first)));
+        let choices =
+            || candidates.clone().flat_map(|inner| Side::BOTH.map(|first| (inner, first)));
         let by_slabs = choices().find_map(|(inner, first)| Self::by_slabs(arena, inner, first));
-        by_slabs.or_else(|| choices().find_map(|(inner, first)| Self::by_cells(arena, inner, first)))
+        by_slabs
+            .or_else(|| choices().find_map(|(inner, first)| Self::by_cells(arena, inner, first)))
     }
 
     fn by_slabs(arena: &Arena, inner: usize, first: Side) -> Option<Order> {
@@ -109,13 +119,15 @@ impl Order {
         if !carried && rays_of(arena, first, inner).next().is_some() {
             return None;
         }
-        let mut order = Order { inner, slopes: Default::default(), first, cells: None, most_turns: 2 };
+        let mut order =
+            Order { inner, slopes: Default::default(), first, cells: None, most_turns: 2 };
         for chip in outer() {
             let vectors = |side| rays_of(arena, side, chip).map(|ray| ray.by).collect::<Vec<_>>();
             let (falling, level) = (vectors(first), vectors(first.other()));
             let slope = falling_slope(arena, chip).filter(|_| !falling.contains(&Vector::ZERO));
             order.slopes[chip] = slope.or_else(|| Slope::find(&arena.grid, &falling, &level))?;
-            order.most_turns += 2 * order.slopes[chip].most_moves(&arena.grid, rays_of(arena, first, chip));
+            order.most_turns +=
+                2 * order.slopes[chip].most_moves(&arena.grid, rays_of(arena, first, chip));
         }
         Some(order)
     }
@@ -140,7 +152,9 @@ impl Order {
     /// Whether an outer chip's slide keeps a running best from wave to wave, and so costs one pass
     /// however long it is.
     pub fn is_running(&self, arena: &Arena, side: Side, ray: &Ray) -> bool {
-        self.slopes[ray.chip].fall(ray.by) > 0 && !arena.game.together[side as usize] && runs_to_the_edge(arena, ray)
+        self.slopes[ray.chip].fall(ray.by) > 0
+            && !arena.game.together[side as usize]
+            && runs_to_the_edge(arena, ray)
     }
 
     /// How many of `side`'s slides are running.
@@ -155,7 +169,8 @@ impl Order {
                 let steps = if self.is_running(arena, side, ray) { 1 } else { ray.reach };
                 self.slopes[ray.chip].fall(ray.by) as u128 * steps as u128
             };
-            let falls = (0..arena.chips()).map(|chip| rays_of(arena, side, chip).map(fall).max().unwrap_or(0));
+            let falls = (0..arena.chips())
+                .map(|chip| rays_of(arena, side, chip).map(fall).max().unwrap_or(0));
             if arena.game.together[side as usize] { falls.sum() } else { falls.max().unwrap_or(0) }
         };
         of_side(Side::Alice).max(of_side(Side::Bob))

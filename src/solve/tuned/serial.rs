@@ -45,7 +45,13 @@ impl<'a, S: Score> Serial<'a, S> {
         let Terrain { arena, layout, .. } = terrain;
         let moves = Side::BOTH.map(|side| {
             let stuck = S::finished(arena.game.stuck.outcome(side), side);
-            let mut moves = Moves { steps: Vec::new(), walked: Vec::new(), running: Vec::new(), passes: false, stuck };
+            let mut moves = Moves {
+                steps: Vec::new(),
+                walked: Vec::new(),
+                running: Vec::new(),
+                passes: false,
+                stuck,
+            };
             for ray in arena.rays(side) {
                 if ray.by == Vector::ZERO {
                     moves.passes = true;
@@ -61,7 +67,13 @@ impl<'a, S: Score> Serial<'a, S> {
             }
             moves
         });
-        Self { terrain, order, first, moves, settled: Side::BOTH.map(|_| Bits::empty(layout.lanes())) }
+        Self {
+            terrain,
+            order,
+            first,
+            moves,
+            settled: Side::BOTH.map(|_| Bits::empty(layout.lanes())),
+        }
     }
 
     /// Each unsettled lane of `slabs`, by turn, comes with the best offer of the outer chips'
@@ -93,10 +105,17 @@ impl<'a, S: Score> Serial<'a, S> {
 impl<S: Score> Moves<'_, S> {
     /// The best offer among the moves from one cell. It also carries the running slides on.
     #[inline(always)]
-    fn best(&mut self, terrain: &Terrain, site: &Site, (cell, lane): (Cell, usize), offers: &[S]) -> S {
+    fn best(
+        &mut self,
+        terrain: &Terrain,
+        site: &Site,
+        (cell, lane): (Cell, usize),
+        offers: &[S],
+    ) -> S {
         let (grid, layout) = (&terrain.layout.grid, terrain.layout);
         let goes_past = |ray: &Ray, lane: usize| {
-            terrain.floor.contains(lane) && (ray.jump || layout.outer_chips().all(|chip| site.lanes[chip] != lane))
+            terrain.floor.contains(lane)
+                && (ray.jump || layout.outer_chips().all(|chip| site.lanes[chip] != lane))
         };
         let mut best = if self.passes { offers[lane] } else { S::zero() };
         for &by in &self.steps {
@@ -104,14 +123,20 @@ impl<S: Score> Moves<'_, S> {
         }
         for (ray, ring) in &mut self.running {
             let slots = ring.len() - 1;
-            let slide = grid.step(cell, ray.by).map(|next| grid.index(next)).map_or(S::zero(), |next| {
-                offers[next].max(if goes_past(ray, next) { ring[next & slots] } else { S::zero() })
-            });
+            let slide =
+                grid.step(cell, ray.by).map(|next| grid.index(next)).map_or(S::zero(), |next| {
+                    offers[next].max(if goes_past(ray, next) {
+                        ring[next & slots]
+                    } else {
+                        S::zero()
+                    })
+                });
             ring[lane & slots] = slide;
             best = best.max(slide);
         }
         for ray in &self.walked {
-            let path = std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
+            let path =
+                std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
             for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
                 if terrain.arena.is_playable(ray, n).is_ok_and(|playable| playable) {
                     best = best.max(offers[next]);

@@ -44,26 +44,52 @@ impl<L: Valued> Offers<L> for OffersTo<'_, L::Word> {
 impl<'a, L: Valued> Stage<'a, L> {
     pub fn new(terrain: Terrain<'a>, order: &Order) -> Self {
         let arena = terrain.arena;
-        let is_serial = |ray: &Ray| order.cells.is_some() && (ray.chip == order.inner || ray.by == Vector::ZERO);
-        let kernel = Kernel::new(terrain, |side, ray| !is_serial(ray) && !order.is_running(arena, side, ray));
-        let floor = if order.cells.is_some() && arena.chips() == 1 { Vec::new() } else { L::mask(terrain.floor) };
-        let running = Side::BOTH.map(|side| arena.rays(side).iter().filter(|ray| order.is_running(arena, side, ray)).collect());
+        let is_serial = |ray: &Ray| {
+            order.cells.is_some() && (ray.chip == order.inner || ray.by == Vector::ZERO)
+        };
+        let kernel = Kernel::new(terrain, |side, ray| {
+            !is_serial(ray) && !order.is_running(arena, side, ray)
+        });
+        let floor = if order.cells.is_some() && arena.chips() == 1 {
+            Vec::new()
+        } else {
+            L::mask(terrain.floor)
+        };
+        let running = Side::BOTH.map(|side| {
+            arena.rays(side).iter().filter(|ray| order.is_running(arena, side, ray)).collect()
+        });
         Self { kernel, floor, running }
     }
 
     pub fn worker(&self) -> Worker<L> {
-        Worker { scratch: self.kernel.scratch(), read: Vec::new(), ends: Ends::new(&self.kernel.terrain.arena.game) }
+        Worker {
+            scratch: self.kernel.scratch(),
+            read: Vec::new(),
+            ends: Ends::new(&self.kernel.terrain.arena.game),
+        }
     }
 
     /// Fills one turn's record of a slab, and gives the most turns in any offer.
-    pub fn solve(&self, at: (&Site, Side), window: &Window<L::Word>, worker: &mut Worker<L>, record: &mut [L::Word]) -> Result<u32> {
+    pub fn solve(
+        &self,
+        at: (&Site, Side),
+        window: &Window<L::Word>,
+        worker: &mut Worker<L>,
+        record: &mut [L::Word],
+    ) -> Result<u32> {
         let most_turns = gather(self, at, window, worker, record, true);
         self.settle(at, worker, &mut record[..window.length], |_| ())?;
         Ok(most_turns)
     }
 
     /// Sets the lanes whose offers do not come from moves, and tells `settled` of each.
-    fn settle(&self, (site, turn): (&Site, Side), worker: &mut Worker<L>, slab: &mut [L::Word], mut settled: impl FnMut(usize)) -> Result<()> {
+    fn settle(
+        &self,
+        (site, turn): (&Site, Side),
+        worker: &mut Worker<L>,
+        slab: &mut [L::Word],
+        mut settled: impl FnMut(usize),
+    ) -> Result<()> {
         let (terrain, captured) = (&self.kernel.terrain, turn.other().wins());
         if !site.is_legal() {
             slab.fill(L::Word::zero());
@@ -102,7 +128,9 @@ where
             gather(self, (site, turn), window, worker, record, false);
             let settled = &mut serial.settled[turn as usize];
             settled.clear();
-            self.settle((site, turn), worker, &mut record[..window.length], |lane| settled.set(lane, true))?;
+            self.settle((site, turn), worker, &mut record[..window.length], |lane| {
+                settled.set(lane, true)
+            })?;
         }
         if site.is_legal() {
             serial.solve(site, records);

@@ -41,7 +41,13 @@ pub fn sweep(
     visit: Option<Visit>,
 ) -> Result<(Layout, Box<dyn Store>)> {
     let layout = Layout::new(arena.grid, arena.chips(), order.inner);
-    let sweep = Sweep { terrain: Terrain::new(arena, &layout), order, parallel: solver.parallel, progress, visit };
+    let sweep = Sweep {
+        terrain: Terrain::new(arena, &layout),
+        order,
+        parallel: solver.parallel,
+        progress,
+        visit,
+    };
     let store = match (order.cells, score_bytes(order)) {
         (Some(cells), 1) => sweep.by_cells::<u8>(cells),
         (Some(cells), 2) => sweep.by_cells::<u16>(cells),
@@ -71,9 +77,11 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
         false => Outcomes::length(lanes) as u128 * 8,
     };
     let (slabs, widest) = (arena.places() / lanes as u128, order.widest_wave(arena));
-    let held = if streams { slabs.min((order.window(arena) + 1).saturating_mul(widest)) } else { slabs };
+    let held =
+        if streams { slabs.min((order.window(arena) + 1).saturating_mul(widest)) } else { slabs };
     let widened = if solver.depth && order.cells.is_none() { widest / 2 } else { 0 };
-    let channels: usize = Side::BOTH.into_iter().map(|side| 1 + order.running_slides(arena, side)).sum();
+    let channels: usize =
+        Side::BOTH.into_iter().map(|side| 1 + order.running_slides(arena, side)).sum();
     let threads = threads.min(slabs);
     let working = match &order.cells {
         None => kernel::slabs_held(arena, order.inner, threads) * slab_bytes,
@@ -83,7 +91,8 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
             masks + threads * (rings + lanes as u128 / 4)
         }
     };
-    let schedule = slabs * waves::BYTES_PER_SLAB + order.most_waves(arena).min(slabs) * waves::BYTES_PER_WAVE;
+    let schedule =
+        slabs * waves::BYTES_PER_SLAB + order.most_waves(arena).min(slabs) * waves::BYTES_PER_WAVE;
     (held + widened) * channels as u128 * slab_bytes + working + schedule
 }
 
@@ -115,7 +124,10 @@ impl Sweep<'_> {
     }
 
     /// Adds memory for the next wave, and gives its number and the slabs in each of its tasks.
-    fn begin_wave<W: bytemuck::Pod>(&self, window: &mut Window<W>) -> Result<Option<(usize, usize)>> {
+    fn begin_wave<W: bytemuck::Pod>(
+        &self,
+        window: &mut Window<W>,
+    ) -> Result<Option<(usize, usize)>> {
         let wave = window.waves.len();
         if wave == window.schedule.count() {
             return Ok(None);
@@ -137,17 +149,24 @@ impl Sweep<'_> {
                 let mut records = take(&mut window.waves[wave][turn as usize]);
                 let (slabs, length) = (window.schedule.slabs(wave), window.record_length(turn));
                 let tasks = slabs.chunks(per_task).zip(records.chunks_mut(per_task * length));
-                let turns = each(self.parallel && slabs.len() > per_task, tasks, |(slabs, records)| {
-                    workers.with(|| stage.worker(), |worker| {
-                        let mut most_turns = 0;
-                        for (&slab, record) in slabs.iter().zip(records.chunks_mut(length)) {
-                            let site = self.terrain.site(slab as usize);
-                            most_turns = stage.solve((&site, turn), window, worker, record)?.max(most_turns);
-                            self.show(&site, turn, L::values(&record[..window.length]))?;
-                        }
-                        Ok(most_turns)
-                    })
-                })?;
+                let turns =
+                    each(self.parallel && slabs.len() > per_task, tasks, |(slabs, records)| {
+                        workers.with(
+                            || stage.worker(),
+                            |worker| {
+                                let mut most_turns = 0;
+                                for (&slab, record) in slabs.iter().zip(records.chunks_mut(length))
+                                {
+                                    let site = self.terrain.site(slab as usize);
+                                    most_turns = stage
+                                        .solve((&site, turn), window, worker, record)?
+                                        .max(most_turns);
+                                    self.show(&site, turn, L::values(&record[..window.length]))?;
+                                }
+                                Ok(most_turns)
+                            },
+                        )
+                    })?;
                 most_turns = turns.into_iter().fold(most_turns, u32::max);
                 window.waves[wave][turn as usize] = records;
             }
@@ -167,19 +186,28 @@ impl Sweep<'_> {
         let worker = || (stage.worker(), Serial::new(self.terrain, cells, self.order.first));
         while let Some((wave, per_task)) = self.begin_wave(&mut window)? {
             let [mut alice, mut bob] = take(&mut window.waves[wave]);
-            let (slabs, lengths) = (window.schedule.slabs(wave), Side::BOTH.map(|turn| window.record_length(turn)));
-            let records = alice.chunks_mut(per_task * lengths[0]).zip(bob.chunks_mut(per_task * lengths[1]));
-            each(self.parallel && slabs.len() > per_task, slabs.chunks(per_task).zip(records), |(slabs, (alice, bob))| {
-                workers.with(worker, |worker| {
-                    for (&slab, (alice, bob)) in slabs.iter().zip(alice.chunks_mut(lengths[0]).zip(bob.chunks_mut(lengths[1]))) {
-                        let site = self.terrain.site(slab as usize);
-                        stage.solve_by_cells(&site, &window, worker, [alice, bob])?;
-                        self.show(&site, Side::Alice, Scores::values(alice))?;
-                        self.show(&site, Side::Bob, Scores::values(bob))?;
-                    }
-                    Ok(())
-                })
-            })?;
+            let (slabs, lengths) =
+                (window.schedule.slabs(wave), Side::BOTH.map(|turn| window.record_length(turn)));
+            let records =
+                alice.chunks_mut(per_task * lengths[0]).zip(bob.chunks_mut(per_task * lengths[1]));
+            each(
+                self.parallel && slabs.len() > per_task,
+                slabs.chunks(per_task).zip(records),
+                |(slabs, (alice, bob))| {
+                    workers.with(worker, |worker| {
+                        for (&slab, (alice, bob)) in slabs
+                            .iter()
+                            .zip(alice.chunks_mut(lengths[0]).zip(bob.chunks_mut(lengths[1])))
+                        {
+                            let site = self.terrain.site(slab as usize);
+                            stage.solve_by_cells(&site, &window, worker, [alice, bob])?;
+                            self.show(&site, Side::Alice, Scores::values(alice))?;
+                            self.show(&site, Side::Bob, Scores::values(bob))?;
+                        }
+                        Ok(())
+                    })
+                },
+            )?;
             window.waves[wave] = [alice, bob];
         }
         Ok(kept::<Scores<S>>(window))
@@ -187,8 +215,9 @@ impl Sweep<'_> {
 
     fn show(&self, site: &Site, turn: Side, values: Values) -> Result<()> {
         let Some(visit) = self.visit.filter(|_| site.is_legal()) else { return Ok(()) };
-        run_lanes(self.terrain.layout.lanes(), MAX_RUN)
-            .try_for_each(|lanes| visit(&Run { turn, lanes, grundy: None, terrain: self.terrain, site, values }))
+        run_lanes(self.terrain.layout.lanes(), MAX_RUN).try_for_each(|lanes| {
+            visit(&Run { turn, lanes, grundy: None, terrain: self.terrain, site, values })
+        })
     }
 }
 

@@ -11,7 +11,12 @@ pub trait Valued: Lanes + Sized {
     const CAPACITY: u128;
 
     /// Turns each lane's best move into its own offer. Gives the most turns in any.
-    fn make_offers(slab: &mut [Self::Word], floor: &[Self::Word], stuck: Outcome, turn: Side) -> u32;
+    fn make_offers(
+        slab: &mut [Self::Word],
+        floor: &[Self::Word],
+        stuck: Outcome,
+        turn: Side,
+    ) -> u32;
 
     fn set_finished(slab: &mut [Self::Word], lane: usize, outcome: Outcome, turn: Side);
 
@@ -27,7 +32,8 @@ impl Valued for Outcomes {
     #[inline(always)]
     fn make_offers(slab: &mut [u64], floor: &[u64], stuck: Outcome, turn: Side) -> u32 {
         let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
-        let (stuck_loses, stuck_wins) = (all_if(stuck == turn.other().wins()), all_if(stuck == turn.wins()));
+        let (stuck_loses, stuck_wins) =
+            (all_if(stuck == turn.other().wins()), all_if(stuck == turn.wins()));
         let (legal, rest) = slab.split_at_mut(slab.len() / 3);
         let (safe, good) = rest.split_at_mut(legal.len());
         for (((legal, safe), good), &floor) in legal.iter_mut().zip(safe).zip(good).zip(floor) {
@@ -39,7 +45,9 @@ impl Valued for Outcomes {
 
     fn set_finished(slab: &mut [u64], lane: usize, outcome: Outcome, turn: Side) {
         let bits = [true, outcome != turn.wins(), outcome == turn.other().wins()];
-        slab.chunks_mut(slab.len() / 3).zip(bits).for_each(|(plane, value)| set_bit(plane, lane, value));
+        slab.chunks_mut(slab.len() / 3)
+            .zip(bits)
+            .for_each(|(plane, value)| set_bit(plane, lane, value));
     }
 
     fn values(slab: &[u64]) -> Values<'_> {

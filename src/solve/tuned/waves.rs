@@ -24,9 +24,13 @@ impl Schedule {
     pub fn new(layout: &Layout, order: &Order) -> Self {
         let height = |slab| {
             let cells = layout.outer_cells(slab);
-            layout.outer_chips().map(|chip| order.slopes[chip].height(layout.grid.cell(cells[chip]))).sum()
+            layout
+                .outer_chips()
+                .map(|chip| order.slopes[chip].height(layout.grid.cell(cells[chip])))
+                .sum()
         };
-        let mut by_height: Vec<(i64, u32)> = (0..layout.slabs()).map(|slab| (height(slab), slab as u32)).collect();
+        let mut by_height: Vec<(i64, u32)> =
+            (0..layout.slabs()).map(|slab| (height(slab), slab as u32)).collect();
         by_height.sort_unstable();
         let (mut waves, mut homes, mut end) = (Vec::new(), vec![(0, 0); layout.slabs()], 0);
         for wave in by_height.chunk_by(|a, b| a.0 == b.0) {
@@ -114,7 +118,10 @@ impl<W: Pod> Window<W> {
             new.iter_mut().zip(old.iter()).for_each(|(new, &old)| *new = convert(old));
             Ok(new)
         };
-        let waves = waves.into_iter().map(|[alice, bob]| Ok([buffer(alice)?, buffer(bob)?])).collect::<Result<_>>()?;
+        let waves = waves
+            .into_iter()
+            .map(|[alice, bob]| Ok([buffer(alice)?, buffer(bob)?]))
+            .collect::<Result<_>>()?;
         Ok(Window { schedule, channels, length, waves, oldest })
     }
 }

@@ -60,7 +60,11 @@ fn plane_bytes(arena: &Arena) -> u128 {
 /// The planes of depth that memory is set aside for. A lone chip may visit every cell, but a game
 /// of several that outlasts 16 planes is so rare that it draws on whatever is spare.
 fn depth_planes(arena: &Arena) -> u32 {
-    ((2 * arena.places() + 2).ilog2() + 1).min(if arena.chips() == 1 { MAX_DEPTH_PLANES } else { 16 })
+    ((2 * arena.places() + 2).ilog2() + 1).min(if arena.chips() == 1 {
+        MAX_DEPTH_PLANES
+    } else {
+        16
+    })
 }
 
 /// Weighs a pass against following one position, both roughly in nanoseconds.
@@ -74,12 +78,18 @@ fn few(arena: &Arena) -> usize {
 pub fn memory(arena: &Arena, solver: &Solver, threads: u128) -> u128 {
     let (slabs, plane) = (slabs(arena), plane_bytes(arena));
     let planes = 6 + if solver.depth { 1 + 2 * u128::from(depth_planes(arena)) } else { 0 };
-    let working = kernel::slabs_held(arena, arena.chips() - 1, threads.min(slabs)) + threads.min(slabs);
+    let working =
+        kernel::slabs_held(arena, arena.chips() - 1, threads.min(slabs)) + threads.min(slabs);
     let frontiers = 4 * slabs + 16 * (size_of::<(usize, usize)>() * few(arena)) as u128;
     planes * plane + working * plane / slabs + frontiers
 }
 
-pub fn solve(arena: &Arena, solver: &Solver, spare_memory: u128, progress: Progress) -> Result<(Layout, Box<dyn Store>)> {
+pub fn solve(
+    arena: &Arena,
+    solver: &Solver,
+    spare_memory: u128,
+    progress: Progress,
+) -> Result<(Layout, Box<dyn Store>)> {
     let layout = Layout::in_table_order(arena.grid, arena.chips());
     let terrain = Terrain::new(arena, &layout);
     let affordable = u128::from(depth_planes(arena)) + spare_memory / (2 * plane_bytes(arena));
@@ -95,7 +105,8 @@ pub fn solve(arena: &Arena, solver: &Solver, spare_memory: u128, progress: Progr
     let mut planes = [TurnPlanes::new(&layout)?, TurnPlanes::new(&layout)?];
     levels.start(&mut planes, solver.depth)?;
     let favoured = arena.game.endless.winner();
-    for winner in Side::BOTH.into_iter().filter(|&winner| solver.depth || Some(winner) != favoured) {
+    for winner in Side::BOTH.into_iter().filter(|&winner| solver.depth || Some(winner) != favoured)
+    {
         levels.force(&mut planes, winner, winner, solver.depth)?;
     }
     if let Some(favoured) = favoured {
@@ -122,7 +133,13 @@ impl Levels<'_> {
 
     /// Decides every open position from which `forcer` can force play into a decided one that
     /// suits it, in the planes that hold `owner`'s wins.
-    fn force(&self, planes: &mut [TurnPlanes; 2], forcer: Side, owner: Side, with_depth: bool) -> Result<()> {
+    fn force(
+        &self,
+        planes: &mut [TurnPlanes; 2],
+        forcer: Side,
+        owner: Side,
+        with_depth: bool,
+    ) -> Result<()> {
         let layout = self.terrain.layout;
         let mut frontiers = Side::BOTH.map(|_| Frontier::Many(vec![true; layout.slabs()]));
         for depth in 1u64.. {
@@ -136,7 +153,12 @@ impl Levels<'_> {
                     self.terrain.arena.describe()
                 );
             }
-            let steps = Side::BOTH.map(|turn| Step { turn, needs_one: turn == forcer, reads_good: turn == owner, turns });
+            let steps = Side::BOTH.map(|turn| Step {
+                turn,
+                needs_one: turn == forcer,
+                reads_good: turn == owner,
+                turns,
+            });
             frontiers = self.level(planes, steps, &frontiers)?;
         }
         Ok(())

@@ -57,7 +57,11 @@ impl TurnPlanes {
         let words = slabs_each * layout.words();
         let ones = self.depth.iter_mut().enumerate().filter(|(digit, _)| turns >> digit & 1 == 1);
         let mut digits: Vec<_> = ones.map(|(_, plane)| plane.chunks_mut(words)).collect();
-        let planes = self.open.chunks_mut(words).zip(self.good.chunks_mut(words)).zip(self.safe.chunks_mut(words));
+        let planes = self
+            .open
+            .chunks_mut(words)
+            .zip(self.good.chunks_mut(words))
+            .zip(self.safe.chunks_mut(words));
         let block = |(first, ((open, good), safe))| Block {
             slabs: first..layout.slabs().min(first + slabs_each),
             open,
@@ -98,7 +102,13 @@ pub struct Solved {
 
 impl Store for Solved {
     fn values(&self, turn: Side, slab: usize) -> Values<'_> {
-        let (TurnPlanes { good, safe, depth, .. }, words) = (&self.planes[turn as usize], self.layout.plane_words(slab));
-        Values::Planes(Planes { good: &good[words.clone()], safe: &safe[words.clone()], depth, first_word: words.start })
+        let (TurnPlanes { good, safe, depth, .. }, words) =
+            (&self.planes[turn as usize], self.layout.plane_words(slab));
+        Values::Planes(Planes {
+            good: &good[words.clone()],
+            safe: &safe[words.clone()],
+            depth,
+            first_word: words.start,
+        })
     }
 }

@@ -14,7 +14,8 @@ impl Levels<'_> {
     }
 
     pub(super) fn start(&self, planes: &mut [TurnPlanes; 2], with_depth: bool) -> Result<()> {
-        let (layout, slabs, turns) = (self.terrain.layout, self.slabs_per_block(), u64::from(with_depth));
+        let (layout, slabs, turns) =
+            (self.terrain.layout, self.slabs_per_block(), u64::from(with_depth));
         for own in planes.iter_mut() {
             own.make_room(turns)?;
             each(self.parallel, own.blocks(layout, slabs, 0), |block| {
@@ -27,10 +28,14 @@ impl Levels<'_> {
         for turn in Side::BOTH {
             let (own, other) = split(planes, turn);
             let legal = PlaneOffers(&other.safe, layout);
-            each(self.parallel, own.blocks(layout, slabs, turns), |block| self.mark_finished(block, turn, &legal))?;
+            each(self.parallel, own.blocks(layout, slabs, turns), |block| {
+                self.mark_finished(block, turn, &legal)
+            })?;
         }
         for own in planes {
-            for ((open, good), safe) in own.open.iter_mut().zip(own.good.iter_mut()).zip(own.safe.iter_mut()) {
+            for ((open, good), safe) in
+                own.open.iter_mut().zip(own.good.iter_mut()).zip(own.safe.iter_mut())
+            {
                 let won = *open & *good;
                 (*open, *good, *safe) = (*open ^ won, *good ^ won, *safe ^ won);
             }
@@ -42,7 +47,11 @@ impl Levels<'_> {
         let floor = self.terrain.floor.words();
         for (rank, slab) in block.slabs.enumerate() {
             let (site, words) = (self.terrain.site(slab), self.terrain.layout.plane_words(rank));
-            let (open, good, safe) = (&mut block.open[words.clone()], &mut block.good[words.clone()], &mut block.safe[words]);
+            let (open, good, safe) = (
+                &mut block.open[words.clone()],
+                &mut block.good[words.clone()],
+                &mut block.safe[words],
+            );
             match site.meeting {
                 Meeting::Block => continue,
                 Meeting::Capture => good.copy_from_slice(floor),
@@ -62,12 +71,19 @@ impl Levels<'_> {
         let mut finished = Outcome::ALL.map(|_| vec![0; self.kernel.length]);
         self.with_worker(|worker| {
             for (rank, slab) in block.slabs.enumerate() {
-                let (site, words) = (self.terrain.site(slab), self.terrain.layout.plane_words(rank));
+                let (site, words) =
+                    (self.terrain.site(slab), self.terrain.layout.plane_words(rank));
                 if !site.is_legal() {
                     continue;
                 }
                 self.kernel.slabs_read(&site, turn, &mut worker.read);
-                self.kernel.gather((&site, turn), &worker.read, legal, &mut worker.scratch, &mut worker.found);
+                self.kernel.gather(
+                    (&site, turn),
+                    &worker.read,
+                    legal,
+                    &mut worker.scratch,
+                    &mut worker.found,
+                );
                 finished.iter_mut().for_each(|lanes| lanes.fill(0));
                 worker.ends.for_each(&self.terrain, &site, turn, |lane, outcome| {
                     set_bit(&mut finished[outcome as usize], lane, true);
@@ -76,7 +92,8 @@ impl Levels<'_> {
                     let mut by_outcome = finished.each_ref().map(|lanes| lanes[word]);
                     let ended = by_outcome.iter().fold(0, |any, lanes| any | lanes);
                     by_outcome[stuck as usize] |= block.open[at] & !worker.found[word] & !ended;
-                    let (won, lost) = (by_outcome[turn as usize], by_outcome[turn.other() as usize]);
+                    let (won, lost) =
+                        (by_outcome[turn as usize], by_outcome[turn.other() as usize]);
                     block.open[at] &= !(lost | by_outcome[Outcome::Draw as usize]);
                     block.good[at] |= won | lost;
                     block.digits.iter_mut().for_each(|plane| plane[at] |= won | lost);

@@ -51,7 +51,12 @@ struct Pass<'p> {
 impl Levels<'_> {
     /// Takes both turns one level on. For depths to be exact, neither may see what the other
     /// decides in this level.
-    pub(super) fn level(&self, planes: &mut [TurnPlanes; 2], steps: [Step; 2], last: &[Frontier; 2]) -> Result<[Frontier; 2]> {
+    pub(super) fn level(
+        &self,
+        planes: &mut [TurnPlanes; 2],
+        steps: [Step; 2],
+        last: &[Frontier; 2],
+    ) -> Result<[Frontier; 2]> {
         let mut next = [Frontier::Few(Vec::new()), Frontier::Few(Vec::new())];
         let cause = |step: &Step| &last[step.turn.other() as usize];
         let mut followed = [Vec::new(), Vec::new()];
@@ -69,18 +74,28 @@ impl Levels<'_> {
             if let Frontier::Many(changed) = cause(step) {
                 let (own, other) = split(planes, step.turn);
                 let before = alices_before.as_deref().filter(|_| step.turn == Side::Bob);
-                let offers = PlaneOffers(before.unwrap_or(other.offers(step.reads_good)), self.terrain.layout);
-                next[step.turn as usize] = self.pass(own, Pass { step: *step, offers, changed, decided: 0.into() })?;
+                let offers = PlaneOffers(
+                    before.unwrap_or(other.offers(step.reads_good)),
+                    self.terrain.layout,
+                );
+                next[step.turn as usize] =
+                    self.pass(own, Pass { step: *step, offers, changed, decided: 0.into() })?;
             }
         }
         for (step, places) in steps.iter().zip(followed).filter(|(_, places)| !places.is_empty()) {
-            next[step.turn as usize] = self.commit(&mut planes[step.turn as usize], step, places)?;
+            next[step.turn as usize] =
+                self.commit(&mut planes[step.turn as usize], step, places)?;
         }
         Ok(next)
     }
 
     /// Closes and lists the predecessors of `places` that are now decided.
-    fn follow(&self, planes: &mut [TurnPlanes; 2], step: &Step, places: &[Place]) -> Result<Vec<Place>> {
+    fn follow(
+        &self,
+        planes: &mut [TurnPlanes; 2],
+        step: &Step,
+        places: &[Place],
+    ) -> Result<Vec<Place>> {
         let (arena, layout) = (self.terrain.arena, self.terrain.layout);
         let (own, other) = split(planes, step.turn);
         let offers = other.offers(step.reads_good);
@@ -94,7 +109,11 @@ impl Levels<'_> {
                 if !step.needs_one {
                     let escape = arena.for_each_move(before, |after, _| {
                         let (slab, lane) = layout.locate(after);
-                        if bit(offers, layout.plane_bit(slab, lane)) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                        if bit(offers, layout.plane_bit(slab, lane)) {
+                            ControlFlow::Break(())
+                        } else {
+                            ControlFlow::Continue(())
+                        }
                     });
                     match escape {
                         Ok(ControlFlow::Continue(())) => {}
@@ -128,13 +147,18 @@ impl Levels<'_> {
         let (layout, slabs) = (self.terrain.layout, self.slabs_per_block());
         let mut changed = vec![false; layout.slabs()];
         own.make_room(pass.step.turns)?;
-        let blocks = own.blocks(layout, slabs, pass.step.turns).into_iter().zip(changed.chunks_mut(slabs));
+        let blocks =
+            own.blocks(layout, slabs, pass.step.turns).into_iter().zip(changed.chunks_mut(slabs));
         let listed = each(self.parallel, blocks, |(block, changed)| {
             Ok(self.with_worker(|worker| pass_block(self, &pass, worker, block, changed)))
         })?;
         let decided = pass.decided.into_inner();
         self.report(decided);
-        Ok(if decided <= self.few { Frontier::Few(listed.concat()) } else { Frontier::Many(changed) })
+        Ok(if decided <= self.few {
+            Frontier::Few(listed.concat())
+        } else {
+            Frontier::Many(changed)
+        })
     }
 
     fn report(&self, decided: usize) {

@@ -1,0 +1,67 @@
+//! Standard output, messages and the progress bar.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Status;
+use crate::error::Result;
+use crate::output::Output;
+use crate::parallel::lock;
+
+/// Writes a line to standard error, which may be closed.
+pub fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// Writes a run's result to standard output. A closed pipe does not change its `status`.
+pub fn print(text: &str, status: Status) -> Result<Status> {
+    match Output::standard().finish_with(text.as_bytes()) {
+        Err(error) if !error.is_closed_pipe() => Err(error),
+        _ => Ok(status),
+    }
+}
+
+/// A progress bar with the time left. It shows on a terminal, once a run has proved slow, and
+/// goes when it is dropped.
+pub struct Bar {
+    shown: Option<ProgressBar>,
+    started: Instant,
+    done: Mutex<f64>,
+}
+
+impl Bar {
+    const STEPS: f64 = 1e6;
+    const DELAY: Duration = Duration::from_millis(150);
+
+    pub fn new(quiet: bool, doing: &str) -> Bar {
+        let shown = (!quiet && std::io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}%, {eta} left");
+            let style =
+                style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+            ProgressBar::new(Self::STEPS as u64).with_style(style).with_message(doing.to_owned())
+        });
+        Bar { shown, started: Instant::now(), done: Mutex::new(0.0) }
+    }
+
+    /// A further `share` of the work is done.
+    pub fn advance(&self, share: f64) {
+        let Some(bar) = &self.shown else { return };
+        let mut done = lock(&self.done);
+        *done += share;
+        if self.started.elapsed() > Self::DELAY {
+            bar.set_position((done.min(1.0) * Self::STEPS) as u64);
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        if let Some(bar) = self.shown.as_ref().filter(|bar| bar.position() > 0) {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `chiplab games`
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::{Status, console};
+use crate::error::{Result, bail};
+use crate::game::catalogue;
+
+/// List the bundled games, or print one's file to start a variant from
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chiplab games\n  chiplab games wythoff")]
+pub struct Options {
+    /// The game to print
+    name: Option<PathBuf>,
+    /// Print the game's rule instead
+    #[arg(long, requires = "name")]
+    rule: bool,
+}
+
+pub fn run(options: &Options) -> Result<Status> {
+    let text = match options.name.as_deref().map(catalogue::load).transpose()? {
+        None => listing()?,
+        Some(loaded) if !options.rule => loaded.game.text.clone(),
+        Some(loaded) => match loaded.rule_source()? {
+            Some((_, text)) => text,
+            None => bail!(
+                "{} has no rule of its own; `chiplab discover` may find one",
+                loaded.game.name
+            ),
+        },
+    };
+    console::print(&text, Status::Done)
+}
+
+fn listing() -> Result<String> {
+    let (names, mut text) = (catalogue::names(), String::new());
+    let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
+    for name in names {
+        let loaded = catalogue::load(name.as_ref())?;
+        let rule = if loaded.rule_source()?.is_some() { "rule" } else { "" };
+        let source =
+            loaded.game.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
+        let _ = writeln!(text, "{name:width$}  {rule:4}  {}{source}", loaded.game.title);
+    }
+    Ok(text)
+}

@@ -1,0 +1,90 @@
+//! The command line: one file for each subcommand, which parses, calls the library and prints.
+
+mod console;
+mod discover;
+mod games;
+mod interrupt;
+mod options;
+mod plot;
+mod prove;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use options::Machine;
+
+/// Solve, plot, verify, discover and prove two-player games of chips on a board.
+#[derive(Parser)]
+#[command(name = "chiplab", version, propagate_version = true, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 done, holds or proved; 1 refuted; 2 bad input or a failed run; 3 undecided.
+
+Examples:
+  chiplab report
+  chiplab verify --board 1..12x1..12";
+
+#[derive(Subcommand)]
+enum Command {
+    Plot(plot::Options),
+    Prove(prove::Options),
+    Discover(discover::Options),
+    Games(games::Options),
+    /// Print a script that completes chiplab's commands in a shell
+    #[command(after_help = "Examples:\n  chiplab completions bash\n  chiplab completions fish")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a run that did not fail ends. Its number is the exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Refuted = 1,
+    Undecided = 3,
+}
+
+const FAILED: u8 = 2;
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) => {
+            console::say(format_args!("error: {error}"));
+            ExitCode::from(FAILED)
+        }
+    }
+}
+
+fn run(Cli { command, machine }: Cli) -> Result<Status> {
+    interrupt::clean_up_on_signals();
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(machine.threads())
+        .use_current_thread()
+        .build_global();
+    threads.map_err(|cause| {
+        Error::new(format!("cannot start the threads: {cause}; ask for fewer with --threads"))
+    })?;
+    match command {
+        Command::Plot(options) => plot::run(&options, &machine),
+        Command::Prove(options) => prove::run(&options, &machine),
+        Command::Discover(options) => discover::run(&options, &machine),
+        Command::Games(options) => games::run(&options),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "chiplab", &mut script);
+            console::print(&String::from_utf8_lossy(&script), Status::Done)
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The options that several subcommands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::console::Bar;
+use crate::error::{Result, bail, excerpt};
+use crate::formula::Formula;
+use crate::game::catalogue::{self, Loaded};
+use crate::game::{Game, Map, Sweep};
+use crate::output::refuse_overwriting;
+use crate::position::{Side, Size};
+use crate::rule::Rule;
+use crate::solve::{Boards, Solver};
+use crate::table::{Selection, Source, TableFile};
+
+pub const DEFAULT_GAME: &str = "eat-the-chip";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Machine")]
+pub struct Machine {
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Refuse work that needs more memory than this, as in 4G or 512M [default: what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    max_memory: Option<u128>,
+    /// Show no progress
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    /// Use the plain solver, which is slow and reads like the definition
+    #[arg(long, global = true)]
+    plain: bool,
+}
+
+impl Machine {
+    /// 0 for all cores.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
+    /// With depth, and without Grundy values.
+    pub fn solver(&self) -> Solver {
+        let solver = Solver::new();
+        Solver {
+            plain: self.plain,
+            memory: self.max_memory.map_or(solver.memory, |most| most.min(solver.memory)),
+            ..solver
+        }
+    }
+
+    pub fn bar(&self, doing: &str) -> Bar {
+        Bar::new(self.quiet, doing)
+    }
+}
+
+fn parse_bytes(text: &str) -> Result<u128, String> {
+    let lower = text.trim().to_ascii_lowercase();
+    let number = lower.trim_end_matches(char::is_alphabetic);
+    let unit = lower[number.len()..].trim_end_matches("ib").trim_end_matches('b');
+    let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == unit);
+    match (number.trim().parse::<f64>(), power) {
+        (Ok(number), Some(power)) if number > 0.0 => {
+            Ok((number * 1024f64.powi(power as i32)) as u128)
+        }
+        _ => Err("write a size such as 4G, 512M or 1.5G".to_owned()),
+    }
+}
+
+/// For a `--timeout`.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    match text.trim_end_matches('s').parse::<f64>() {
+        Ok(seconds) if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(1e9))),
+        _ => Err("write a number of seconds above 0, such as 10 or 0.5".to_owned()),
+    }
+}
+
+/// The game, and its parameters.
+#[derive(Args, Clone)]
+pub struct GameOptions {
+    /// A bundled game's name (see `chiplab games`), or the path of a game file
+    #[arg(default_value = DEFAULT_GAME)]
+    pub game: PathBuf,
+    /// Set a parameter, or sweep it: k=3, k=3..9; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl GameOptions {
+    pub fn load(&self) -> Result<Loaded> {
+        catalogue::load(&self.game)
+    }
+
+    /// A sweep with the parameters set, and no sizes yet.
+    pub fn sweep<'g>(&self, game: &'g Game) -> Result<Sweep<'g>> {
+        let mut sweep = Sweep::new(game);
+        self.set.iter().try_for_each(|setting| sweep.add_setting(setting))?;
+        Ok(sweep)
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct BoardOptions {
+    /// One board (8x6), a square (8), all those sizes (1..12x1..12) or those squares (2..20); repeatable
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    pub board: Vec<String>,
+    /// A board drawn as text: `#` is a wall, and any other character is floor
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+}
+
+/// The sizes to take when none is asked for.
+#[derive(Clone, Copy)]
+pub enum Fallback {
+    GameSize,
+    UpToGameSize,
+}
+
+impl BoardOptions {
+    /// The sizes that were asked for, and the map.
+    fn asked<'g>(&self, mut sweep: Sweep<'g>) -> Result<(Sweep<'g>, Option<Arc<Map>>)> {
+        self.board.iter().try_for_each(|sizes| sweep.add_sizes(Size::parse_sweep(sizes)?))?;
+        let map = self.map.as_deref().map(Map::load).transpose()?.map(Arc::new);
+        if let Some(map) = &map {
+            if let Some(other) = sweep.sizes().find(|&size| size != map.size) {
+                bail!("the map is {}, and --board asks for {other}; leave --board out", map.size);
+            }
+            sweep.add_sizes([map.size])?;
+        }
+        Ok((sweep, map))
+    }
+
+    pub fn boards(
+        &self,
+        options: &GameOptions,
+        game: &Arc<Game>,
+        fallback: Fallback,
+        solver: Solver,
+    ) -> Result<Boards> {
+        let (mut sweep, map) = self.asked(options.sweep(game)?)?;
+        if sweep.sizes().next().is_none() {
+            sweep.add_sizes(match fallback {
+                Fallback::GameSize => vec![game.size],
+                Fallback::UpToGameSize => game.size.and_smaller()?,
+            })?;
+        }
+        Ok(Boards { game: game.clone(), boards: sweep.boards(map.as_ref()), solver })
+    }
+
+    /// The `table` if there is one, and else the boards to solve.
+    pub fn source(
+        &self,
+        table: Option<&Path>,
+        options: &GameOptions,
+        game: &Arc<Game>,
+        fallback: Fallback,
+        solver: Solver,
+    ) -> Result<Source> {
+        let Some(path) = table else {
+            return self.boards(options, game, fallback, solver).map(Source::Solve);
+        };
+        let (sweep, map) = self.asked(options.sweep(game)?)?;
+        let (sizes, params) = (sweep.sizes().collect(), sweep.values_set());
+        Ok(Source::File(TableFile {
+            game: game.clone(),
+            path: path.to_owned(),
+            sizes,
+            params,
+            map,
+        }))
+    }
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Alice,
+    Bob,
+    Both,
+}
+
+impl Turn {
+    /// `None` for both.
+    pub fn side(self) -> Option<Side> {
+        match self {
+            Turn::Alice => Some(Side::Alice),
+            Turn::Bob => Some(Side::Bob),
+            Turn::Both => None,
+        }
+    }
+}
+
+/// From `--turn` and `--where`.
+pub fn selection(game: &Game, turn: Turn, filter: Option<&str>) -> Result<Selection> {
+    let filter =
+        filter.map(|text| Formula::parse("--where", text, &game.solved_scope())).transpose()?;
+    Ok(Selection { turn: turn.side(), filter })
+}
+
+/// From `--rule`, which is a file or a rule's text; left out, the game's own.
+pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
+    let Some(given) = given else {
+        let beside = loaded
+            .rule_path()
+            .map_or(String::new(), |path| format!(", write one in {}", path.display()));
+        let Some(rule) = Rule::of_game(loaded)? else {
+            bail!(
+                "{} has no rule of its own; give one with --rule{beside}, or try `chiplab discover`",
+                loaded.game.name
+            );
+        };
+        return Ok(rule);
+    };
+    if Path::new(given).exists() {
+        return Rule::load(&loaded.game, Path::new(given));
+    }
+    let looks_like_path = given.ends_with(".rule")
+        || !given.contains(char::is_whitespace) && given.contains(['.', '/']);
+    match Rule::parse(&loaded.game, "--rule", given) {
+        Err(_) if looks_like_path => {
+            bail!("there is no rule file {}; check the path", excerpt(given))
+        }
+        parsed => parsed,
+    }
+}
+
+/// Refuses an output that is the game's file, its rule or one of `other_inputs`.
+pub fn protect_inputs(
+    output: &Path,
+    loaded: &Loaded,
+    other_inputs: &[Option<&Path>],
+) -> Result<()> {
+    let own = [loaded.path.clone(), loaded.rule_path()];
+    refuse_overwriting(
+        output,
+        own.iter().map(Option::as_deref).chain(other_inputs.iter().copied()).flatten(),
+    )
+}

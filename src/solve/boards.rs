@@ -1,0 +1,120 @@
+//! A sweep of boards: small ones side by side, and large ones on all threads.
+
+use std::sync::{Arc, Mutex};
+
+use super::{Progress, Solver, Usage};
+use crate::error::Result;
+use crate::game::{Arena, Board, Game};
+use crate::parallel::{in_order, lock};
+use crate::position::Layout;
+
+/// The most places on a board that gets one thread to itself, when its values are streamed.
+const SMALL_STREAMED: u128 = 1 << 22;
+/// The same when they are kept, and may be held as text.
+const SMALL_KEPT: u128 = 1 << 15;
+
+/// Boards of one game, and how to solve them.
+#[derive(Clone)]
+pub struct Boards {
+    pub game: Arc<Game>,
+    pub boards: Vec<Board>,
+    pub solver: Solver,
+}
+
+/// One board of a sweep, ready to be solved.
+pub struct Job<'a> {
+    /// The board's place in the sweep.
+    pub index: usize,
+    pub arena: Arena,
+    pub solver: Solver,
+    pub progress: Progress<'a>,
+}
+
+impl Boards {
+    /// Roughly the work of solving a board.
+    pub fn cost(&self, board: &Board) -> u128 {
+        Layout::places(&self.game.grid(board.size), self.game.chips.len())
+    }
+
+    pub fn arena(&self, board: &Board) -> Result<Arena> {
+        Arena::new(&self.game, board.clone())
+    }
+
+    /// Refuses a sweep in which any board cannot be solved, naming the largest.
+    pub fn check(&self, usage: Usage) -> Result<()> {
+        self.boards
+            .iter()
+            .rev()
+            .try_for_each(|board| self.solver.check(&self.arena(board)?, usage).map(drop))
+    }
+
+    /// Splits the sweep into stretches, each with whether its boards go side by side.
+    pub fn stretches(
+        &self,
+        usage: Usage,
+    ) -> impl Iterator<Item = (std::ops::Range<usize>, bool)> + '_ {
+        let most = if usage == Usage::Keep { SMALL_KEPT } else { SMALL_STREAMED };
+        let is_small = move |board: &Board| {
+            let fits = |arena| self.sharing_solver().check(&arena, usage).is_ok();
+            self.solver.parallel && self.cost(board) <= most && self.arena(board).is_ok_and(fits)
+        };
+        let mut small = self.boards.iter().map(is_small).enumerate().peekable();
+        std::iter::from_fn(move || {
+            let (first, is_small) = small.next()?;
+            let count = 1 + std::iter::from_fn(|| small.next_if(|next| next.1 == is_small)).count();
+            Some((first..first + count, is_small && count > 1))
+        })
+    }
+
+    /// The solver for a board that shares the machine with others.
+    fn sharing_solver(&self) -> Solver {
+        let memory = self.solver.memory / rayon::current_num_threads() as u128;
+        Solver { parallel: false, memory, ..self.solver }
+    }
+
+    /// The sum of the boards' costs.
+    pub fn total_cost(&self) -> f64 {
+        self.boards.iter().map(|board| self.cost(board) as f64).sum()
+    }
+
+    /// Does `work` on one board, and tells `progress` of exactly the board's cost.
+    pub fn run<R>(
+        &self,
+        index: usize,
+        shares: bool,
+        progress: Progress,
+        work: impl FnOnce(Job) -> Result<R>,
+    ) -> Result<R> {
+        let (board, left) = (&self.boards[index], Mutex::new(1.0));
+        let advance = |share: f64| {
+            let mut left = lock(&left);
+            let share = share.min(*left);
+            *left -= share;
+            progress(share * self.cost(board) as f64);
+        };
+        let solver = if shares { self.sharing_solver() } else { self.solver };
+        let result = work(Job { index, arena: self.arena(board)?, solver, progress: &advance });
+        advance(1.0);
+        result
+    }
+
+    /// Checks every board, then does `work` on each and hands on the results in order.
+    pub fn for_each<R: Send>(
+        &self,
+        usage: Usage,
+        progress: Progress,
+        work: impl Fn(Job) -> Result<R> + Sync,
+        mut consume: impl FnMut(R) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.check(usage)?;
+        let total = self.total_cost();
+        self.stretches(usage).try_for_each(|(indices, shares)| {
+            in_order(
+                shares,
+                indices,
+                |index| self.run(index, shares, &|cost| progress(cost / total), &work),
+                &mut consume,
+            )
+        })
+    }
+}

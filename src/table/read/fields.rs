@@ -1,0 +1,59 @@
+//! Single fields of a table, however they are spelled.
+
+use crate::position::Outcome;
+
+/// Without padding, and without quotes that the padding hid from the CSV reader.
+#[inline]
+pub fn unwrapped(mut field: &[u8]) -> &[u8] {
+    if field
+        .first()
+        .zip(field.last())
+        .is_some_and(|(first, last)| first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric())
+    {
+        return field;
+    }
+    loop {
+        field = match field.trim_ascii() {
+            [b'"', inside @ .., b'"'] | [b'\'', inside @ .., b'\''] => inside,
+            // A no-break space, and the byte-order mark of a file that was appended.
+            [0xc2, 0xa0, rest @ ..] | [rest @ .., 0xc2, 0xa0] | [0xef, 0xbb, 0xbf, rest @ ..] => {
+                rest
+            }
+            bare => return bare,
+        };
+    }
+}
+
+/// A whole number, which a spreadsheet may have written as `3.0`, `3,0` or `1e+05`.
+#[inline]
+pub fn integer(field: &[u8]) -> Option<i64> {
+    if (1..=18).contains(&field.len()) && field.iter().all(u8::is_ascii_digit) {
+        return Some(field.iter().fold(0, |number, digit| 10 * number + i64::from(digit - b'0')));
+    }
+    let text = std::str::from_utf8(field).ok()?.replace('\u{2212}', "-");
+    match text.split_once(['.', ',']) {
+        // This could as well be a thousand.
+        Some((_, "000")) if text.contains(',') => None,
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole.parse().ok(),
+        _ => text.parse().ok().or_else(|| {
+            let number: f64 = text.parse().ok()?;
+            (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+        }),
+    }
+}
+
+#[inline]
+pub fn outcome(field: &[u8]) -> Option<Outcome> {
+    Outcome::ALL.into_iter().find(|outcome| field.eq_ignore_ascii_case(outcome.name().as_bytes()))
+}
+
+/// Whether this is one of the ways to say that there is no value.
+#[inline]
+pub fn is_missing(field: &[u8]) -> bool {
+    const SPELLINGS: [&str; 14] = [
+        "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nil", "inf", "-", "\u{2013}",
+        "\u{2014}", ".", "\\n",
+    ];
+    field.is_empty()
+        || SPELLINGS.iter().any(|spelling| field.eq_ignore_ascii_case(spelling.as_bytes()))
+}

@@ -1,0 +1,142 @@
+//! Reads tables from anywhere: other programs, spreadsheets, data frames.
+
+mod columns;
+mod coverage;
+mod fields;
+mod lines;
+mod pending;
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use coverage::Coverage;
+
+use super::{Batch, Selection};
+use crate::error::{Error, Result, bail};
+use crate::game::{Arena, Board, Game, Map};
+use crate::position::{MAX_BOARDS, Position, Size};
+use crate::solve::Progress;
+use crate::text::grouped;
+use columns::{Columns, Row};
+use coverage::Seen;
+use lines::Records;
+use pending::Pending;
+
+/// A table to be read, and what the command line says of its boards.
+#[derive(Debug, Clone)]
+pub struct TableFile {
+    pub game: Arc<Game>,
+    /// `-` is standard input.
+    pub path: PathBuf,
+    /// Sorted. If there are any, rows of other sizes are passed over; a single one stands in for
+    /// missing columns.
+    pub sizes: Vec<Size>,
+    /// By parameter: the same for the values that were set.
+    pub params: Vec<Vec<i64>>,
+    pub map: Option<Arc<Map>>,
+}
+
+/// A board that has turned up in the table.
+struct Found {
+    arena: Arena,
+    seen: Seen,
+}
+
+impl TableFile {
+    pub fn name(&self) -> String {
+        if self.path.as_os_str() == "-" {
+            "standard input".to_owned()
+        } else {
+            self.path.display().to_string()
+        }
+    }
+
+    /// Shows `visit` the selected rows, in the file's order.
+    pub fn scan(
+        &self,
+        selection: &Selection,
+        progress: Progress,
+        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+    ) -> Result<Coverage> {
+        let bytes = lines::open(&self.path, progress)
+            .map_err(|cause| Error::io(format_args!("read the table {}", self.name()), &cause))?;
+        self.scan_bytes(bytes, selection, visit)
+    }
+
+    pub fn scan_bytes(
+        &self,
+        bytes: impl Read,
+        selection: &Selection,
+        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+    ) -> Result<Coverage> {
+        let (mut records, mut columns) = Records::after_titles(self, bytes)?;
+        let (mut boards, mut indices) = (Vec::<Found>::new(), HashMap::new());
+        let (mut pending, mut row, mut index) =
+            (Pending::new(self.name(), selection), Row::default(), 0);
+        while records.advance()? {
+            let damaged = |cause: Error| records.error(cause);
+            if !Columns::read(&mut columns, records.fields(), &mut row).map_err(damaged)?
+                || !self.wants(&row).map_err(damaged)?
+            {
+                continue;
+            }
+            if !boards
+                .get(index)
+                .is_some_and(|found| found.arena.board.numbers().eq(row.board.iter().copied()))
+            {
+                index = *indices.entry(row.board.clone()).or_insert(boards.len());
+                if index == boards.len() {
+                    boards.push(self.new_board(&row, index).map_err(damaged)?);
+                }
+            }
+            let position = Position::from_coordinates(row.turn, &row.coordinates);
+            let Found { arena, seen } = &mut boards[index];
+            arena.require_legal(&position).map_err(damaged)?;
+            if selection.has_turn(row.turn) {
+                seen.insert(arena, &position, records.line());
+                if !pending.accepts(index, &row) {
+                    pending.flush(&boards, visit)?;
+                }
+                pending.push(index, &row);
+            }
+        }
+        pending.flush(&boards, visit)?;
+        Coverage::of(boards.into_iter().map(|found| (found.arena, found.seen)))
+    }
+
+    fn wants(&self, row: &Row) -> Result<bool> {
+        let size = Size::new(row.board[0], row.board[1])?;
+        if let Some(map) = self.map.as_ref().filter(|map| map.size != size) {
+            bail!(
+                "this row is for a {size} board, and the map is {}; use the map that the table was made with",
+                map.size
+            );
+        }
+        fn among<T: Ord>(allowed: &[T], value: &T) -> bool {
+            allowed.is_empty() || allowed.binary_search(value).is_ok()
+        }
+        Ok(among(&self.sizes, &size)
+            && self
+                .params
+                .iter()
+                .zip(&row.board[2..])
+                .all(|(allowed, value)| among(allowed, value)))
+    }
+
+    fn new_board(&self, row: &Row, earlier: usize) -> Result<Found> {
+        if earlier == MAX_BOARDS {
+            bail!(
+                "the limit for a table is {} boards; split it, or choose some with --board",
+                grouped(MAX_BOARDS as u64)
+            );
+        }
+        let board = Board {
+            size: Size::new(row.board[0], row.board[1])?,
+            params: row.board[2..].to_vec(),
+            map: self.map.clone(),
+        };
+        Ok(Found { arena: Arena::new(&self.game, board)?, seen: Seen::default() })
+    }
+}

@@ -1,0 +1,110 @@
+//! Collects a file's rows into batches.
+
+use super::Found;
+use super::columns::Row;
+use crate::error::{Result, bail};
+use crate::formula::{Input, Interval, Var};
+use crate::position::{MAX_CHIPS, Side};
+use crate::table::batch::{Filter, MAX_LANES};
+use crate::table::{Batch, Selection};
+
+pub struct Pending<'s> {
+    table_name: String,
+    selection: &'s Selection,
+    filter: Filter,
+    board_index: usize,
+    turn: Side,
+    coordinates: [Vec<i32>; 2 * MAX_CHIPS],
+    /// The coordinates of a row that does not fit those columns, and so is a batch of its own.
+    wide: Option<Vec<i64>>,
+    outcomes: Vec<i32>,
+    depths: Vec<i32>,
+    grundy: Vec<i32>,
+}
+
+fn is_wide(row: &Row) -> bool {
+    row.coordinates.iter().any(|&coordinate| i32::try_from(coordinate).is_err())
+}
+
+impl<'s> Pending<'s> {
+    pub fn new(table_name: String, selection: &'s Selection) -> Self {
+        let (coordinates, outcomes, depths, grundy) = Default::default();
+        let filter = Filter::new(selection);
+        Self {
+            table_name,
+            selection,
+            filter,
+            board_index: 0,
+            turn: Side::Alice,
+            coordinates,
+            wide: None,
+            outcomes,
+            depths,
+            grundy,
+        }
+    }
+
+    /// Whether the row can join those that are waiting.
+    pub fn accepts(&self, board_index: usize, row: &Row) -> bool {
+        (board_index, row.turn, row.depth.is_none())
+            == (self.board_index, self.turn, self.depths.is_empty())
+            && self.outcomes.len() < MAX_LANES
+            && self.wide.is_none()
+            && !is_wide(row)
+    }
+
+    pub fn push(&mut self, board_index: usize, row: &Row) {
+        (self.board_index, self.turn, self.wide) =
+            (board_index, row.turn, is_wide(row).then(|| row.coordinates.clone()));
+        self.coordinates
+            .iter_mut()
+            .zip(&row.coordinates)
+            .for_each(|(column, &value)| column.push(value as i32));
+        self.outcomes.push(row.outcome as i32);
+        self.depths.extend(row.depth);
+        self.grundy.extend(row.grundy);
+    }
+
+    pub fn flush(
+        &mut self,
+        boards: &[Found],
+        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+    ) -> Result<()> {
+        if self.outcomes.is_empty() {
+            return Ok(());
+        }
+        for (var, name, column) in
+            [(Var::Depth, "depth", &self.depths), (Var::Grundy, "grundy", &self.grundy)]
+        {
+            if column.is_empty() && self.selection.uses(var) {
+                bail!(
+                    "--where uses `{name}`, and {} has no such column; use --board instead",
+                    self.table_name
+                );
+            }
+        }
+        let arena = &boards[self.board_index].arena;
+        let column = |index: usize, length: i64| match &self.wide {
+            Some(wide) => Input::Same(wide.get(index).copied().unwrap_or(0)),
+            None => Input::Each(&self.coordinates[index], Interval::new(0, length)),
+        };
+        let batch = Batch {
+            arena,
+            board_index: self.board_index,
+            turn: self.turn,
+            cells: std::array::from_fn(|chip| {
+                [column(2 * chip, arena.grid.size.h), column(2 * chip + 1, arena.grid.size.w)]
+            }),
+            outcomes: &self.outcomes,
+            depths: Some(&self.depths[..]).filter(|depths| !depths.is_empty()),
+            grundy: Some(&self.grundy[..]).filter(|values| !values.is_empty()),
+            is_sorted: false,
+        };
+        self.filter.apply(&batch, visit)?;
+        self.coordinates
+            .iter_mut()
+            .chain([&mut self.outcomes, &mut self.depths, &mut self.grundy])
+            .for_each(Vec::clear);
+        Ok(())
+    }
+}

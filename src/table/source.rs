@@ -1,0 +1,97 @@
+//! The truth: boards to solve, or a table in a file.
+
+use std::sync::Arc;
+
+use super::{Batch, Batcher, Coverage, Selection, TableFile};
+use crate::error::Result;
+use crate::game::Game;
+use crate::parallel::PerThread;
+use crate::solve::{Boards, Progress, Solution, Solver, Usage};
+
+pub enum Source {
+    Solve(Boards),
+    File(TableFile),
+}
+
+/// What a reader of batches needs beside outcomes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub depth: bool,
+    pub grundy: bool,
+}
+
+impl Source {
+    pub fn game(&self) -> &Arc<Game> {
+        match self {
+            Source::Solve(boards) => &boards.game,
+            Source::File(table) => &table.game,
+        }
+    }
+
+    /// Shows `visit` each selected position once, from any thread and in any order. It must not
+    /// use rayon. A file may lack what `needs` asks for, which its batches show.
+    pub fn scan(
+        &self,
+        selection: &Selection,
+        needs: Needs,
+        progress: Progress,
+        visit: &(dyn Fn(&Batch) -> Result<()> + Sync),
+    ) -> Result<Coverage> {
+        let boards = match self {
+            Source::Solve(boards) => serving(boards, selection, needs),
+            Source::File(table) => {
+                return table.scan(selection, progress, &mut |batch| visit(batch));
+            }
+        };
+        let batchers = PerThread::default();
+        let solve = |job: crate::solve::Job| {
+            job.solver.stream(&job.arena, job.progress, &|run| match selection.has_turn(run.turn) {
+                true => batchers.with(
+                    || Batcher::new(selection),
+                    |batcher| batcher.split(job.index, run, visit),
+                ),
+                false => Ok(()),
+            })
+        };
+        boards.for_each(Usage::Stream, progress, solve, Ok)?;
+        Ok(Coverage::whole(boards.boards))
+    }
+
+    /// As [`Source::scan`], on one thread and in the order of the table. It needs more memory.
+    pub fn scan_in_order(
+        &self,
+        selection: &Selection,
+        needs: Needs,
+        progress: Progress,
+        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+    ) -> Result<Coverage> {
+        let boards = match self {
+            Source::Solve(boards) => serving(boards, selection, needs),
+            Source::File(table) => return table.scan(selection, progress, visit),
+        };
+        boards.check(Usage::Keep)?;
+        let (total, mut batcher) = (boards.total_cost(), Batcher::new(selection));
+        for index in 0..boards.boards.len() {
+            boards.run(index, false, &|cost| progress(cost / total), |job| {
+                let solution = job.solver.solve(&job.arena, &|_| ())?;
+                let turns = selection.turns().count() as f64;
+                for turn in selection.turns() {
+                    for block in Solution::blocks(&solution.table_layout()) {
+                        solution.visit_in_order(turn, &block, |run| {
+                            batcher.split(index, run, &mut *visit)
+                        })?;
+                        (job.progress)(solution.share_of(&block) / turns);
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(Coverage::whole(boards.boards))
+    }
+}
+
+fn serving(boards: &Boards, selection: &Selection, needs: Needs) -> Boards {
+    let solver =
+        selection.served_by(Solver { depth: needs.depth, grundy: needs.grundy, ..boards.solver });
+    Boards { solver, ..boards.clone() }
+}

@@ -1,7 +1,7 @@
 //! Where data goes: standard output, or a file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cleanup::{Guard, Leftover, guarded};
@@ -53,7 +53,7 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.sink {
-            Sink::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Sink::Standard => write_standard(bytes),
             Sink::Special(file) | Sink::Replacing { file, .. } => file.write_all(bytes),
         };
         written.map_err(|cause| self.failure(&cause))
@@ -65,6 +65,18 @@ impl Output {
         file.sync_data()
             .and_then(|()| fs::rename(partial, target))
             .map_err(|cause| self.failure(&cause))
+    }
+
+    /// As [`Output::finish`], but a file that another process put there first stays.
+    pub fn finish_unless_present(self) -> Result<()> {
+        let Sink::Replacing { file, partial, target, .. } = &self.sink else { return Ok(()) };
+        file.sync_data().map_err(|cause| self.failure(&cause))?;
+        // Linking never replaces, but not every disk has links.
+        if fs::hard_link(partial, target).is_ok() || target.exists() {
+            Ok(())
+        } else {
+            self.finish()
+        }
     }
 
     /// Writes `bytes` as the whole output.
@@ -82,6 +94,15 @@ impl Output {
     fn failure(&self, cause: &io::Error) -> Error {
         Error::io(format_args!("write {}", self.name), cause)
     }
+}
+
+/// On a terminal, this first clears the line that a progress bar may be on.
+fn write_standard(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    if stdout.is_terminal() && io::stderr().is_terminal() && !bytes.is_empty() {
+        io::stderr().write_all(b"\r\x1b[K")?;
+    }
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -98,6 +98,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The value of a mutex that no thread holds any longer.
+pub fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// On a cache line of its own.
 #[repr(align(128))]
 struct Slot<T>(Mutex<Option<T>>);
@@ -121,8 +126,6 @@ impl<T> PerThread<T> {
     }
 
     pub fn into_values(self) -> impl Iterator<Item = T> {
-        self.0
-            .into_iter()
-            .filter_map(|slot| slot.0.into_inner().unwrap_or_else(PoisonError::into_inner))
+        self.0.into_iter().filter_map(|slot| into_inner(slot.0))
     }
 }

@@ -68,3 +68,23 @@ pub fn bytes(count: u128) -> String {
     }
     "more than 1 EiB".to_owned()
 }
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Rows of equally many fields as indented lines, with each column flush right.
+pub fn aligned(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let fields = row.iter().zip(&widths).map(|(field, width)| format!("  {field:>width$}"));
+        format!("  {}\n", fields.collect::<String>())
+    };
+    rows.iter().map(line).collect()
+}

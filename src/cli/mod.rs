@@ -7,6 +7,8 @@ mod interrupt;
 mod options;
 mod plot;
 mod prove;
+mod tabulate;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,8 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Tabulate(tabulate::Options),
+    Verify(verify::Options),
     Plot(plot::Options),
     Prove(prove::Options),
     Discover(discover::Options),
@@ -77,6 +81,8 @@ fn run(Cli { command, machine }: Cli) -> Result<Status> {
         Error::new(format!("cannot start the threads: {cause}; ask for fewer with --threads"))
     })?;
     match command {
+        Command::Tabulate(options) => tabulate::run(&options, &machine),
+        Command::Verify(options) => verify::run(&options, &machine),
         Command::Plot(options) => plot::run(&options, &machine),
         Command::Prove(options) => prove::run(&options, &machine),
         Command::Discover(options) => discover::run(&options, &machine),

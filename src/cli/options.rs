@@ -226,6 +226,10 @@ pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
     }
 }
 
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+}
+
 /// Refuses an output that is the game's file, its rule or one of `other_inputs`.
 pub fn protect_inputs(
     output: &Path,

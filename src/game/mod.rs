@@ -10,8 +10,10 @@ mod file;
 mod map;
 mod moves;
 mod section;
+mod sweep;
 
 pub use arena::{Arena, Ray};
-pub use board::{Board, Sweep};
+pub use board::Board;
 pub use definition::{Chip, End, Figure, Game, Meeting, Move, Param, Verdict};
 pub use map::Map;
+pub use sweep::{Sweep, describe_boards};

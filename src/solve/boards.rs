@@ -27,6 +27,8 @@ pub struct Job<'a> {
     pub index: usize,
     pub arena: Arena,
     pub solver: Solver,
+    /// Whether other boards are being solved beside it.
+    pub shares: bool,
     pub progress: Progress<'a>,
 }
 
@@ -93,7 +95,8 @@ impl Boards {
             progress(share * self.cost(board) as f64);
         };
         let solver = if shares { self.sharing_solver() } else { self.solver };
-        let result = work(Job { index, arena: self.arena(board)?, solver, progress: &advance });
+        let result =
+            work(Job { index, arena: self.arena(board)?, solver, shares, progress: &advance });
         advance(1.0);
         result
     }

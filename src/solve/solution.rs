@@ -32,11 +32,12 @@ impl Solution {
     /// `None` if the position is not legal.
     pub fn value(&self, position: &Position) -> Option<Value> {
         self.arena.is_legal(position).ok().filter(|&legal| legal)?;
-        Some(self.stored(position))
+        Some(self.legal_value(position))
     }
 
+    /// The value of a position that is known to be legal.
     #[inline]
-    fn stored(&self, position: &Position) -> Value {
+    pub fn legal_value(&self, position: &Position) -> Value {
         let (slab, lane) = self.layout.locate(position);
         self.store.values(position.turn, slab).get(position.turn, lane)
     }
@@ -87,7 +88,7 @@ impl Solution {
             let mut position = layout.position(turn, site.slab, 0);
             for (lane, cell) in block.lanes.clone().zip(layout.grid.cells_from(block.lanes.start)) {
                 position.place(layout.inner, cell);
-                entries[lane] = plain::entry_of(self.stored(&position));
+                entries[lane] = plain::entry_of(self.legal_value(&position));
             }
             let values = Values::Plain(&entries);
             visit(&Run {

@@ -8,6 +8,7 @@ use crate::game::Game;
 use crate::parallel::PerThread;
 use crate::solve::{Boards, Progress, Solution, Solver, Usage};
 
+#[derive(Clone)]
 pub enum Source {
     Solve(Boards),
     File(TableFile),

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use crate::game::Arena;
 use crate::position::{Outcome, Position, Value};
 use crate::rule::Claim;
+use crate::table::Batch;
 
 /// What someone says a position is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,13 @@ pub struct Answer {
 impl Answer {
     pub fn outcome_only(outcome: Outcome) -> Self {
         Self { outcome, depth: None, grundy: None }
+    }
+
+    /// All that a batch tells of one position.
+    pub fn in_lane(batch: &Batch, lane: usize) -> Self {
+        let whole = Self::from(batch.value(lane));
+        let grundy = batch.grundy.map(|values| values[lane].into());
+        Self { depth: batch.depths.and(whole.depth), grundy, ..whole }
     }
 }
 
@@ -74,6 +82,10 @@ impl Counterexample {
     /// The order in which counterexamples are preferred.
     pub fn smallness(&self) -> impl Ord + '_ {
         (self.arena.board.smallness(), self.position)
+    }
+
+    pub fn place(&self) -> (&Arena, &Position) {
+        (&self.arena, &self.position)
     }
 
     pub fn json(&self) -> Map<String, Json> {

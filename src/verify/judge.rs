@@ -20,6 +20,11 @@ pub struct Mark(pub i16);
 const OTHER: i64 = 3;
 
 impl Mark {
+    /// Every mark of this rule is less.
+    pub fn bound(rule: &Rule) -> usize {
+        16 * rule.lines.len().max(1)
+    }
+
     pub fn is_position(self) -> bool {
         self.0 >= 0
     }

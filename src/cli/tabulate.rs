@@ -1,0 +1,95 @@
+//! `chiplab tabulate`
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use super::options::{self, BoardOptions, Fallback, GameOptions, Machine, Turn};
+use super::{Status, console};
+use crate::error::{Result, bail};
+use crate::output::Output;
+use crate::solve::Shard;
+use crate::table::Tabulation;
+use crate::text::counted;
+
+/// Solve every position and write the table as CSV
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chiplab tabulate --board 8x6 --out table.csv
+  chiplab tabulate long-step-chase --board 2..12 --summary")]
+pub struct Options {
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    boards: BoardOptions,
+    /// Whose turn
+    #[arg(long, value_enum, ignore_case = true, default_value = "both")]
+    turn: Turn,
+    /// Only the positions where this holds; it may use `outcome`, `depth` and `grundy`
+    #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Leave out the depth, which is faster and needs less memory
+    #[arg(long)]
+    no_depth: bool,
+    /// Add a column of Grundy values
+    #[arg(long, conflicts_with = "summary")]
+    grundy: bool,
+    /// Give only the counts of outcomes and the greatest depth, for each board and turn
+    #[arg(long)]
+    summary: bool,
+    /// A file (.gz compresses), or DIR/ for a file per board, where a rerun skips finished files
+    #[arg(long, short, value_name = "FILE|DIR/")]
+    out: Option<PathBuf>,
+    /// Compress with gzip
+    #[arg(long)]
+    gzip: bool,
+    /// Take share I of N of the boards, from 1; the shares cost about the same
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+    let loaded = options.game.load()?;
+    let game = &loaded.game;
+    let mut boards =
+        options.boards.boards(&options.game, game, Fallback::GameSize, machine.solver())?;
+    let map = boards.boards.first().and_then(|board| board.map.clone());
+    if let Some(shard) = options.shard {
+        boards.keep_shard(shard);
+    }
+    let out = options.out.as_deref().filter(|path| path.as_os_str() != "-");
+    let folder = out.filter(|path| is_folder(path));
+    let tabulation = Tabulation {
+        selection: options::selection(game, options.turn, options.filter.as_deref())?,
+        depth: !options.no_depth,
+        grundy: options.grundy,
+        summary: options.summary,
+        gzip: options.gzip || folder.is_none() && out.is_some_and(options::is_gzip),
+    };
+    let to_terminal = out.is_none() && std::io::stdout().is_terminal();
+    if to_terminal && tabulation.gzip {
+        bail!("compressed data is not written to a terminal; add --out, or leave out --gzip");
+    }
+    let bar = machine.bar("solving");
+    let progress = |share| bar.advance(share);
+    if let Some(folder) = folder {
+        let written = tabulation.fill(folder, &boards, map.as_deref(), &progress)?;
+        drop(bar);
+        if !machine.quiet {
+            let (files, skipped) = (counted(written as u64, "file"), boards.boards.len() - written);
+            console::say(format!("wrote {files} in {}; {skipped} already there", folder.display()));
+        }
+        return Ok(Status::Done);
+    }
+    let output = match out {
+        Some(path) => {
+            options::protect_inputs(path, &loaded, &[options.boards.map.as_deref()])?;
+            Output::create(path)?
+        }
+        None => Output::standard(),
+    };
+    tabulation.write(&boards, output, &progress).map(|()| Status::Done)
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
+}

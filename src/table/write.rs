@@ -1,0 +1,159 @@
+//! Solves boards and writes their table, or its summary, as CSV.
+
+use std::fmt::Write;
+use std::sync::Mutex;
+
+use super::rows::RowWriter;
+use super::sink::{Chunk, Sink};
+use super::{Batch, Batcher, Selection, summary};
+use crate::error::{Result, bail};
+use crate::game::{Arena, Game};
+use crate::output::Output;
+use crate::parallel::{PerThread, in_order, into_inner, lock};
+use crate::solve::{Boards, Job, Progress, Solution, Solver, Usage};
+use crate::text::bytes;
+
+/// The share of the work on a whole table that is solving; the rest is writing.
+const SOLVING: f64 = 0.2;
+
+/// Everything that decides the bytes of a board's table.
+#[derive(Debug, Clone, Default)]
+pub struct Tabulation {
+    pub selection: Selection,
+    pub depth: bool,
+    pub grundy: bool,
+    pub summary: bool,
+    pub gzip: bool,
+}
+
+impl Tabulation {
+    /// Writes one table for all the boards.
+    pub fn write(&self, boards: &Boards, output: Output, progress: Progress) -> Result<()> {
+        let boards = self.served(boards);
+        self.check(&boards, output.room())?;
+        let sink = Mutex::new(self.sink(&boards.game, output)?);
+        let put = |chunk: Chunk| lock(&sink).put(chunk);
+        let work = |job: Job| {
+            let mut held = Vec::new();
+            let hold = |chunk: Chunk| {
+                held.push(chunk);
+                Ok(())
+            };
+            if job.shares { self.chunks(&job, hold) } else { self.chunks(&job, put) }?;
+            Ok(held)
+        };
+        boards.for_each(self.usage(), progress, work, |held| held.into_iter().try_for_each(put))?;
+        into_inner(sink).finish()
+    }
+
+    /// The boards, with a solver that finds what this table needs and no more.
+    pub(super) fn served(&self, boards: &Boards) -> Boards {
+        let solver = Solver { depth: self.depth, grundy: self.grundy, ..boards.solver };
+        Boards { solver: self.selection.served_by(solver), ..boards.clone() }
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        if self.summary { Usage::Stream } else { Usage::Keep }
+    }
+
+    pub(super) fn sink(&self, game: &Game, output: Output) -> Result<Sink> {
+        let (middle, last) = match self.summary {
+            true => ("alice,bob,draw".to_owned(), ",longest"),
+            false => (game.coordinate_names().join(",") + ",outcome", ",depth"),
+        };
+        let (board, depth) = (game.board_names().join(","), if self.depth { last } else { "" });
+        let grundy = if self.grundy { ",grundy" } else { "" };
+        Sink::new(output, &format!("{board},turn,{middle}{depth}{grundy}\n"), self.gzip)
+    }
+
+    /// Solves a board and hands on its text, in order.
+    pub(super) fn chunks(
+        &self,
+        job: &Job,
+        mut put: impl FnMut(Chunk) -> Result<()> + Send,
+    ) -> Result<()> {
+        if self.summary {
+            return put(Chunk::new(self.summary_rows(job)?.into(), self.gzip)?);
+        }
+        let solution = job.solver.solve(&job.arena, &|share| (job.progress)(SOLVING * share))?;
+        let (layout, turns) = (solution.table_layout(), Vec::from_iter(self.selection.turns()));
+        let blocks =
+            turns.iter().flat_map(|&turn| Solution::blocks(&layout).map(move |it| (turn, it)));
+        let tools = PerThread::default();
+        let start = || (Batcher::new(&self.selection), RowWriter::default(), 0);
+        let format = |(turn, block)| {
+            let text = tools.with(start, |(batcher, writer, longest_text)| {
+                let mut text = Vec::with_capacity(*longest_text);
+                solution.visit_in_order(turn, &block, |run| {
+                    batcher.split(job.index, run, |batch| {
+                        text.extend_from_slice(writer.rows(&self.columns_of(batch)));
+                        Ok(())
+                    })
+                })?;
+                *longest_text = text.len().max(*longest_text);
+                Ok(text)
+            })?;
+            (job.progress)((1.0 - SOLVING) * solution.share_of(&block) / turns.len() as f64);
+            Chunk::new(text, self.gzip)
+        };
+        in_order(job.solver.parallel, blocks, format, put)
+    }
+
+    fn columns_of<'a>(&self, batch: &Batch<'a>) -> Batch<'a> {
+        let depths = batch.depths.filter(|_| self.depth);
+        Batch { depths, grundy: batch.grundy.filter(|_| self.grundy), ..*batch }
+    }
+
+    fn summary_rows(&self, job: &Job) -> Result<String> {
+        let (tallies, mut text) = (summary::tallies(job, &self.selection)?, String::new());
+        let board: String = job.arena.board.numbers().map(|number| format!("{number},")).collect();
+        for turn in self.selection.turns() {
+            let tally = tallies[turn as usize];
+            let [alice, bob, draw] = tally.counts;
+            let longest = match tally.longest {
+                _ if !self.depth => String::new(),
+                Some(longest) => format!(",{longest}"),
+                None => ",".to_owned(),
+            };
+            let _ = writeln!(text, "{board}{turn},{alice},{bob},{draw}{longest}");
+        }
+        Ok(text)
+    }
+
+    /// Refuses boards that do not fit in memory, or whose rows cannot fit in `room` bytes of disk.
+    pub(super) fn check(&self, boards: &Boards, room: Option<u128>) -> Result<()> {
+        boards.check(self.usage())?;
+        // How many rows a filter leaves is not known before the solve.
+        let Some(room) = room.filter(|_| !self.summary && self.selection.filter.is_none()) else {
+            return Ok(());
+        };
+        let sizes = boards.boards.iter().map(|board| self.least_bytes(&boards.arena(board)?));
+        let needed = sizes.sum::<Result<f64>>()? as u128;
+        if needed > room {
+            bail!(
+                "the table needs at least {} of disk, and {} is free; use {}--summary, --where, a smaller board or another disk",
+                bytes(needed),
+                bytes(room),
+                if self.gzip { "" } else { "a .gz file, " }
+            );
+        }
+        Ok(())
+    }
+
+    fn least_bytes(&self, arena: &Arena) -> Result<f64> {
+        let rows = arena.legal_count()?.unwrap_or(0) as f64 * self.selection.turns().count() as f64;
+        if self.gzip {
+            // No two rows are alike, so each costs deflate a byte or more.
+            return Ok(rows);
+        }
+        let mean_width = |last: i64| {
+            let wider = (1..19).map(|digits| (last + 1 - 10i64.pow(digits)).max(0) as f64);
+            2.0 + if arena.may_have_walls() { 0.0 } else { wider.sum::<f64>() / (last + 1) as f64 }
+        };
+        let last = arena.grid.last();
+        let cells = arena.chips() as f64 * (mean_width(last.x) + mean_width(last.y));
+        let board: usize = arena.board.numbers().map(|number| number.to_string().len() + 1).sum();
+        let rest = "Bob,Bob,".len() + usize::from(self.depth) + 2 * usize::from(self.grundy);
+        Ok(rows * (cells + (board + rest) as f64))
+    }
+}

@@ -1,0 +1,93 @@
+//! What a check found.
+
+use super::Counterexample;
+use super::program::Exhibit;
+use crate::game::Arena;
+use crate::position::{Outcome, Position};
+use crate::table::Coverage;
+
+/// What a check of finitely many positions can say. None of these is a proof.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// Something was checked, and all of it was right.
+    Holds,
+    /// At least one claim is wrong.
+    Refuted,
+    /// Nothing was checked.
+    Undecided,
+}
+
+/// How one line of a rule fared.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct LineCount {
+    pub claims: u64,
+    pub wrong: u64,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// By the claimed outcome, then the actual one.
+    pub confusion: [[u64; 3]; 3],
+    /// Right outcomes with a wrong depth or Grundy value.
+    pub wrong_details: u64,
+    /// By turn.
+    pub checked: [u64; 2],
+    /// By turn, then by actual outcome.
+    pub unclaimed: [[u64; 3]; 2],
+    /// The smallest such position on a turn that the claim speaks of.
+    pub first_unclaimed: Option<(Arena, Position)>,
+    /// For each line of a rule.
+    pub lines: Vec<LineCount>,
+    /// Whether any claims of these were held against the truth.
+    pub compared_depths: bool,
+    pub compared_grundy: bool,
+    pub counterexample: Option<Counterexample>,
+    /// For a program: the input that shows its wrong answer, and one that gets no valid answer.
+    pub wrong_run: Option<Exhibit>,
+    pub failed_run: Option<Exhibit>,
+    pub coverage: Coverage,
+}
+
+impl Findings {
+    pub fn checked(&self) -> u64 {
+        self.checked.iter().sum::<u64>() + u64::from(self.failed_run.is_some())
+    }
+
+    pub fn unclaimed(&self) -> u64 {
+        self.unclaimed.as_flattened().iter().sum()
+    }
+
+    pub fn mismatches(&self) -> u64 {
+        let agreeing: u64 = (0..Outcome::ALL.len()).map(|it| self.confusion[it][it]).sum();
+        self.checked() - agreeing + self.wrong_details
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match (self.mismatches(), self.checked()) {
+            (1.., _) => Verdict::Refuted,
+            (_, 0) => Verdict::Undecided,
+            _ => Verdict::Holds,
+        }
+    }
+
+    /// Whether a counterexample here would be the smallest so far.
+    pub(super) fn would_keep(&self, arena: &Arena, position: &Position) -> bool {
+        self.counterexample.as_ref().is_none_or(|it| precedes((arena, position), it.place()))
+    }
+
+    pub(super) fn offer(&mut self, counterexample: Counterexample) {
+        if self.would_keep(&counterexample.arena, &counterexample.position) {
+            self.counterexample = Some(counterexample);
+        }
+    }
+
+    pub(super) fn would_note_unclaimed(&self, arena: &Arena, position: &Position) -> bool {
+        let first = self.first_unclaimed.as_ref();
+        first.is_none_or(|(other, first)| precedes((arena, position), (other, first)))
+    }
+}
+
+/// The order of counterexamples.
+pub(super) fn precedes(one: (&Arena, &Position), other: (&Arena, &Position)) -> bool {
+    (one.0.board.smallness(), one.1) < (other.0.board.smallness(), other.1)
+}

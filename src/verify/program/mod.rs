@@ -1,0 +1,187 @@
+//! Checks a contest program, in batches that run side by side.
+
+mod ask;
+mod narrow;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub use ask::Program;
+pub use narrow::Exhibit;
+
+use super::findings::precedes;
+use super::{Answer, Check, Counterexample, Findings, Mismatches};
+use crate::error::Result;
+use crate::game::Arena;
+use crate::parallel::each;
+use crate::position::{Outcome, Side};
+use crate::table::{Batch, Needs, Source};
+use ask::Question;
+use narrow::Narrower;
+
+/// What contest statements allow in one input, and so what programs size their arrays by.
+const MOST_LINES: usize = 10_000;
+const MOST_ROWS: i64 = 1_000_000;
+
+impl Check<'_> {
+    /// Asks a program about every position with Alice to move. After a run that gives no valid
+    /// answers, only smaller positions are asked about.
+    pub fn program(
+        &self,
+        program: &Program,
+        mismatches: Option<&mut Mismatches>,
+    ) -> Result<Findings> {
+        let (found, waiting, arena, wrong_in) = Default::default();
+        let mut examiner = Examiner { program, mismatches, found, waiting, arena, wrong_in };
+        let mut source = self.source.clone();
+        if let Source::Solve(boards) = &mut source {
+            boards.boards.sort_by(|one, other| one.smallness().cmp(&other.smallness()));
+        }
+        let visit = &mut |batch: &Batch| examiner.take(batch);
+        let coverage =
+            source.scan_in_order(self.selection, Needs::default(), self.progress, visit)?;
+        examiner.ask_waiting(true)?;
+        let Examiner { mut found, wrong_in, .. } = examiner;
+        if let Some((run, wrong)) = wrong_in {
+            found.wrong_run = Some(Narrower::new(program).wrong_answer(&run, wrong)?);
+        }
+        if let Some(failed) = found.failed_run.as_ref().map(|exhibit| exhibit.culprit.clone()) {
+            if let Some(mismatches) = examiner.mismatches {
+                let actual = Answer::outcome_only(failed.actual);
+                mismatches.push(&failed.arena, &failed.position, None, actual, None)?;
+            }
+            found.offer(counterexample(&failed, None));
+        }
+        Ok(Findings { coverage, ..found })
+    }
+}
+
+struct Examiner<'a> {
+    program: &'a Program,
+    mismatches: Option<&'a mut Mismatches>,
+    found: Findings,
+    waiting: Vec<Question>,
+    /// The last batch's board, with its index.
+    arena: Option<(usize, Arc<Arena>)>,
+    /// The run with the smallest wrong answer, and that answer's place in it.
+    wrong_in: Option<(Vec<Question>, usize)>,
+}
+
+impl Examiner<'_> {
+    fn take(&mut self, batch: &Batch) -> Result<()> {
+        if batch.turn == Side::Bob {
+            let unclaimed = &mut self.found.unclaimed[Side::Bob as usize];
+            batch.present().for_each(|lane| unclaimed[batch.outcomes[lane] as usize] += 1);
+            return Ok(());
+        }
+        let failed = self.found.failed_run.as_ref().map(|it| it.culprit.arena.board.smallness());
+        if failed.is_some_and(|failed| failed < batch.arena.board.smallness()) {
+            return Ok(());
+        }
+        self.arena.take_if(|(index, _)| *index != batch.board_index);
+        let (_, arena) =
+            self.arena.get_or_insert_with(|| (batch.board_index, batch.arena.clone().into()));
+        self.waiting.extend(batch.present().map(|lane| Question {
+            arena: arena.clone(),
+            position: batch.position(lane),
+            actual: batch.value(lane).outcome,
+        }));
+        let per_thread = self.program.batch.unwrap_or(0).max(4 * MOST_LINES);
+        if self.waiting.len() > per_thread * rayon::current_num_threads() {
+            self.ask_waiting(false)?;
+        }
+        Ok(())
+    }
+
+    /// Unless `is_last`, a last run that is not full waits for more.
+    fn ask_waiting(&mut self, is_last: bool) -> Result<()> {
+        loop {
+            let mut questions = std::mem::take(&mut self.waiting);
+            if let Some(failed) = &self.found.failed_run {
+                // A fault that needs a batch would strike again, and say nothing new.
+                let is_alone = failed.lines == 1;
+                questions.retain(|it| is_alone && precedes(it.place(), failed.culprit.place()));
+                questions.sort_by(|one, other| one.key().cmp(&other.key()));
+            }
+            let mut runs = self.runs(&questions);
+            if !is_last {
+                runs.pop();
+            }
+            let (program, first_failed) = (self.program, AtomicUsize::new(usize::MAX));
+            let replies = each(true, runs.iter().enumerate(), |(index, run)| {
+                if index > first_failed.load(Relaxed) {
+                    return Ok(None);
+                }
+                let reply = program.ask(run, program.timeout)?;
+                first_failed.fetch_min(if reply.is_err() { index } else { usize::MAX }, Relaxed);
+                Ok(Some(reply))
+            })?;
+            let (mut answered, mut has_failed) = (0, false);
+            for (run, reply) in runs.iter().zip(replies.into_iter().flatten()) {
+                match reply {
+                    Ok(answers) => self.record(run, &answers)?,
+                    Err(failure) => {
+                        self.found.failed_run = Some(Narrower::new(program).failure(run, failure)?);
+                        has_failed = true;
+                        break;
+                    }
+                }
+                answered += run.len();
+            }
+            questions.drain(..answered);
+            self.waiting = questions;
+            if !has_failed {
+                return Ok(());
+            }
+        }
+    }
+
+    fn runs<'q>(&self, mut questions: &'q [Question]) -> Vec<&'q [Question]> {
+        let mut runs = Vec::new();
+        while !questions.is_empty() {
+            let mut rows = 0i64;
+            let fits = |question: &&Question| {
+                rows = rows.saturating_add(question.arena.grid.size.h);
+                rows <= MOST_ROWS
+            };
+            let usual = || questions.iter().take(MOST_LINES).take_while(fits).count();
+            let length = self.program.batch.unwrap_or_else(usual).clamp(1, questions.len());
+            runs.extend(questions.split_off(..length));
+        }
+        runs
+    }
+
+    fn record(&mut self, run: &[Question], answers: &[Outcome]) -> Result<()> {
+        let mut smallest = None;
+        for (index, (question, &answer)) in run.iter().zip(answers).enumerate() {
+            let Question { arena, position, actual } = question;
+            self.found.checked[Side::Alice as usize] += 1;
+            self.found.confusion[answer as usize][*actual as usize] += 1;
+            if answer == *actual {
+                continue;
+            }
+            if let Some(mismatches) = &mut self.mismatches {
+                let [claimed, actual] = [answer, *actual].map(Answer::outcome_only);
+                mismatches.push(arena, position, Some(claimed), actual, None)?;
+            }
+            if self.found.would_keep(arena, position) {
+                self.found.offer(counterexample(question, Some(answer)));
+                smallest = Some(index);
+            }
+        }
+        if let Some(index) = smallest {
+            self.wrong_in = Some((run.to_vec(), index));
+        }
+        Ok(())
+    }
+}
+
+fn counterexample(question: &Question, answer: Option<Outcome>) -> Counterexample {
+    Counterexample {
+        arena: Arena::clone(&question.arena),
+        position: question.position,
+        claimed: answer.map(Answer::outcome_only),
+        actual: Some(Answer::outcome_only(question.actual)),
+        line: None,
+    }
+}

@@ -1,0 +1,156 @@
+//! Checks a rule.
+
+use super::{Answer, Check, Counterexample, Findings, Judge, LineCount, Mark, Mismatches};
+use crate::error::Result;
+use crate::parallel::PerThread;
+use crate::position::Side;
+use crate::rule::Rule;
+use crate::simd::vectorised;
+use crate::table::{Batch, Needs};
+
+impl Check<'_> {
+    /// Holds every claim of a rule against the truth, and lists the wrong ones in `mismatches`.
+    pub fn rule(&self, rule: &Rule, mismatches: Option<&mut Mismatches>) -> Result<Findings> {
+        let needs = Needs { depth: rule.claims_depth(), grundy: rule.claims_grundy() };
+        let (coverage, checkers) = match mismatches {
+            Some(list) => {
+                let mut checker = Checker::new(rule);
+                let visit = &mut |batch: &Batch| checker.check(batch, Some(list));
+                (
+                    self.source.scan_in_order(self.selection, needs, self.progress, visit)?,
+                    vec![checker],
+                )
+            }
+            None => {
+                let checkers = PerThread::default();
+                let visit = |batch: &Batch| {
+                    checkers.with(|| Checker::new(rule), |it| it.check(batch, None))
+                };
+                let coverage = self.source.scan(self.selection, needs, self.progress, &visit)?;
+                (coverage, checkers.into_values().collect())
+            }
+        };
+        let lines = vec![LineCount::default(); rule.lines.len()];
+        let mut findings = Findings { lines, coverage, ..Findings::default() };
+        checkers.into_iter().for_each(|checker| checker.add_to(&mut findings));
+        Ok(findings)
+    }
+}
+
+/// One thread's share of a check.
+struct Checker<'r> {
+    rule: &'r Rule,
+    judge: Judge<'r>,
+    /// By turn, then by mark.
+    counts: [Vec<u64>; 2],
+    /// All but the counts.
+    found: Findings,
+}
+
+impl<'r> Checker<'r> {
+    fn new(rule: &'r Rule) -> Self {
+        let counts = Side::BOTH.map(|_| vec![0; Mark::bound(rule)]);
+        Self { rule, judge: Judge::new(rule), counts, found: Findings::default() }
+    }
+
+    fn check(&mut self, batch: &Batch, mismatches: Option<&mut Mismatches>) -> Result<()> {
+        let (rule, found, marks) = (self.rule, &mut self.found, self.judge.marks(batch)?);
+        let (mut any_wrong, mut any_unclaimed) = (false, false);
+        count_marks(marks, &mut |mark, count| {
+            self.counts[batch.turn as usize][mark.0 as usize] += count;
+            any_wrong |= mark.is_wrong();
+            any_unclaimed |= mark.claim().is_none();
+        });
+        found.compared_depths |= batch.depths.is_some() && rule.claims_depth();
+        found.compared_grundy |= batch.grundy.is_some() && rule.claims_grundy();
+
+        // Most batches lie wholly beyond the smallest example so far, and need no search.
+        let first = || Some(batch.position(0)).filter(|_| batch.is_sorted);
+        if any_unclaimed
+            && rule.speaks_of(batch.turn)
+            && first().is_none_or(|first| found.would_note_unclaimed(batch.arena, &first))
+            && let Some(lane) = batch.least(|lane| Mark(marks[lane]).claim().is_none())
+            && found.would_note_unclaimed(batch.arena, &batch.position(lane))
+        {
+            found.first_unclaimed = Some((batch.arena.clone(), batch.position(lane)));
+        }
+        if !any_wrong {
+            return Ok(());
+        }
+        let is_wrong = |lane: usize| Mark(marks[lane]).is_wrong();
+        if first().is_none_or(|first| found.would_keep(batch.arena, &first))
+            && let Some(lane) = batch.least(is_wrong)
+        {
+            let (claimed, actual, line) = compare(rule, batch, lane)?;
+            let (arena, position) = (batch.arena.clone(), batch.position(lane));
+            found.offer(Counterexample { arena, position, claimed, actual: Some(actual), line });
+        }
+        let Some(mismatches) = mismatches else { return Ok(()) };
+        batch.present().filter(|&lane| is_wrong(lane)).try_for_each(|lane| {
+            let (claimed, actual, line) = compare(rule, batch, lane)?;
+            let number = line.map(|line| rule.lines[line].number);
+            mismatches.push(batch.arena, &batch.position(lane), claimed, actual, number)
+        })
+    }
+
+    fn add_to(self, whole: &mut Findings) {
+        for (turn, counts) in self.counts.iter().enumerate() {
+            for (mark, &count) in (0..).map(Mark).zip(counts).filter(|&(_, &count)| count > 0) {
+                let Some((line, claimed)) = mark.claim() else {
+                    whole.unclaimed[turn][mark.actual() as usize] += count;
+                    continue;
+                };
+                let wrong = if mark.is_wrong() { count } else { 0 };
+                whole.checked[turn] += count;
+                whole.confusion[claimed as usize][mark.actual() as usize] += count;
+                whole.wrong_details += if claimed == mark.actual() { wrong } else { 0 };
+                whole.lines[line].claims += count;
+                whole.lines[line].wrong += wrong;
+            }
+        }
+        whole.compared_depths |= self.found.compared_depths;
+        whole.compared_grundy |= self.found.compared_grundy;
+        self.found.counterexample.into_iter().for_each(|example| whole.offer(example));
+        if let Some((arena, position)) = self.found.first_unclaimed
+            && whole.would_note_unclaimed(&arena, &position)
+        {
+            whole.first_unclaimed = Some((arena, position));
+        }
+    }
+}
+
+/// What the rule claims of a lane, what is true of the same things, and the line that spoke.
+fn compare(
+    rule: &Rule,
+    batch: &Batch,
+    lane: usize,
+) -> Result<(Option<Answer>, Answer, Option<usize>)> {
+    let claim = rule.claim(batch.arena, &batch.position(lane), batch.depths.is_some())?;
+    let mut actual = Answer::in_lane(batch, lane);
+    actual.depth = actual.depth.filter(|_| rule.claims_depth());
+    Ok((claim.map(Answer::from), actual, claim.map(|claim| claim.line)))
+}
+
+vectorised! {
+    /// Tells `note` how many positions have each mark, perhaps in several parts.
+    fn count_marks(marks: &[i16], note: &mut dyn FnMut(Mark, u64)) {
+        // A batch seldom has more than a few marks, and then a pass for each is fastest.
+        const MOST_PASSES: usize = 24;
+        // Absent lanes become the greatest, and so does what lies below `from`.
+        let least_from = |from: u16| {
+            let above = marks.iter().map(|&mark| (mark as u16).wrapping_sub(from));
+            above.fold(u16::MAX, u16::min).checked_add(from).and_then(|least| i16::try_from(least).ok())
+        };
+        let mut from = 0;
+        for _ in 0..MOST_PASSES {
+            let Some(least) = least_from(from) else { return };
+            let count: u16 = marks.iter().map(|&mark| u16::from(mark == least)).sum();
+            note(Mark(least), count.into());
+            if usize::from(count) == marks.len() {
+                return;
+            }
+            from = least as u16 + 1;
+        }
+        marks.iter().filter(|&&mark| mark >= from as i16).for_each(|&mark| note(Mark(mark), 1));
+    }
+}

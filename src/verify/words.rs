@@ -1,0 +1,273 @@
+//! A check's report in words, laid out to help with repairing the claim.
+
+use std::fmt::Write;
+
+use super::program::Exhibit;
+use super::{Claimant, Counterexample, Report, Verdict};
+use crate::game::describe_boards;
+use crate::position::{Outcome, Side};
+use crate::rule::Rule;
+use crate::solve::Solver;
+use crate::table::Source;
+use crate::text::{aligned, counted, grouped, listed};
+
+/// The most places on a board that is solved again to show best play.
+const MOST_REPLAYED: u128 = 1 << 24;
+const MOST_TURNS_SHOWN: usize = 30;
+const ERROR_LINES_SHOWN: usize = 5;
+
+impl Report<'_> {
+    /// `solver` finds best play from the counterexample.
+    pub fn words(&self, solver: Solver) -> String {
+        let found = &self.findings;
+        let mut sections = vec![self.headline()];
+        if let Some(example) = &found.counterexample {
+            sections.push(self.counterexample(example));
+            sections.extend(self.exhibit_of(example).map(exhibit_in_words));
+            sections.push(self.best_play(example, solver));
+            let other = found.failed_run.as_ref().filter(|_| example.claimed.is_some());
+            sections.extend(other.map(exhibit_in_words));
+            if found.checked.iter().sum::<u64>() > 0 {
+                sections.push(self.confusion());
+            }
+        }
+        if let Claimant::Rule(rule) = self.claimant {
+            sections.push(self.rule_lines(rule));
+        }
+        sections.push(self.unclaimed());
+        sections.retain(|section| !section.is_empty());
+        sections.join("\n")
+    }
+
+    /// The verdict, and exactly what it rests on.
+    pub fn headline(&self) -> String {
+        let found = &self.findings;
+        let (who, is_right, is_wrong) = match self.claimant {
+            Claimant::Rule(rule) if rule.name.starts_with("--") => {
+                ("the rule".to_owned(), "is right", "is wrong")
+            }
+            Claimant::Rule(rule) => (rule.name.clone(), "is right", "is wrong"),
+            Claimant::Program(program) => {
+                (format!("`{}`", program.command), "is right", "is wrong")
+            }
+            Claimant::Solver(_) => {
+                ("the table".to_owned(), "agrees with a fresh solve", "differs from a fresh solve")
+            }
+        };
+        let (checked, wrong) = (counted(found.checked(), "position"), grouped(found.mismatches()));
+        let failure = found.failed_run.as_ref().and_then(|exhibit| exhibit.failure.as_ref());
+        let mut text = match (found.verdict(), failure) {
+            (_, Some(failure)) => format!(
+                "Refuted: {who} {}. The check stopped there, with {wrong} wrong of {checked}.\n",
+                failure.cause
+            ),
+            (Verdict::Refuted, _) => {
+                format!("Refuted: {who} {is_wrong} on {wrong} of {checked}.\n")
+            }
+            (Verdict::Holds, _) => {
+                format!("Holds: {who} {is_right} on {checked}, with no mismatch.\n")
+            }
+            (Verdict::Undecided, _) if found.unclaimed() > 0 => {
+                format!(
+                    "Undecided: nothing was checked, as {who} claims none of these positions.\n"
+                )
+            }
+            (Verdict::Undecided, _) => {
+                "Undecided: nothing was checked, as there is no such position.\n".to_owned()
+            }
+        };
+        text += &self.scope();
+        for remark in
+            found.coverage.remarks(self.source.game()).into_iter().chain(self.unchecked_details())
+        {
+            let _ = writeln!(text, "{remark}");
+        }
+        match (found.verdict(), self.claimant) {
+            (Verdict::Holds, Claimant::Rule(_) | Claimant::Program(_)) => {
+                text + "That is a check of these boards, and not a proof for others.\n"
+            }
+            _ => text,
+        }
+    }
+
+    fn scope(&self) -> String {
+        let (found, game) = (&self.findings, self.source.game());
+        let filter = self.selection.filter.as_ref();
+        let mut place =
+            format!("{} on {}", game.name, describe_boards(game, &found.coverage.boards));
+        place.extend(filter.map(|filter| format!(", where {}", filter.text())));
+        if let Source::File(table) = self.source {
+            let _ = write!(place, ", in {}", table.name());
+        }
+        let turns = match found.checked {
+            _ if found.checked() == 0 => return format!("Looked at {place}.\n"),
+            [_, 0] => "Alice",
+            [0, _] => "Bob",
+            _ => "either side",
+        };
+        let parts = [
+            (true, "outcomes"),
+            (found.compared_depths, "depths"),
+            (found.compared_grundy, "Grundy values"),
+        ];
+        let parts = parts.into_iter().filter_map(|(compared, name)| compared.then_some(name));
+        format!("Checked {} with {turns} to move, for {place}.\n", listed(parts))
+    }
+
+    fn unchecked_details(&self) -> Option<String> {
+        let (Claimant::Rule(rule), found) = (self.claimant, &self.findings) else { return None };
+        let depths = (rule.claims_depth() && !found.compared_depths).then_some("depths");
+        let grundy = (rule.claims_grundy() && !found.compared_grundy).then_some("Grundy values");
+        let names = listed(depths.into_iter().chain(grundy));
+        (found.checked() > 0 && !names.is_empty())
+            .then(|| format!("The table has no {names}, so the rule's were not checked."))
+    }
+
+    /// Who makes the claims, and who gives the actual values.
+    fn voices(&self) -> [&'static str; 2] {
+        if let Claimant::Solver(_) = self.claimant {
+            ["solver", "table"]
+        } else {
+            ["claimed", "actual"]
+        }
+    }
+
+    fn counterexample(&self, example: &Counterexample) -> String {
+        let [claimed, actual] = [example.claimed, example.actual]
+            .map(|answer| answer.map_or("no valid answer".to_owned(), |answer| answer.to_string()));
+        let by = match (self.claimant, example.line) {
+            (Claimant::Rule(rule), Some(line)) => {
+                format!(", by line {}: {}", rule.lines[line].number, rule.lines[line].text)
+            }
+            _ => String::new(),
+        };
+        let [claimer, truth] = self.voices();
+        format!(
+            "Smallest counterexample: {}\n    {claimer:7}  {claimed}{by}\n    {truth:7}  {actual}\n",
+            example.drawn()
+        )
+    }
+
+    /// For a program, the input that shows a counterexample.
+    pub(super) fn exhibit_of(&self, example: &Counterexample) -> Option<&Exhibit> {
+        let found = &self.findings;
+        if example.claimed.is_some() { found.wrong_run.as_ref() } else { found.failed_run.as_ref() }
+    }
+
+    fn best_play(&self, example: &Counterexample, solver: Solver) -> String {
+        let Counterexample { arena, position, actual, .. } = example;
+        let solution = (arena.places() <= MOST_REPLAYED).then(|| solver.solve(arena, &|_| ()));
+        let played = solution.and_then(Result::ok).and_then(|solution| {
+            Some((
+                solution.value(position)?,
+                solution.line_in_words(position, MOST_TURNS_SHOWN).ok()?,
+            ))
+        });
+        let Some((value, line)) = played else {
+            return "On a board this large, `chiplab solve --explain` shows best play.\n"
+                .to_owned();
+        };
+        let is_doubtful = actual.is_some_and(|actual| actual.outcome != value.outcome)
+            && !matches!(self.claimant, Claimant::Solver(_));
+        let doubt = "That is not what the table says; audit it with --solver.\n";
+        format!("Best play ({value}):\n{line}{}", if is_doubtful { doubt } else { "" })
+    }
+
+    fn confusion(&self) -> String {
+        let (found, [claimer, truth]) = (&self.findings, self.voices());
+        let header =
+            [String::new()].into_iter().chain(Outcome::ALL.map(|it| format!("{truth} {it}")));
+        let rows = Outcome::ALL.map(|claimed| {
+            let counts = found.confusion[claimed as usize].map(grouped);
+            [format!("{claimer} {claimed:5}")].into_iter().chain(counts).collect()
+        });
+        let mut text = aligned(&[vec![header.collect()], rows.to_vec()].concat());
+        if found.wrong_details > 0 {
+            let detail = if found.compared_grundy { "Grundy value or depth" } else { "depth" };
+            let positions = counted(found.wrong_details, "position");
+            let _ = writeln!(text, "At {positions}, the outcome agrees and the {detail} does not.");
+        }
+        text
+    }
+
+    fn rule_lines(&self, rule: &Rule) -> String {
+        let lines = || rule.lines.iter().zip(&self.findings.lines);
+        let mut text = String::new();
+        if self.findings.verdict() == Verdict::Refuted {
+            let numbers = lines().map(|(line, count)| {
+                vec![line.number.to_string(), grouped(count.claims), grouped(count.wrong)]
+            });
+            let header = ["line", "claims", "wrong"].map(String::from).to_vec();
+            let table = aligned(&Vec::from_iter([header].into_iter().chain(numbers)));
+            let texts = [""].into_iter().chain(rule.lines.iter().map(|line| line.text.as_str()));
+            for (numbers, line) in table.lines().zip(texts) {
+                let _ = writeln!(text, "{}", format!("{numbers}  {line}").trim_end());
+            }
+        }
+        for (line, _) in lines().filter(|(_, count)| count.claims == 0) {
+            let _ = writeln!(text, "Line {} never fired: {}", line.number, line.text);
+        }
+        text
+    }
+
+    fn unclaimed(&self) -> String {
+        let (found, mut text) = (&self.findings, String::new());
+        let is_silent_on_bob = !matches!(self.claimant, Claimant::Rule(rule) if rule.both_turns);
+        let [alices, bobs] = found.unclaimed;
+        if let Some((arena, position)) = &found.first_unclaimed {
+            let counts =
+                [0, 1, 2].map(|it| alices[it] + if is_silent_on_bob { 0 } else { bobs[it] });
+            let [alice, bob, draw] = counts.map(grouped);
+            let _ = writeln!(
+                text,
+                "Unclaimed: {} (Alice wins {alice}, Bob {bob}, drawn {draw}). The smallest is {}, {} to move.",
+                counted(counts.iter().sum::<u64>(), "position"),
+                arena.board.line(position),
+                position.turn
+            );
+        }
+        let why = match self.claimant {
+            Claimant::Rule(_) => "without `turn both`, a rule speaks only of Alice's turn",
+            _ => "a program is asked only about Alice's turn",
+        };
+        if let (true, count @ 1..) = (is_silent_on_bob, bobs.iter().sum::<u64>()) {
+            let positions = counted(count, "position");
+            let _ = writeln!(text, "Unclaimed: {positions} with {} to move; {why}.", Side::Bob);
+        }
+        text
+    }
+}
+
+fn exhibit_in_words(exhibit: &Exhibit) -> String {
+    let Exhibit { input, lines, culprit, failure, is_repeatable } = exhibit;
+    let mut text = match failure {
+        Some(failure) => format!("The program {} on this input:\n", failure.cause),
+        None => "The program gives that answer on this input:\n".to_owned(),
+    };
+    let _ = write!(text, "\n{input}");
+    let position = culprit.arena.board.line(&culprit.position);
+    if !is_repeatable {
+        text += "\nThat happened only in this batch and not again, so the program may depend on chance, timing or uninitialised memory.\n";
+    } else if *lines > 1 {
+        let remedy = match failure {
+            Some(failure) if failure.timed_out => {
+                "if it is only slow, raise --timeout or lower --batch"
+            }
+            _ => "look for state that is kept between cases, or a limit on their number",
+        };
+        let _ = writeln!(
+            text,
+            "\nIt fails on {position} only as part of a batch, here of {lines} lines; {remedy}."
+        );
+    }
+    let errors = failure.iter().flat_map(|failure| failure.errors.lines().rev());
+    let last: Vec<&str> =
+        errors.filter(|line| !line.trim().is_empty()).take(ERROR_LINES_SHOWN).collect();
+    if !last.is_empty() {
+        text += "\nIts standard error ends with:\n";
+        for line in last.iter().rev() {
+            let _ = writeln!(text, "    {}", line.replace(char::is_control, " "));
+        }
+    }
+    text
+}

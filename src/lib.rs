@@ -9,6 +9,7 @@ mod formula;
 mod game;
 mod output;
 mod parallel;
+mod plot;
 mod position;
 mod process;
 mod rule;

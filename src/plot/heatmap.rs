@@ -1,0 +1,145 @@
+//! One panel's tiles and marks.
+//!
+//! A tile with mixed values is nested rectangles, one for each value, whose areas are their shares.
+//! None is thinner than a pixel, so the rarest value still shows.
+
+use super::axis::Axis;
+use super::chart::{Chart, Panel, Tile};
+use super::font::Em;
+use super::palette::{Ink, Layer};
+use super::scene::{Anchor, Disc, Point, Raster, Rect, Scene};
+use crate::error::Result;
+
+/// Tiles of at least this many pixels have a line between them.
+const RULED: i32 = 10;
+/// Smaller digits cannot be read.
+const SMALLEST_DIGITS: Em = Em(10);
+
+/// The shortest side of a tile that can show this many layers.
+pub fn least_tile(layers: usize) -> i32 {
+    if layers <= 1 { 1 } else { 2 * layers as i32 }
+}
+
+/// What the legend must explain beside the palette's colours.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub wall: bool,
+    pub nothing: bool,
+    pub mixed: bool,
+}
+
+impl Seen {
+    /// What the chart's tiles hold, with the axes that `axes_of` gives each panel.
+    pub fn in_chart(chart: &Chart, axes_of: impl Fn(&Panel) -> Option<[Axis; 2]>) -> Result<Seen> {
+        let mut seen = Seen::default();
+        for panel in &chart.panels {
+            let Some(axes) = axes_of(panel) else { continue };
+            let is_pinned = |[row, col]: [usize; 2]| {
+                panel
+                    .pinned
+                    .iter()
+                    .any(|(_, at)| [axes[0].tile_of(at[0]), axes[1].tile_of(at[1])] == [row, col])
+            };
+            chart.each_tile(panel, axes, |place, tile| match tile {
+                Tile::Positions(group) => seen.mixed |= chart.palette.layers(group).count() > 1,
+                Tile::Wall => seen.wall = true,
+                Tile::Nothing => seen.nothing |= !is_pinned(place),
+            })?;
+        }
+        Ok(seen)
+    }
+}
+
+/// The rectangle of each layer within `tile`, outermost first.
+pub fn nest(
+    tile: Rect,
+    layers: impl Iterator<Item = Layer> + Clone,
+) -> impl Iterator<Item = (Rect, Ink)> {
+    let (count, whole) = layers.clone().fold((0, 0.0), |(n, sum), it| (n + 1, sum + it.weight));
+    let rim = (tile.width.min(tile.height) / 12).max(1);
+    let (mut inner, mut insets) = (whole, [-rim; 2]);
+    layers.zip((0..count).rev()).map(move |(layer, further)| {
+        let shrink = 1.0 - f64::max(inner / whole, 0.0).sqrt();
+        for (inset, side) in insets.iter_mut().zip([tile.width, tile.height]) {
+            let core = (side / 6).max(2);
+            let wanted = (f64::from(side) * shrink / 2.0).round() as i32;
+            *inset = wanted.min((side - core) / 2 - further * rim).max(*inset + rim);
+        }
+        inner -= layer.weight;
+        (tile.inset(insets[0], insets[1]), layer.ink)
+    })
+}
+
+/// Draws a panel's tiles into `area`, which is as large as its axes.
+pub fn draw(
+    scene: &mut Scene,
+    chart: &Chart,
+    panel: &Panel,
+    axes @ [rows, cols]: [Axis; 2],
+    area: Rect,
+    em: Em,
+) -> Result<()> {
+    let (width, height) = (cols.scale.tile, rows.scale.tile);
+    let side = width.min(height);
+    let gap = if side >= RULED { 1 + side / 48 } else { 0 };
+    let rect_of = |[row, col]: [usize; 2]| {
+        // The last row and column reach the frame.
+        let size = |side, at: usize, axis: Axis| side - if at + 1 < axis.tiles() { gap } else { 0 };
+        let corner = (area.x + col as i32 * width, area.y + row as i32 * height);
+        Rect::new(corner, (size(width, col, cols), size(height, row, rows)))
+    };
+    let pins: Vec<[usize; 2]> =
+        panel.pinned.iter().map(|(_, at)| [rows.tile_of(at[0]), cols.tile_of(at[1])]).collect();
+    let digits = chart.store.total.range().and_then(|[_, greatest]| {
+        let sizes = (SMALLEST_DIGITS.0..=em.0.min(height * 3 / 5)).rev().map(Em);
+        sizes.into_iter().find(|em| em.width(&greatest.to_string()) <= width * 3 / 4)
+    });
+    let mut raster = Raster::blank(area);
+    chart.each_tile(panel, axes, |place, tile| match tile {
+        Tile::Nothing => {}
+        Tile::Wall => raster.fill(rect_of(place), Ink::WALL),
+        Tile::Positions(group) => {
+            let (rect, layers) = (rect_of(place), chart.palette.layers(group));
+            nest(rect, layers.clone()).for_each(|(rect, ink)| raster.fill(rect, ink));
+            let mut inks = layers.map(|layer| layer.ink);
+            if let (Some(em), Some([value, _]), Some(ink), None) =
+                (digits, group.range(), inks.next(), inks.next())
+                && !pins.contains(&place)
+            {
+                scene.write(value.to_string(), rect.centre(), Anchor::Middle, em, ink.contrast());
+            }
+        }
+    })?;
+    scene.rasters.push(raster);
+    for (index, place) in pins.iter().enumerate().filter(|(at, it)| !pins[..*at].contains(it)) {
+        let here = panel.pinned.iter().zip(&pins).filter(|(_, other)| *other == place);
+        let names: Vec<&str> = here.map(|((chip, _), _)| chip.name.as_str()).collect();
+        let ink = Ink::of_owner(panel.pinned[index].0.owner);
+        mark_chip(scene, rect_of(*place).centre(), side, &names.join("+"), ink, em);
+    }
+    Ok(())
+}
+
+/// A disc with the chip's name on a tile of this `side`, or a ring round a tile too small for that.
+pub fn mark_chip(scene: &mut Scene, centre: Point, side: i32, name: &str, ink: Ink, em: Em) {
+    let mut disc = |radius, hole, ink| scene.discs.push(Disc { centre, radius, hole, ink });
+    if side < em.0 {
+        let radius = em.times(0.5).max(side * 3 / 4 + 2);
+        disc(radius + 3, radius - 3, Ink::PAPER);
+        return disc(radius + 1, radius - 1, Ink::TEXT);
+    }
+    let radius = side * 2 / 5;
+    disc(radius + 1 + side / 32, 0, Ink::PAPER);
+    disc(radius, 0, ink);
+    let sizes = (SMALLEST_DIGITS.0..=radius * 3 / 2).rev().map(Em);
+    if let Some(em) = sizes.into_iter().find(|em| em.width(name) <= radius * 3 / 2) {
+        // Names are mostly small letters, whose middle is lower than that of digits.
+        scene.write(
+            name,
+            (centre.0, centre.1 - em.times(0.07)),
+            Anchor::Middle,
+            em,
+            ink.contrast(),
+        );
+    }
+}

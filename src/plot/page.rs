@@ -1,0 +1,217 @@
+//! A whole picture: titles, then the panels between their axis names, then the legend.
+
+use std::str::FromStr;
+
+use super::chart::Chart;
+use super::font::Em;
+use super::heatmap::Seen;
+use super::legend::Legend;
+use super::palette::Ink;
+use super::panels::Panels;
+use super::scene::{Anchor, Point, Rect, Scene};
+use crate::error::{Result, bail};
+use crate::text::grouped;
+
+const MIN_SIDE: i32 = 100;
+const MAX_SIDE: i32 = 16_000;
+const MAX_PIXELS: i32 = 64_000_000;
+const SMALLEST_TYPE: Em = Em(7);
+/// The most lines of a title or of an axis name.
+const MAX_LINES: usize = 8;
+
+/// A picture's width and height.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pixels(Point);
+
+impl FromStr for Pixels {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let [Ok(width), Ok(height)] = [width, height].map(|side| side.trim().parse::<u128>())
+        else {
+            return Err("write the width and the height in pixels, as in 1200x900".to_owned());
+        };
+        let is_allowed = |side| (MIN_SIDE as u128..=MAX_SIDE as u128).contains(&side);
+        if !is_allowed(width) || !is_allowed(height) || width * height > MAX_PIXELS as u128 {
+            return Err(format!(
+                "the limits are {MIN_SIDE} to {} pixels a side, and {} pixels in all",
+                grouped(MAX_SIDE as u32),
+                grouped(MAX_PIXELS as u32)
+            ));
+        }
+        Ok(Pixels((width as i32, height as i32)))
+    }
+}
+
+/// Without a `size`, the picture is as large as its content.
+pub fn lay_out(chart: &Chart, size: Option<Pixels>) -> Result<Scene> {
+    let layers = chart.most_layers();
+    let Some(Pixels(size @ (width, height))) = size else {
+        // Past a few panels the picture grows, and its type stays in proportion to a panel.
+        let mut side = (chart.panels.len() as f64).sqrt().mul_add(230.0, 1000.0) as i32;
+        loop {
+            let page = Page {
+                chart,
+                layers,
+                size: (side * 9 / 8, side * 9 / 8),
+                em: Em(22),
+                shrinks: true,
+            };
+            match page.lay_out()? {
+                Some(scene) => return Ok(scene),
+                None if side * side < MAX_PIXELS / 2 => side += side / 4,
+                None => {
+                    bail!("the labels of this plot fit no picture; use fewer panels, or write .csv")
+                }
+            }
+        }
+    };
+    let mut em = Em(((width * height).isqrt() / 55).max(11));
+    while em >= SMALLEST_TYPE {
+        if let Some(scene) = (Page { chart, layers, size, em, shrinks: false }).lay_out()? {
+            return Ok(scene);
+        }
+        em = Em(em.0 * 9 / 10);
+    }
+    bail!(
+        "this plot does not fit into {width}x{height} pixels; give a larger --size, or leave it out"
+    )
+}
+
+/// One attempt at a layout.
+struct Page<'c> {
+    chart: &'c Chart<'c>,
+    /// [`Chart::most_layers`]
+    layers: usize,
+    size: Point,
+    em: Em,
+    /// Whether `size` is only a bound.
+    shrinks: bool,
+}
+
+/// A text broken into lines.
+struct Paragraph {
+    lines: Vec<String>,
+    em: Em,
+    ink: Ink,
+}
+
+impl Paragraph {
+    fn new(text: &str, width: i32, em: Em, ink: Ink) -> Self {
+        Self { lines: em.wrap(text, width, MAX_LINES), em, ink }
+    }
+
+    fn length(&self) -> i32 {
+        self.lines.iter().map(|line| self.em.width(line)).max().unwrap_or(0)
+    }
+
+    fn depth(&self) -> i32 {
+        self.lines.len() as i32 * self.em.line()
+    }
+
+    /// Its lines follow each other from `start`, and are centred on `middle`, or as near to that
+    /// as keeps them `within` those bounds.
+    fn draw(&self, scene: &mut Scene, anchor: Anchor, start: i32, middle: i32, within: [i32; 2]) {
+        let half = (self.length() + 1) / 2;
+        let middle = middle.min(within[1] - half).max(within[0] + half);
+        for (line, index) in self.lines.iter().zip(0..) {
+            let place = start + index * self.em.line() + self.em.line() / 2;
+            let at = if anchor == Anchor::Upwards { (place, middle) } else { (middle, place) };
+            scene.write(line, at, anchor, self.em, self.ink);
+        }
+    }
+}
+
+impl<'c> Page<'c> {
+    fn small(&self) -> Em {
+        Em(self.em.times(0.9))
+    }
+
+    fn titles(&self, width: i32) -> [Paragraph; 2] {
+        let [title, subtitle] = self.chart.titles();
+        [
+            Paragraph::new(&title, width, Em(self.em.times(1.25)), Ink::TEXT),
+            Paragraph::new(&subtitle, width, self.small(), Ink::FAINT),
+        ]
+    }
+
+    /// The panels and their legend in `room`. Each depends on the other: the legend takes room, and
+    /// tells of tiles that were merged for lack of it.
+    fn panels_and_legend(&self, room: Point, width: i32) -> Result<Option<(Panels<'c>, Legend)>> {
+        let largest = if self.shrinks { self.em.times(3.0) } else { MAX_SIDE };
+        let mut legend_height = self.em.times(1.6);
+        loop {
+            let room = (room.0, room.1 - legend_height);
+            let Some(panels) = Panels::fit(self.chart, room, largest, self.layers, self.small())
+            else {
+                return Ok(None);
+            };
+            let seen = Seen::in_chart(self.chart, |panel| panels.axes(panel))?;
+            let legend = Legend::new(self.chart, seen, panels.scales, self.small());
+            if self.shrinks || legend.height(width) <= legend_height {
+                return Ok((legend.widest_entry() <= width).then_some((panels, legend)));
+            }
+            legend_height = legend.height(width);
+        }
+    }
+
+    /// `None` if it does not fit.
+    fn lay_out(&self) -> Result<Option<Scene>> {
+        let (em, margin, gap) = (self.em, self.em.times(0.9), self.em.times(0.5));
+        let (mut width, height) = (self.size.0 - 2 * margin, self.size.1 - 2 * margin);
+        let [row_name, col_name] = self.chart.axis_names();
+        let col_name = Paragraph::new(&col_name, width.min(em.times(40.0)), em, Ink::TEXT);
+        let mut titles = self.titles(width);
+        let depth = |titles: &[Paragraph; 2]| titles[0].depth() + titles[1].depth() + gap;
+        let room = height - depth(&titles) - col_name.depth() - gap;
+        let row_name = Paragraph::new(&row_name, (room * 3 / 4).min(em.times(24.0)), em, Ink::TEXT);
+        let beside = row_name.depth() + gap / 2;
+        let Some((panels, legend)) = self.panels_and_legend((width - beside, room), width)? else {
+            return Ok(None);
+        };
+
+        let grid = panels.size();
+        if self.shrinks {
+            let words = titles.iter().map(Paragraph::length).fold(em.times(24.0), i32::max);
+            let needs = [
+                beside + grid.0,
+                words.min(em.times(40.0)),
+                col_name.length(),
+                legend.widest_entry(),
+            ];
+            width = needs.into_iter().fold(0, i32::max);
+            titles = self.titles(width);
+        }
+        let body = grid.1.max(row_name.length());
+        let content = depth(&titles) + body + col_name.depth() + gap + legend.height(width);
+        if content > height && !self.shrinks {
+            return Ok(None);
+        }
+        let size =
+            if self.shrinks { (width + 2 * margin, content + 2 * margin) } else { self.size };
+        let mut scene = Scene { size, description: self.chart.description(), ..Scene::default() };
+
+        // The panels themselves are centred, as far as what is to their left allows.
+        let sides = [margin, margin + width];
+        let left = (size.0 / 2 - panels.middle().0).min(sides[1] - grid.0).max(margin + beside);
+        let (middle, mut y) = (left + panels.middle().0, (size.1 - content) / 2);
+        for title in &titles {
+            title.draw(&mut scene, Anchor::Middle, y, middle, sides);
+            y += title.depth();
+        }
+        y += gap;
+        let top = y + (body - grid.1) / 2;
+        panels.draw(&mut scene, (left, top))?;
+        if self.chart.panels.iter().any(|panel| panel.spans.is_some()) {
+            let level = top + panels.middle().1;
+            row_name.draw(&mut scene, Anchor::Upwards, left - beside, level, [y, y + body]);
+            let reach = middle - col_name.length() / 2;
+            let under = if reach > left { top + grid.1 } else { y + body };
+            col_name.draw(&mut scene, Anchor::Middle, under, middle, sides);
+        }
+        y += body + col_name.depth() + gap;
+        legend.draw(&mut scene, Rect::new((margin, y), (width, legend.height(width))));
+        Ok(Some(scene))
+    }
+}

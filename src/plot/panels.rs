@@ -1,0 +1,233 @@
+//! The grid of panels, with their captions and ticks.
+
+use super::axis::{Axis, Scale};
+use super::chart::{Chart, Panel};
+use super::font::Em;
+use super::heatmap::{self, least_tile};
+use super::palette::Ink;
+use super::scene::{Anchor, Point, Rect, Scene};
+use crate::error::Result;
+
+const NO_POSITIONS: &str = "no positions";
+
+/// With a true minus sign.
+fn tick_label(value: i64) -> String {
+    value.to_string().replace('-', "−")
+}
+
+pub struct Panels<'c> {
+    chart: &'c Chart<'c>,
+    /// Of ticks and captions.
+    em: Em,
+    /// Each panel's lines.
+    captions: Vec<Vec<String>>,
+    /// The widest tick label of the rows, and of the columns.
+    labels: [i32; 2],
+    /// Whether all panels have the same axes, so that only the outer ones need tick labels.
+    share_axes: bool,
+    across: usize,
+    pub scales: [Scale; 2],
+}
+
+/// The room round the panels' own.
+struct Spacing {
+    left: i32,
+    right: i32,
+    above: i32,
+    below: i32,
+    between: Point,
+}
+
+impl<'c> Panels<'c> {
+    /// The arrangement with the largest tiles that fits `room`, if any does. No tile is larger than
+    /// `largest`, and `layers` is [`Chart::most_layers`].
+    pub fn fit(chart: &'c Chart, room: Point, largest: i32, layers: usize, em: Em) -> Option<Self> {
+        let caption = |panel| em.wrap(&chart.caption(panel), em.times(14.0), 4);
+        let mut panels = Panels {
+            chart,
+            em,
+            captions: chart.panels.iter().map(caption).collect(),
+            labels: chart.longest_values(|value| em.width(&tick_label(value))),
+            share_axes: chart.panels.windows(2).all(|pair| pair[0].spans == pair[1].spans),
+            across: 1,
+            scales: [Scale { merged: 1, tile: 1 }; 2],
+        };
+        let (count, values) = (chart.panels.len().max(1), chart.most_values());
+        let per_value = |room: [i32; 2]| {
+            f64::min(f64::from(room[0]) / values[0] as f64, f64::from(room[1]) / values[1] as f64)
+        };
+        let natural = panels.natural_across();
+        let merit = |&(across, room): &(usize, [i32; 2])| {
+            let filled = count as f64 / count.next_multiple_of(across) as f64;
+            let bonus = if Some(across) == natural { 2.0 } else { 1.0 };
+            per_value(room).min(largest.into()) * filled * bonus
+        };
+        let choices =
+            (1..=count).filter_map(|across| Some((across, panels.room_of_each(room, across)?)));
+        let (across, room) = choices.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+
+        // Tiles are square, unless that would make the panel a sliver.
+        let square = per_value(room).min(largest.into());
+        let lengths = [0, 1].map(|axis| {
+            let values = values[axis] as f64;
+            let stretched = (values * f64::from(em.times(2.2))).min(em.times(9.0).into());
+            ((square * values).max(stretched).round() as i32).min(room[axis])
+        });
+        let scales = |least| {
+            Some([
+                Scale::fitting(values[0], lengths[0], least)?,
+                Scale::fitting(values[1], lengths[1], least)?,
+            ])
+        };
+        let unmerged = scales(least_tile(layers)).filter(|it| it.iter().all(|it| it.merged == 1));
+        // A merged tile may hold any of the colours, and a rare one gets a pixel more.
+        let all_layers = chart.palette.layers(&chart.store.total).count().max(layers);
+        panels.scales = unmerged.or_else(|| scales(least_tile(all_layers) + 1))?;
+        panels.across = across;
+        Some(panels)
+    }
+
+    /// A line of panels for each board, or else for each height, if all lines are of one length.
+    fn natural_across(&self) -> Option<usize> {
+        let same_board = |a: &Panel, b: &Panel| a.key.board == b.key.board;
+        let same_height = |a: &Panel, b: &Panel| a.board.size.h == b.board.size.h;
+        [same_board, same_height].into_iter().find_map(|together| {
+            let mut lengths = self.chart.panels.chunk_by(together).map(<[Panel]>::len);
+            let first =
+                lengths.next().filter(|&first| first > 1 && first < self.chart.panels.len())?;
+            lengths.all(|length| length == first).then_some(first)
+        })
+    }
+
+    fn tick_length(&self) -> i32 {
+        self.em.times(0.35)
+    }
+
+    fn spacing(&self) -> Spacing {
+        let (em, overhang) = (self.em, self.labels[1] / 2);
+        let caption_lines = self.captions.iter().map(Vec::len).max().unwrap_or(0) as i32;
+        let left = (self.labels[0] + em.times(0.7)).max(overhang);
+        let below = em.times(1.7);
+        let between = match self.share_axes {
+            true => (em.times(1.2).max(self.labels[1] + em.times(0.3)), em.times(0.8)),
+            false => (left + overhang + em.times(0.5), below + em.times(0.3)),
+        };
+        Spacing {
+            left,
+            right: overhang,
+            above: caption_lines * em.line() + em.times(0.3),
+            below,
+            between,
+        }
+    }
+
+    /// The width that a panel's words need, whatever its tiles do.
+    fn least_width(&self) -> i32 {
+        let is_blank = self.chart.panels.iter().any(|panel| panel.spans.is_none());
+        let words = self.captions.iter().flatten().map(String::as_str);
+        let words = words.chain(is_blank.then_some(NO_POSITIONS));
+        words.map(|line| self.em.width(line)).fold(self.em.0, i32::max)
+    }
+
+    fn counts(&self, across: usize) -> Point {
+        (across as i32, self.chart.panels.len().max(1).div_ceil(across) as i32)
+    }
+
+    /// The size of the grid with this many panels `across`, each in a `slot` of that size.
+    fn size_with(&self, across: usize, slot: Point) -> Point {
+        let ((across, down), space) = (self.counts(across), self.spacing());
+        (
+            space.left + across * slot.0 + (across - 1) * space.between.0 + space.right,
+            down * (space.above + slot.1) + (down - 1) * space.between.1 + space.below,
+        )
+    }
+
+    /// The height and the width that are left for each panel, unless they are too small.
+    fn room_of_each(&self, room: Point, across: usize) -> Option<[i32; 2]> {
+        let (taken, counts) = (self.size_with(across, (0, 0)), self.counts(across));
+        let (width, height) = ((room.0 - taken.0) / counts.0, (room.1 - taken.1) / counts.1);
+        (width >= self.least_width() && height >= self.em.line()).then_some([height, width])
+    }
+
+    fn slot(&self) -> Point {
+        let [rows, cols] = self.chart.most_values();
+        let (width, height) = (self.scales[1].length(cols), self.scales[0].length(rows));
+        (width.max(self.least_width()), height.max(self.em.line()))
+    }
+
+    pub fn size(&self) -> Point {
+        self.size_with(self.across, self.slot())
+    }
+
+    /// The middle of the panels themselves, from the grid's corner.
+    pub fn middle(&self) -> Point {
+        let ((width, height), space) = (self.size(), self.spacing());
+        ((width + space.left - space.right) / 2, (height + space.above - space.below) / 2)
+    }
+
+    pub fn axes(&self, panel: &Panel) -> Option<[Axis; 2]> {
+        let spans = panel.spans?;
+        Some([0, 1].map(|axis| Axis { span: spans[axis], scale: self.scales[axis] }))
+    }
+
+    pub fn draw(&self, scene: &mut Scene, corner: Point) -> Result<()> {
+        let (em, space, slot) = (self.em, self.spacing(), self.slot());
+        for (index, (panel, caption)) in self.chart.panels.iter().zip(&self.captions).enumerate() {
+            let (column, line) = ((index % self.across) as i32, (index / self.across) as i32);
+            let middle = corner.0 + space.left + column * (slot.0 + space.between.0) + slot.0 / 2;
+            let top = corner.1 + space.above + line * (space.above + slot.1 + space.between.1);
+            for (text, above) in caption.iter().rev().zip(0..) {
+                let at = (middle, top - em.times(0.9) - above * em.line());
+                scene.write(text, at, Anchor::Middle, em, Ink::TEXT);
+            }
+            let Some(axes @ [rows, cols]) = self.axes(panel) else {
+                scene.write(
+                    NO_POSITIONS,
+                    (middle, top + em.line() / 2),
+                    Anchor::Middle,
+                    em,
+                    Ink::FAINT,
+                );
+                continue;
+            };
+            let area = Rect::new((middle - cols.length() / 2, top), (cols.length(), rows.length()));
+            heatmap::draw(scene, self.chart, panel, axes, area, em)?;
+            let is_outer = [column == 0, index + self.across >= self.chart.panels.len()];
+            self.draw_axes(scene, axes, area, is_outer.map(|outer| outer || !self.share_axes));
+        }
+        Ok(())
+    }
+
+    fn draw_axes(
+        &self,
+        scene: &mut Scene,
+        [rows, cols]: [Axis; 2],
+        area: Rect,
+        labelled: [bool; 2],
+    ) {
+        let (em, length, thickness) = (self.em, self.tick_length(), (self.em.0 / 20).max(1));
+        scene.frame(area, thickness);
+        for value in rows.ticks(em.times(if rows.span.len() > 30 { 2.4 } else { 1.3 })) {
+            let (x, y) = (area.x - length, area.y + rows.centre(value));
+            scene.rects.push((Rect::new((x, y - thickness / 2), (length, thickness)), Ink::FAINT));
+            if labelled[0] {
+                scene.write(tick_label(value), (x - em.times(0.3), y), Anchor::End, em, Ink::TEXT);
+            }
+        }
+        for value in
+            cols.ticks(self.labels[1] + em.times(if cols.span.len() > 30 { 1.2 } else { 0.6 }))
+        {
+            let (x, y) = (area.x + cols.centre(value), area.y + area.height);
+            scene.rects.push((Rect::new((x - thickness / 2, y), (thickness, length)), Ink::FAINT));
+            if labelled[1] {
+                scene.write(
+                    tick_label(value),
+                    (x, y + em.times(1.1)),
+                    Anchor::Middle,
+                    em,
+                    Ink::TEXT,
+                );
+            }
+        }
+    }
+}

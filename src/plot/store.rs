@@ -1,0 +1,156 @@
+//! All the groups of a plot, sorted and packed, however they are scattered.
+
+use std::collections::BTreeMap;
+
+use super::axis::Span;
+use super::group::Group;
+use crate::error::{Result, bail};
+use crate::position::{Cell, MAX_CHIPS, WORD, ones};
+use crate::text::{bytes, grouped};
+
+/// The groups in a strip: neighbours in one row, from a column that is a multiple of this.
+pub const STRIP: usize = WORD;
+
+const MAX_PANELS: usize = 400;
+const MAX_GROUPS: u128 = 25_000_000;
+const MAX_BYTES: u128 = 512 << 20;
+/// What the map and the allocator add to a strip's packed groups, and what a panel takes.
+const STRIP_BYTES: usize = 128;
+const PANEL_BYTES: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    panels: usize,
+    bytes: u128,
+}
+
+impl Limits {
+    /// Only what `is_drawn` has a limit on panels.
+    pub fn new(is_drawn: bool, memory: u128) -> Self {
+        Self {
+            panels: if is_drawn { MAX_PANELS } else { usize::MAX },
+            bytes: memory.min(MAX_BYTES),
+        }
+    }
+
+    pub fn check_panels(self, panels: usize) -> Result<()> {
+        if panels > self.panels {
+            bail!(
+                "this plot has too many panels, and the limit is {}; use fewer boards or a --facet with fewer values, or write .csv",
+                self.panels
+            );
+        }
+        Ok(())
+    }
+
+    pub fn check_groups(self, groups: u128, taken: usize) -> Result<()> {
+        let limit = match () {
+            () if groups > MAX_GROUPS => grouped(MAX_GROUPS),
+            () if taken as u128 > self.bytes => format!("{} of them", bytes(self.bytes)),
+            () => return Ok(()),
+        };
+        bail!(
+            "this plot has too many groups, and the limit is {limit}; use a smaller board or --where, or divide --rows and --cols by a number"
+        )
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PanelKey {
+    /// As [`Batch::board_index`](crate::table::Batch::board_index).
+    pub board: usize,
+    /// 0 without a facet.
+    pub facet: i64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StripKey {
+    pub panel: PanelKey,
+    pub row: i64,
+    pub first_col: i64,
+}
+
+/// Where a chip stood in the positions seen so far.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Whereabouts {
+    #[default]
+    Unseen,
+    Pinned(Cell),
+    Roaming,
+}
+
+impl Whereabouts {
+    pub fn merge(&mut self, other: Whereabouts) {
+        if *self == Whereabouts::Unseen {
+            *self = other;
+        } else if other != Whereabouts::Unseen && other != *self {
+            *self = Whereabouts::Roaming;
+        }
+    }
+}
+
+/// What has turned up in a panel.
+#[derive(Default)]
+pub struct Extent {
+    /// Of its rows and of its columns.
+    pub spans: Option<[Span; 2]>,
+    /// By chip, on a board view.
+    pub chips: [Whereabouts; MAX_CHIPS],
+}
+
+#[derive(Default)]
+struct Strip {
+    /// A bit for each group that is not empty.
+    filled: u64,
+    packed: Box<[u8]>,
+}
+
+impl Strip {
+    fn groups(&self) -> impl Iterator<Item = (usize, Group)> {
+        let mut bytes = &self.packed[..];
+        ones(std::slice::from_ref(&self.filled)).map(move |at| (at, Group::unpack(&mut bytes)))
+    }
+}
+
+#[derive(Default)]
+pub struct Store {
+    strips: BTreeMap<StripKey, Strip>,
+    pub panels: BTreeMap<PanelKey, Extent>,
+    /// All groups merged.
+    pub total: Group,
+    count: u128,
+    strip_bytes: usize,
+}
+
+impl Store {
+    /// Adds to a strip's groups, of which at least one must not be empty.
+    pub fn add(&mut self, key: StripKey, mut groups: [Group; STRIP], limits: Limits) -> Result<()> {
+        groups.iter().for_each(|group| self.total.merge(group));
+        let strip = self.strips.entry(key).or_default();
+        strip.groups().for_each(|(at, old)| groups[at].merge(&old));
+        let (mut filled, mut packed) = (0u64, Vec::with_capacity(16 * STRIP));
+        for (at, group) in groups.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
+            filled |= 1 << at;
+            group.pack(&mut packed);
+        }
+        self.count += u128::from((filled & !strip.filled).count_ones());
+        self.strip_bytes += packed.len() + if strip.filled == 0 { STRIP_BYTES } else { 0 };
+        self.strip_bytes -= strip.packed.len();
+        *strip = Strip { filled, packed: packed[..].into() };
+
+        let [low, high] =
+            [filled.trailing_zeros(), filled.ilog2()].map(|at| key.first_col + i64::from(at));
+        let spans = &mut self.panels.entry(key.panel).or_default().spans;
+        *spans = Span::hulls(*spans, Some([Span::at(key.row), Span { low, high }]));
+        limits.check_panels(self.panels.len())?;
+        limits.check_groups(self.count, self.strip_bytes + self.panels.len() * PANEL_BYTES)
+    }
+
+    /// A panel's groups that are not empty, ascending, each with its row and column.
+    pub fn groups(&self, panel: PanelKey) -> impl Iterator<Item = ([i64; 2], Group)> {
+        let corner = |at| StripKey { panel, row: at, first_col: at };
+        self.strips.range(corner(i64::MIN)..=corner(i64::MAX)).flat_map(|(key, strip)| {
+            strip.groups().map(|(at, group)| ([key.row, key.first_col + at as i64], group))
+        })
+    }
+}

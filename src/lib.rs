@@ -12,6 +12,7 @@ mod parallel;
 mod plot;
 mod position;
 mod process;
+mod prove;
 mod rule;
 mod simd;
 mod solve;

@@ -1,13 +1,152 @@
 //! `chiplab prove`
 
-use super::Status;
-use super::options::Machine;
-use crate::error::{Result, bail};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-/// Not built yet
+use super::options::{self, GameOptions, Machine, parse_seconds};
+use super::{Status, console};
+use crate::error::{Error, Result, bail};
+use crate::formula::Formula;
+use crate::game::Game;
+use crate::game::catalogue::Loaded;
+use crate::output::Output;
+use crate::prove::{Conjecture, Prover, SMT_FILE_MARK, SmtSolver, Standing};
+use crate::rule::Rule;
+
+/// Prove or refute a rule for every board size, with z3 or cvc5
 #[derive(clap::Args)]
-pub struct Options {}
+#[command(after_help = "Examples:
+  chiplab prove one-two-k --set k=3..9
+  chiplab prove nim --rule 'Previous if xc == yc' --json")]
+pub struct Options {
+    #[command(flatten)]
+    game: GameOptions,
+    /// The rule to prove, as a file or as text [default: the game's own]
+    #[arg(long, value_name = "FILE|TEXT")]
+    rule: Option<String>,
+    /// Only the positions where this holds, as in 'h == w'
+    #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Print the verdict as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Keep an SMT-LIB file for each obligation in this folder
+    #[arg(long, value_name = "DIR")]
+    smt: Option<PathBuf>,
+    /// The z3 or cvc5 program [default: whichever is on PATH]
+    #[arg(long, value_name = "PATH")]
+    smt_solver: Option<PathBuf>,
+    /// Give up as undecided after this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "60")]
+    timeout: Duration,
+    // Taken only to say why they are refused.
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    board: Vec<String>,
+    #[arg(long, hide = true)]
+    map: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    turn: Option<String>,
+}
 
-pub fn run(_: &Options, _: &Machine) -> Result<Status> {
-    bail!("`prove` is not built yet")
+impl Options {
+    fn refuse_limits(&self) -> Result<()> {
+        if !self.board.is_empty() {
+            bail!(
+                "prove speaks of every size and takes no --board; narrow it with --where 'h == w', or use `chiplab verify`"
+            );
+        } else if self.map.is_some() {
+            bail!(
+                "prove speaks of every size and takes no --map; give the game `walls`, or use `chiplab verify`"
+            );
+        } else if self.turn.is_some() {
+            bail!(
+                "prove takes no --turn, since the rule says whose turn it speaks of; use `turn both`, or --where 'turn == Bob'"
+            );
+        }
+        Ok(())
+    }
+
+    fn smt_solver(&self) -> Result<SmtSolver> {
+        let missing = || {
+            Error::new(format!(
+                "prove needs an SMT solver, and found none; {}",
+                SmtSolver::HOW_TO_INSTALL
+            ))
+        };
+        self.smt_solver
+            .as_deref()
+            .map_or_else(|| SmtSolver::find().ok_or_else(missing), SmtSolver::at)
+    }
+}
+
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+    let deadline = Instant::now() + options.timeout;
+    options.refuse_limits()?;
+    let loaded = options.game.load()?;
+    let (game, rule) = (&loaded.game, options::rule(&loaded, options.rule.as_deref())?);
+    let settings = options.game.sweep(game)?.settings();
+    let filter = options.filter.as_deref().map(|text| filter(game, text)).transpose()?;
+    // A broken rule beside the game is no help, and no reason to refuse another rule.
+    let own_rule = Rule::of_game(&loaded).unwrap_or(None);
+    let prover = Prover { smt: options.smt_solver()?, tables: machine.solver(), deadline };
+    if let Some(folder) = &options.smt {
+        Output::create(&folder.join("probe.smt2"))?;
+    }
+
+    let (filter, own_rule) = (filter.as_ref(), own_rule.as_ref());
+    let conjecture = Conjecture { game, settings: &settings, rule: &rule, filter, own_rule };
+    let standing = prover.prove(&conjecture)?;
+    if let Some(folder) = &options.smt {
+        keep(folder, conjecture.smt_files(&standing), &loaded, options.rule.as_deref())?;
+    }
+    let text = match options.json {
+        true => format!("{}\n", conjecture.json(&standing)),
+        false => conjecture.words(&standing),
+    };
+    let status = match standing {
+        Standing::Proved(_) => Status::Done,
+        Standing::Refuted(_) => Status::Refuted,
+        Standing::Undecided(..) => Status::Undecided,
+    };
+    console::print(&text, status)
+}
+
+fn filter(game: &Game, text: &str) -> Result<Formula> {
+    let why = "a proof has no table to take this from; say it with the board and the coordinates";
+    let solved = ["outcome", "depth", "grundy"].into_iter();
+    let scope = solved.fold(game.position_scope(), |scope, name| scope.without(name, why));
+    Formula::parse("--where", text, &scope)
+}
+
+/// Writes the files, and removes those of an earlier proof, which would pass for part of this one.
+fn keep(
+    folder: &Path,
+    files: Vec<(String, String)>,
+    loaded: &Loaded,
+    rule: Option<&str>,
+) -> Result<()> {
+    for (name, text) in &files {
+        let path = folder.join(name);
+        options::protect_inputs(&path, loaded, &[rule.map(Path::new)])?;
+        Output::create_in_tidy_folder(&path)?.finish_with(text.as_bytes())?;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (name, path) = (entry.file_name(), entry.path());
+        let is_numbered = name.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit);
+        if is_numbered && files.iter().all(|(kept, _)| name != **kept) && is_ours(&path) {
+            let attempt = format_args!("remove the old {}", path.display());
+            fs::remove_file(&path).map_err(|cause| Error::io(attempt, &cause))?;
+        }
+    }
+    Ok(())
+}
+
+fn is_ours(path: &Path) -> bool {
+    let mut start = [0; SMT_FILE_MARK.len()];
+    path.is_file()
+        && path.extension().is_some_and(|ending| ending == "smt2")
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == SMT_FILE_MARK.as_bytes()
 }

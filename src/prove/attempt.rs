@@ -1,0 +1,204 @@
+//! The order in which proofs and counterexamples are sought, with the parameters fixed.
+
+use std::time::Duration;
+
+use super::claims::Claims;
+use super::duty::{Duty, Hypothesis, Step};
+use super::induction::{Cause, Gap, Induction, Obligation};
+use super::logic::{Bool, Reply};
+use super::refute::{Refutation, Refuter, SEARCH};
+use super::session::Session;
+use crate::error::Result;
+use crate::position::Outcome;
+use crate::rule::Rule;
+
+/// The time for each question until every way has had a try.
+const FIRST_PATIENCE: Duration = Duration::from_secs(5);
+/// The most turns that one step plays out: at first, and as a last resort.
+const USUAL_TURNS: u32 = 2;
+const MOST_TURNS: u32 = 4;
+
+/// A rule that may be proved first, for the rule at hand to lean on.
+pub struct Support<'a> {
+    pub rule: &'a Rule,
+    /// A noun phrase.
+    pub called: &'static str,
+}
+
+/// The obligations that together prove a rule.
+pub struct Proof {
+    pub obligations: Vec<Obligation>,
+    /// What the rule that was proved first is called, and its own obligations.
+    pub support: Option<(&'static str, Vec<Obligation>)>,
+}
+
+pub struct Doubt {
+    /// A sentence without its capital and its full stop.
+    pub reason: String,
+    /// The question that was not answered "no".
+    pub open: Option<Obligation>,
+}
+
+impl Doubt {
+    pub(super) fn unsayable(why: String) -> Doubt {
+        Doubt { reason: in_words(&Cause::Unsayable(why), ""), open: None }
+    }
+
+    pub(super) fn vacuous() -> Doubt {
+        let reason = "the rule claims no legal position, so there is nothing to prove".to_owned();
+        Doubt { reason, open: None }
+    }
+}
+
+pub enum Finding {
+    Proved(Proof),
+    Refuted(Box<Refutation>),
+    Undecided(Doubt),
+    /// The rule claims no legal position.
+    Vacuous,
+}
+
+pub struct Attempt<'a> {
+    pub session: &'a Session<'a>,
+    pub rule: &'a Rule,
+    pub supports: &'a [Support<'a>],
+}
+
+impl Attempt<'_> {
+    /// Why the game or the rule is beyond linear arithmetic, if it is.
+    pub fn unsayable(&self) -> Option<String> {
+        let everything = self.session.script(|model, state| {
+            Claims::of(self.rule, model, state);
+            model.by_end(state, |_| Bool::TRUE, model.every_move(state, &|_, captures| captures))
+        });
+        everything.err()
+    }
+
+    pub fn run(&self) -> Result<Finding> {
+        let claims_some = self.session.script(|model, state| {
+            let claims = Claims::of(self.rule, model, state);
+            model.terms.any(Outcome::ALL.map(|outcome| claims.says(outcome)))
+        });
+        let cause = match claims_some.map(|script| self.session.decide(&script)) {
+            Err(why) => Cause::Unsayable(why),
+            Ok(reply) => match reply? {
+                Reply::Sat => return self.with_growing_patience(),
+                Reply::Unsat => return Ok(Finding::Vacuous),
+                Reply::TimedOut => Cause::TimedOut,
+                Reply::Unclear(what) => Cause::Unclear(what),
+            },
+        };
+        let reason = in_words(&cause, "the rule claims some position");
+        Ok(Finding::Undecided(Doubt { reason, open: None }))
+    }
+
+    fn with_growing_patience(&self) -> Result<Finding> {
+        self.session.patience.set(FIRST_PATIENCE);
+        match self.every_way()? {
+            Finding::Undecided(_)
+                if self.session.was_impatient.get() && !self.session.time_left().is_zero() =>
+            {
+                self.session.be_patient();
+                self.every_way()
+            }
+            finding => Ok(finding),
+        }
+    }
+
+    fn every_way(&self) -> Result<Finding> {
+        let Self { session, rule, .. } = *self;
+        let induce =
+            |rule, theorem, most_turns| Induction { session, rule, theorem, most_turns }.run();
+        let alone = |obligations| Ok(Finding::Proved(Proof { obligations, support: None }));
+        let gap = match induce(rule, None, USUAL_TURNS)? {
+            Ok(obligations) => return alone(obligations),
+            Err(gap) => gap,
+        };
+        let refuted = |refutation| {
+            Ok(Finding::Refuted(Box::new(Refutation { open: gap.open.clone(), ..refutation })))
+        };
+        if let Some(refutation) = self.contradiction(None)? {
+            return refuted(refutation);
+        }
+        let mut last_gap = None;
+        for support in self.supports {
+            let Ok(first) = induce(support.rule, None, USUAL_TURNS)? else { continue };
+            match induce(rule, Some(support.rule), USUAL_TURNS)? {
+                Ok(obligations) => {
+                    let support = Some((support.called, first));
+                    return Ok(Finding::Proved(Proof { obligations, support }));
+                }
+                Err(gap) => last_gap = Some(gap),
+            }
+            if let Some(refutation) = self.contradiction(Some(support.rule))? {
+                return refuted(refutation);
+            }
+        }
+        let refuter = Refuter { session, rule };
+        for open in [&gap].into_iter().chain(&last_gap).flat_map(|gap| &gap.open) {
+            if let Some(refutation) = refuter.near_example(&open.script)? {
+                return refuted(refutation);
+            }
+        }
+        if let Some(refutation) = refuter.on_small_boards(SEARCH)? {
+            return refuted(refutation);
+        }
+        if gap.cause == Cause::NotInductive
+            && let Ok(obligations) = induce(rule, None, MOST_TURNS)?
+        {
+            return alone(obligations);
+        }
+        self.doubt(last_gap.unwrap_or(gap)).map(Finding::Undecided)
+    }
+
+    /// A position whose claim is at odds with those of later positions, or with the `theorem`.
+    fn contradiction(&self, theorem: Option<&Rule>) -> Result<Option<Refutation>> {
+        let Self { session, rule, .. } = *self;
+        for turns in if rule.both_turns { 1 } else { USUAL_TURNS }..=USUAL_TURNS {
+            let step =
+                |duty| Step { duty, rule, theorem, hypothesis: Hypothesis::Everywhere, turns };
+            let script = session.script(|model, state| {
+                model.terms.any(Duty::all().map(|duty| step(duty).is_contradicted(model, state)))
+            });
+            let found =
+                script.map_or(Ok(None), |it| Refuter { session, rule }.near_example(&it))?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn doubt(&self, Gap { duty, mut cause, open }: Gap) -> Result<Doubt> {
+        if cause == Cause::NoRank && self.session.time_left().is_zero() {
+            cause = Cause::TimedOut;
+        }
+        let mut reason = in_words(&cause, &duty.to_string());
+        if let (Cause::NotInductive, Some(open)) = (&cause, &open)
+            && let Some((arena, position)) = self.session.least_example(&open.script)?
+        {
+            let (line, turn) = (arena.board.line(&position), position.turn);
+            reason += &format!(", such as those that follow {line} with {turn} to move");
+        }
+        Ok(Doubt { reason, open })
+    }
+}
+
+fn in_words(cause: &Cause, statement: &str) -> String {
+    match cause {
+        Cause::NotInductive => format!(
+            "no counterexample was found, but the induction does not close on \"{statement}\". \
+             Let the rule claim more positions"
+        ),
+        Cause::NoRank => format!(
+            "no counterexample was found, and \"{statement}\" holds from turn to turn, but nothing \
+             shows that play ends. Add a line `rank TERM, ...` with terms that the player can lower \
+             over each two turns"
+        ),
+        Cause::Unsayable(why) => format!("{why}. `chiplab verify` can still check given boards"),
+        Cause::TimedOut => format!("time ran out on \"{statement}\". Allow more with --timeout"),
+        Cause::Unclear(what) => {
+            format!("on \"{statement}\", the SMT solver {what}. Try another one with --smt-solver")
+        }
+    }
+}

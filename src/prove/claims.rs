@@ -1,0 +1,71 @@
+//! What a rule claims of a position, in terms.
+
+use super::logic::{Bool, Int};
+use super::model::{Model, State};
+use crate::position::Outcome;
+use crate::rule::{Rule, Statement};
+
+/// A number that some lines claim and others do not.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    pub is_claimed: Bool,
+    pub value: Int,
+}
+
+#[derive(Clone, Copy)]
+pub struct Claims {
+    outcomes: [Bool; 3],
+    pub depth: Detail,
+    pub grundy: Detail,
+}
+
+impl Claims {
+    pub fn of(rule: &Rule, model: &Model, state: &State) -> Claims {
+        let t = &model.terms;
+        let absent = Detail { is_claimed: Bool::FALSE, value: t.constant(0) };
+        let nothing = Claims { outcomes: [Bool::FALSE; 3], depth: absent, grundy: absent };
+        let detail =
+            |formula| Detail { is_claimed: Bool::TRUE, value: model.number(formula, state) };
+        let claims_of = |statement| match statement {
+            &Statement::Outcome { winner, ref depth } => Claims {
+                outcomes: Outcome::ALL.map(|it| (it == winner.outcome(state.turn)).into()),
+                depth: depth.as_ref().map_or(absent, detail),
+                ..nothing
+            },
+            Statement::Grundy(formula) => {
+                let (grundy, mut outcomes) = (detail(formula), [Bool::FALSE; 3]);
+                let is_lost = t.equal(grundy.value, t.constant(0));
+                outcomes[state.turn.wins() as usize] = t.not(is_lost);
+                outcomes[state.turn.other().wins() as usize] = is_lost;
+                Claims { outcomes, grundy, ..nothing }
+            }
+        };
+        let mut reached = Vec::new();
+        for line in rule.lines.iter().filter(|_| rule.speaks_of(state.turn)) {
+            let holds = model.holds(line.condition.as_ref(), state);
+            reached.extend((holds != Bool::FALSE).then(|| (holds, claims_of(&line.says))));
+            if holds == Bool::TRUE || t.why_spoilt().is_some() {
+                break;
+            }
+        }
+        reached.into_iter().rev().fold(nothing, |later, (holds, own)| {
+            let first = |own: Detail, later: Detail| Detail {
+                is_claimed: t.either(holds, own.is_claimed, later.is_claimed),
+                value: match (own.is_claimed, later.is_claimed) {
+                    (Bool::FALSE, _) => later.value,
+                    (_, Bool::FALSE) => own.value,
+                    _ => t.choose(holds, own.value, later.value),
+                },
+            };
+            Claims {
+                outcomes: [0, 1, 2].map(|it| t.either(holds, own.outcomes[it], later.outcomes[it])),
+                depth: first(own.depth, later.depth),
+                grundy: first(own.grundy, later.grundy),
+            }
+        })
+    }
+
+    pub fn says(&self, outcome: Outcome) -> Bool {
+        self.outcomes[outcome as usize]
+    }
+}

@@ -1,0 +1,9 @@
+//! Linear integer arithmetic: its terms, their SMT-LIB text, and the solver that decides them.
+
+mod script;
+mod smt;
+mod term;
+
+pub use script::Script;
+pub use smt::{Reply, SmtSolver};
+pub use term::{Bool, Int, Terms};

@@ -1,0 +1,218 @@
+//! Guesses ranks from the positions of small boards. A guess proves nothing until the solver has
+//! passed it.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use super::duty::Duty;
+use super::logic::Script;
+use super::rank::Ranking;
+use super::rank_terms::rank_terms;
+use super::session::Session;
+use crate::error::Result;
+use crate::formula::Formula;
+use crate::game::Arena;
+use crate::position::{Cell, Outcome, Position, Side, Size};
+use crate::rule::{Rank, Rule};
+
+const LONGEST_RANK: usize = 3;
+const SAMPLE_SIDES: [i64; 6] = [1, 2, 3, 4, 5, 8];
+/// How many placements of the chips are drawn on each board, and how many of them are kept.
+const DRAWN: usize = 200;
+const KEPT: usize = 20;
+/// The longest slide that is played out.
+const LONGEST_REACH: i64 = 200;
+
+/// Two turns of play, as a condition on the ranks of the positions that they lead to.
+enum Play {
+    Lower(Position),
+    Any(Vec<Play>),
+    All(Vec<Play>),
+}
+
+impl Play {
+    fn known(is_good: bool) -> Play {
+        if is_good { Play::All(Vec::new()) } else { Play::Any(Vec::new()) }
+    }
+
+    fn holds(&self, is_lower: &impl Fn(&Position) -> bool) -> bool {
+        match self {
+            Play::Lower(position) => is_lower(position),
+            Play::Any(plays) => plays.iter().any(|play| play.holds(is_lower)),
+            Play::All(plays) => plays.iter().all(|play| play.holds(is_lower)),
+        }
+    }
+}
+
+struct Sample {
+    arena: Arena,
+    start: Position,
+    play: Play,
+}
+
+/// Gives the tuples of terms that suit every sample, shortest first. Their order is fixed, so the
+/// first that is truly a rank does not depend on the samples.
+pub struct RankSearch<'a> {
+    session: &'a Session<'a>,
+    rule: &'a Rule,
+    duty: Duty,
+    player: Side,
+    terms: Vec<Formula>,
+    /// By the side to move; the one that last failed a tuple is first.
+    samples: [Vec<Sample>; 2],
+    /// A turn, and the tuples of the length at hand that are yet to be tried on it, last first.
+    untried: Vec<(Side, Vec<usize>)>,
+    /// The tuples that can be kept from rising, which a further term may make fall.
+    to_extend: Vec<(Side, Vec<usize>)>,
+}
+
+impl<'a> RankSearch<'a> {
+    /// The rank will be for positions with one of `turns` to move.
+    pub fn new(
+        session: &'a Session<'a>,
+        rule: &'a Rule,
+        duty: Duty,
+        player: Side,
+        turns: &[Side],
+    ) -> Self {
+        let mut search = RankSearch {
+            session,
+            rule,
+            duty,
+            player,
+            terms: rank_terms(session.game),
+            samples: Default::default(),
+            untried: Vec::new(),
+            to_extend: turns.iter().map(|&turn| (turn, Vec::new())).collect(),
+        };
+        let sizes = SAMPLE_SIDES.into_iter().flat_map(|h| SAMPLE_SIDES.map(|w| Size { h, w }));
+        for arena in sizes.filter_map(|size| session.arena(size).ok()) {
+            turns.iter().for_each(|&turn| search.sample_board(&arena, turn));
+        }
+        search
+    }
+
+    /// Takes samples where the solver finds that the last guess fails.
+    pub fn learn_from(&mut self, failure: &Script) -> Result<()> {
+        if let Some((arena, position)) = self.session.example(failure)? {
+            self.sample(&arena, position);
+            self.sample_board(&arena, position.turn);
+        }
+        Ok(())
+    }
+
+    fn sample_board(&mut self, arena: &Arena, turn: Side) {
+        let (mut rng, mut seen) = (fastrand::Rng::with_seed(0), HashSet::new());
+        let (first, last) = (arena.grid.origin, arena.grid.last());
+        let enough = self.samples[turn as usize].len() + KEPT;
+        for _ in 0..DRAWN {
+            let cell = || Cell { x: rng.i64(first..=last.x), y: rng.i64(first..=last.y) };
+            let position = Position::new(turn, std::iter::repeat_with(cell).take(arena.chips()));
+            if self.samples[turn as usize].len() < enough && seen.insert(position) {
+                self.sample(arena, position);
+            }
+        }
+    }
+
+    /// A position at which a formula has no value is left to the solver.
+    fn sample(&mut self, arena: &Arena, start: Position) {
+        let mut rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
+        let is_wanted = rays.all(|ray| ray.reach <= LONGEST_REACH)
+            && !self.session.time_left().is_zero()
+            && arena.is_legal(&start).unwrap_or(false)
+            && matches!(self.as_claimed(arena, &start), Ok(Play::Lower(_)));
+        if let Some(Ok(play)) = is_wanted.then(|| self.play(arena, &start, 2))
+            && !play.holds(&|_| false)
+        {
+            self.samples[start.turn as usize].push(Sample { arena: arena.clone(), start, play });
+        }
+    }
+
+    fn is_good(&self, result: Outcome) -> bool {
+        result == self.player.wins() || result == Outcome::Draw && self.is_about_draws()
+    }
+
+    fn is_about_draws(&self) -> bool {
+        matches!(self.duty, Duty::NotLose(_))
+    }
+
+    fn as_claimed(&self, arena: &Arena, position: &Position) -> Result<Play> {
+        let claim = self.rule.claim(arena, position, true)?;
+        Ok(match claim.filter(|claim| self.is_good(claim.outcome)) {
+            None => Play::known(false),
+            Some(claim) if claim.outcome == Outcome::Draw => Play::Lower(*position),
+            Some(claim) if self.is_about_draws() || claim.depth.is_some() => Play::known(true),
+            Some(_) => Play::Lower(*position),
+        })
+    }
+
+    fn play(&self, arena: &Arena, position: &Position, turns: u32) -> Result<Play> {
+        if let Some(result) = arena.ended(position)? {
+            return Ok(Play::known(self.is_good(result)));
+        }
+        if turns == 0 {
+            return self.as_claimed(arena, position);
+        }
+        let (is_own_turn, mut plays) = (position.turn == self.player, Vec::new());
+        let _ = arena.for_each_move(position, |next, captures| {
+            let is_settled = turns == 2
+                && self.as_claimed(arena, next).is_ok_and(|claimed| claimed.holds(&|_| false));
+            plays.push(match captures || is_settled {
+                true => Ok(Play::known(is_own_turn || !captures)),
+                false => self.play(arena, next, turns - 1),
+            });
+            ControlFlow::Continue(())
+        })?;
+        let plays = plays.into_iter().collect::<Result<Vec<_>>>()?;
+        Ok(match is_own_turn {
+            _ if plays.is_empty() => {
+                Play::known(self.is_good(arena.game.stuck.outcome(position.turn)))
+            }
+            true => Play::Any(plays),
+            false => Play::All(plays),
+        })
+    }
+
+    /// Whether in every sample the player can lower the tuple, or else keep it if `may_stay`.
+    fn suits(&mut self, turn: Side, tuple: &[usize], may_stay: bool) -> bool {
+        let (terms, samples) = (&self.terms, &mut self.samples[turn as usize]);
+        let failing = samples.iter().position(|Sample { arena, start, play }| {
+            let value = |term: usize, at: &Position| arena.eval(&terms[term], at).unwrap_or(0);
+            let before: Vec<i64> = tuple.iter().map(|&term| value(term, start)).collect();
+            !play.holds(&|later| {
+                let now = tuple.iter().map(|&term| value(term, later));
+                let order = now.cmp(before.iter().copied());
+                order.is_lt() || may_stay && order.is_eq()
+            })
+        });
+        failing.inspect(|&failing| samples[..=failing].rotate_right(1)).is_none()
+    }
+
+    fn next_tuple(&mut self) -> Option<(Side, Vec<usize>)> {
+        if self.untried.is_empty() {
+            for (turn, tuple) in std::mem::take(&mut self.to_extend).into_iter().rev() {
+                let unused = (0..self.terms.len()).rev().filter(|term| !tuple.contains(term));
+                self.untried.extend(unused.map(|term| (turn, [&tuple[..], &[term]].concat())));
+            }
+        }
+        self.untried.pop().filter(|_| !self.session.time_left().is_zero())
+    }
+}
+
+impl Iterator for RankSearch<'_> {
+    type Item = Ranking;
+
+    fn next(&mut self) -> Option<Ranking> {
+        loop {
+            let (turn, tuple) = self.next_tuple()?;
+            if tuple.len() < LONGEST_RANK && self.suits(turn, &tuple, true) {
+                self.to_extend.push((turn, tuple.clone()));
+            }
+            if self.suits(turn, &tuple, false) {
+                let terms = tuple.iter().map(|&term| self.terms[term].clone()).collect();
+                let lines = vec![Rank { terms, condition: None }];
+                return Some(Ranking { lines, turn: Some(turn) });
+            }
+        }
+    }
+}

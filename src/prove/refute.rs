@@ -1,0 +1,138 @@
+//! Counterexamples. The solver only says where to look: a table or the game's own moves decide.
+
+use std::sync::mpsc::channel;
+use std::time::Instant;
+
+use super::clash::inconsistent_claims;
+use super::induction::Obligation;
+use super::logic::Script;
+use super::session::Session;
+use crate::error::Result;
+use crate::game::{Arena, Board};
+use crate::position::{Position, Size};
+use crate::rule::{Claim, Rule};
+use crate::solve::{Boards, Solver, Usage};
+use crate::table::{Selection, Source};
+use crate::verify::{Check, Claimant, Counterexample};
+
+/// The work of a look at the smallest boards, in places, before any proof is tried.
+pub const GLANCE: u128 = 1 << 19;
+/// The same where no proof was found.
+pub const SEARCH: u128 = 1 << 24;
+/// What any board costs beside its places.
+const OVERHEAD: u128 = 1 << 12;
+/// The most places on a board that is solved because the solver points to it.
+const LARGEST_SOLVED: u128 = 1 << 26;
+/// A failed step may show its error only on a board this much higher or wider.
+const NEARBY: i64 = 3;
+
+pub struct Refutation {
+    pub counterexample: Counterexample,
+    /// Where the board is too large to solve: the position, then the later ones whose claims
+    /// contradict its own.
+    pub inconsistent: Vec<(Position, Claim)>,
+    /// The question at which the search for a proof stopped, if it was begun.
+    pub open: Option<Obligation>,
+}
+
+impl Refutation {
+    pub(super) fn smallness(&self) -> impl Ord {
+        let Counterexample { arena, position, .. } = &self.counterexample;
+        (arena.board.smallness(), *position)
+    }
+}
+
+pub struct Refuter<'a> {
+    pub session: &'a Session<'a>,
+    pub rule: &'a Rule,
+}
+
+impl Refuter<'_> {
+    /// The smallest counterexample on the smallest boards.
+    pub fn on_small_boards(&self, budget: u128) -> Result<Option<Refutation>> {
+        self.on_tables(sizes_by_area(), budget)
+    }
+
+    /// Looks at the least position that the solver finds for `script`, and around it.
+    pub fn near_example(&self, script: &Script) -> Result<Option<Refutation>> {
+        let Some((arena, position)) = self.session.least_example(script)? else { return Ok(None) };
+        // On a huge board, 64 bits may overflow where unbounded integers do not.
+        let on_tables = |sizes: Vec<Size>, budget| self.on_tables(sizes, budget).unwrap_or(None);
+        let size @ Size { h, w } = arena.grid.size;
+        let grown = |side: i64| side..=side.saturating_add(NEARBY);
+        let mut nearby: Vec<Size> =
+            grown(h).flat_map(|h| grown(w).map(move |w| Size { h, w })).collect();
+        nearby.sort_by_key(|size| (size.area(), *size));
+        let found = on_tables(vec![size], LARGEST_SOLVED + OVERHEAD)
+            .or_else(|| self.by_inconsistency(arena, position))
+            .or_else(|| on_tables(nearby.split_off(1), LARGEST_SOLVED));
+        let Some(found) = found else { return Ok(None) };
+        let size = found.counterexample.arena.grid.size;
+        let smaller = sizes_by_area().take_while(|it| (it.area(), *it) < (size.area(), size));
+        Ok(self.on_tables(smaller, SEARCH).unwrap_or(None).or(Some(found)))
+    }
+
+    /// Solves boards, in order, until one refutes the rule or the budget is spent.
+    fn on_tables(
+        &self,
+        sizes: impl IntoIterator<Item = Size>,
+        mut budget: u128,
+    ) -> Result<Option<Refutation>> {
+        let Session { prover, game, .. } = self.session;
+        let solver = Solver { grundy: self.rule.claims_grundy(), parallel: false, ..prover.tables };
+        let mut boards: Vec<Board> = Vec::new();
+        for size in sizes {
+            let arena = self.session.arena(size)?;
+            let left = budget.checked_sub(arena.places().saturating_add(OVERHEAD));
+            let Some(left) = left.filter(|_| solver.check(&arena, Usage::Stream).is_ok()) else {
+                break;
+            };
+            budget = left;
+            boards.push(arena.board);
+        }
+        let (game, claimant) = (Clone::clone(*game), Claimant::Rule(self.rule.clone()));
+        let deadline = prover.deadline;
+        let check = move || {
+            for board in boards.into_iter().take_while(|_| Instant::now() < deadline) {
+                let source =
+                    Source::Solve(Boards { game: game.clone(), boards: vec![board], solver });
+                let check =
+                    Check { source: &source, selection: &Selection::default(), progress: &|_| () };
+                if let Some(counterexample) = check.run(&claimant, None)?.findings.counterexample {
+                    return Ok(Some(Refutation {
+                        counterexample,
+                        inconsistent: Vec::new(),
+                        open: None,
+                    }));
+                }
+            }
+            Ok(None)
+        };
+        self.in_time(check).unwrap_or(Ok(None))
+    }
+
+    fn by_inconsistency(&self, arena: Arena, position: Position) -> Option<Refutation> {
+        let rule = self.rule.clone();
+        self.in_time(move || {
+            let inconsistent = inconsistent_claims(&rule, &arena, &position).ok()??;
+            let (_, claim) = inconsistent[0];
+            let (claimed, line) = (Some(claim.into()), Some(claim.line));
+            let counterexample = Counterexample { arena, position, claimed, actual: None, line };
+            Some(Refutation { counterexample, inconsistent, open: None })
+        })?
+    }
+
+    /// Neither a solve nor a slide can be stopped halfway, so one that is late is left behind.
+    fn in_time<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        let (sender, receiver) = channel();
+        std::thread::Builder::new().spawn(move || drop(sender.send(work()))).ok()?;
+        receiver.recv_timeout(self.session.time_left()).ok()
+    }
+}
+
+/// Every size, in the order of counterexamples.
+fn sizes_by_area() -> impl Iterator<Item = Size> {
+    (1..).flat_map(|area| {
+        (1..=area).filter(move |h| area % h == 0).map(move |h| Size { h, w: area / h })
+    })
+}

@@ -1,0 +1,119 @@
+//! Questions to the SMT solver about one game with its parameters fixed.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Prover;
+use super::logic::{Bool, Reply, Script};
+use super::model::{Model, State, unknowns};
+use crate::error::Result;
+use crate::game::{Arena, Board, Game};
+use crate::position::{Position, Side, Size};
+
+pub struct Session<'a> {
+    pub prover: &'a Prover,
+    pub game: &'a Arc<Game>,
+    pub params: &'a [i64],
+    /// The time for any one question.
+    pub patience: Cell<Duration>,
+    /// Whether a question has been cut short by that.
+    pub was_impatient: Cell<bool>,
+    replies: RefCell<HashMap<Script, Reply>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(prover: &'a Prover, game: &'a Arc<Game>, params: &'a [i64]) -> Self {
+        let (was_impatient, replies) = Default::default();
+        Session { prover, game, params, patience: Duration::MAX.into(), was_impatient, replies }
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.prover.deadline.saturating_duration_since(Instant::now())
+    }
+
+    pub fn arena(&self, size: Size) -> Result<Arena> {
+        Arena::new(self.game, Board { size, params: self.params.to_vec(), map: None })
+    }
+
+    /// Asks for a legal position, on any board, at which `holds`. The error says why that cannot
+    /// be put to the solver.
+    pub fn script(&self, holds: impl Fn(&Model, &State) -> Bool) -> Result<Script, String> {
+        let model = Model::new(self.game, self.params);
+        let root = model.is_position_where(|state| holds(&model, state));
+        Script::asserting(&model.terms, root)
+    }
+
+    fn time_for_one(&self) -> Option<Duration> {
+        Some(self.time_left().min(self.patience.get())).filter(|limit| !limit.is_zero())
+    }
+
+    pub fn decide(&self, script: &Script) -> Result<Reply> {
+        if script.is_plainly_false() {
+            return Ok(Reply::Unsat);
+        }
+        if let Some(reply) = self.replies.borrow().get(script) {
+            return Ok(reply.clone());
+        }
+        let decide = |limit| self.prover.smt.decide(script, limit);
+        let reply = self.time_for_one().map_or(Ok(Reply::TimedOut), decide)?;
+        self.was_impatient.set(self.was_impatient.get() || reply == Reply::TimedOut);
+        self.replies.borrow_mut().insert(script.clone(), reply.clone());
+        Ok(reply)
+    }
+
+    /// Lets each question, even one that was cut short, take all the time that is left.
+    pub fn be_patient(&self) {
+        self.patience.set(Duration::MAX);
+        self.replies.borrow_mut().retain(|_, reply| *reply != Reply::TimedOut);
+    }
+
+    fn values(&self, script: &Script) -> Result<Option<Vec<i64>>> {
+        let find = |limit| self.prover.smt.example(script, &unknowns(self.game), limit);
+        self.time_for_one().map_or(Ok(None), find)
+    }
+
+    /// The position that values of the unknowns stand for, if it is legal.
+    fn position(&self, values: &[i64]) -> Option<(Arena, Position)> {
+        let turn = *Side::BOTH.get(usize::try_from(values[2]).ok()?)?;
+        let position = Position::from_coordinates(turn, &values[3..]);
+        let arena = self.arena(Size::new(values[0], values[1]).ok()?).ok()?;
+        arena.is_legal(&position).ok()?.then_some((arena, position))
+    }
+
+    /// Some position that answers a question.
+    pub fn example(&self, script: &Script) -> Result<Option<(Arena, Position)>> {
+        Ok(self.values(script)?.and_then(|values| self.position(&values)))
+    }
+
+    /// The one with the least `h + w`, then the least `h`, and then the first in table order. So
+    /// it does not depend on which one the solver finds first.
+    pub fn least_example(&self, script: &Script) -> Result<Option<(Arena, Position)>> {
+        let first = if self.decide(script)? == Reply::Sat { self.values(script)? } else { None };
+        let Some(mut best) = first else { return Ok(None) };
+        let (names, mut script) = (unknowns(self.game), script.clone());
+        // Each sum of unknowns in turn, with the least value that it could have.
+        let coordinates = (3..names.len()).map(|at| (at..at + 1, self.game.origin));
+        for (places, mut least) in [(0..2, 2), (0..1, 1), (2..3, 0)].into_iter().chain(coordinates)
+        {
+            let summed = &names[places.clone()];
+            let sum = |values: &[i64]| {
+                values[places.clone()].iter().copied().fold(0, i64::saturating_add)
+            };
+            let mut tries = 0;
+            while least < sum(&best) {
+                // A solver's example is often the least already, or else far above it.
+                let most = sum(&best) - 1;
+                let limit = *[most, least, most].get(tries).unwrap_or(&least.midpoint(most));
+                match self.values(&script.with_limit(summed, limit))? {
+                    Some(smaller) if sum(&smaller) <= limit => best = smaller,
+                    _ => least = limit + 1,
+                }
+                tries += 1;
+            }
+            script = script.with_limit(summed, sum(&best));
+        }
+        Ok(self.position(&best))
+    }
+}

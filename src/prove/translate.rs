@@ -1,0 +1,187 @@
+//! A formula as a term of linear arithmetic.
+
+use super::logic::{Bool, Int, Terms};
+use crate::error::excerpt;
+use crate::formula::{Binary, Fault, Formula, Node, Unary, Var};
+
+/// An operand with at most this many possible values may be taken case by case.
+const MOST_CASES: i128 = 32;
+
+#[derive(Clone, Copy)]
+enum Translated {
+    Int(Int),
+    Bool(Bool),
+}
+
+/// The error names what linear arithmetic lacks. Like a fault, it counts only if it is needed.
+type Sayable<T = Translated> = Result<T, &'static str>;
+
+pub struct Translator<'t>(pub &'t Terms);
+
+impl Translator<'_> {
+    pub fn number(&self, formula: &Formula, value_of: impl Fn(Var) -> Int) -> Int {
+        self.int(self.translate(formula, value_of))
+    }
+
+    pub fn truth(&self, formula: &Formula, value_of: impl Fn(Var) -> Int) -> Bool {
+        self.bool(self.translate(formula, value_of))
+    }
+
+    fn translate(&self, formula: &Formula, value_of: impl Fn(Var) -> Int) -> Translated {
+        let mut done: Vec<Sayable> = Vec::with_capacity(formula.nodes().len());
+        for &node in formula.nodes() {
+            done.push(self.node(node, &done, &value_of));
+        }
+        done[done.len() - 1].unwrap_or_else(|lacking| {
+            let text = excerpt(formula.text());
+            self.0
+                .spoil(format!("linear arithmetic cannot express {lacking}, which `{text}` needs"));
+            Translated::Bool(Bool::FALSE)
+        })
+    }
+
+    fn int(&self, value: Translated) -> Int {
+        match value {
+            Translated::Int(int) => int,
+            Translated::Bool(truth) => self.0.choose(truth, self.0.constant(1), self.0.constant(0)),
+        }
+    }
+
+    fn bool(&self, value: Translated) -> Bool {
+        match value {
+            Translated::Int(int) => self.0.not(self.0.equal(int, self.0.constant(0))),
+            Translated::Bool(truth) => truth,
+        }
+    }
+
+    fn node(&self, node: Node, earlier: &[Sayable], value_of: impl Fn(Var) -> Int) -> Sayable {
+        let t = self.0;
+        match node {
+            Node::Const(value) => Ok(Translated::Int(t.constant(value))),
+            Node::Var(var) => Ok(Translated::Int(value_of(var))),
+            Node::Unary(op, a) => self.unary(op, earlier[a.index()]?),
+            Node::Binary(op @ (Binary::And | Binary::Or), a, b) => {
+                let a = self.bool(earlier[a.index()]?);
+                if a == Bool::from(op == Binary::Or) {
+                    return Ok(Translated::Bool(a));
+                }
+                let both = [a, self.bool(earlier[b.index()]?)];
+                Ok(Translated::Bool(if op == Binary::Or { t.any(both) } else { t.all(both) }))
+            }
+            Node::Binary(op, a, b) => self.binary(op, earlier[a.index()]?, earlier[b.index()]?),
+            Node::Select(condition, a, b) => match self.bool(earlier[condition.index()]?) {
+                Bool::TRUE => earlier[a.index()],
+                Bool::FALSE => earlier[b.index()],
+                condition => Ok(self.choose(condition, earlier[a.index()]?, earlier[b.index()]?)),
+            },
+        }
+    }
+
+    fn choose(&self, condition: Bool, then: Translated, otherwise: Translated) -> Translated {
+        match (then, otherwise) {
+            (Translated::Bool(a), Translated::Bool(b)) => {
+                Translated::Bool(self.0.either(condition, a, b))
+            }
+            (a, b) => Translated::Int(self.0.choose(condition, self.int(a), self.int(b))),
+        }
+    }
+
+    fn unary(&self, op: Unary, operand: Translated) -> Sayable {
+        let (t, a) = (self.0, self.int(operand));
+        let negated = t.times(a, -1);
+        Ok(match op {
+            Unary::Not => Translated::Bool(t.not(self.bool(operand))),
+            Unary::Negate => Translated::Int(negated),
+            Unary::Abs => Translated::Int(t.choose(t.at_most(t.constant(0), a), a, negated)),
+            Unary::Isqrt => {
+                let root = |value| self.evaluated(op.apply(value));
+                Translated::Int(self.by_cases(a, root).unwrap_or(Err("`isqrt`"))?)
+            }
+        })
+    }
+
+    fn binary(&self, op: Binary, left: Translated, right: Translated) -> Sayable {
+        let (t, a, b) = (self.0, self.int(left), self.int(right));
+        let equal = || match (left, right) {
+            (Translated::Bool(a), Translated::Bool(b)) => t.either(a, b, t.not(b)),
+            _ => t.equal(a, b),
+        };
+        Ok(match op {
+            Binary::Less => Translated::Bool(t.less(a, b)),
+            Binary::LessOrEqual => Translated::Bool(t.at_most(a, b)),
+            Binary::Equal => Translated::Bool(equal()),
+            Binary::NotEqual => Translated::Bool(t.not(equal())),
+            Binary::Add => Translated::Int(t.add(a, b)),
+            Binary::Subtract => Translated::Int(t.subtract(a, b)),
+            Binary::Min => Translated::Int(t.choose(t.at_most(a, b), a, b)),
+            Binary::Max => Translated::Int(t.choose(t.at_most(a, b), b, a)),
+            _ => Translated::Int(self.nonlinear(op, a, b)?),
+        })
+    }
+
+    /// An operator that is linear only once an operand is known.
+    fn nonlinear(&self, op: Binary, a: Int, b: Int) -> Sayable<Int> {
+        let (lacking, commutes) = match op {
+            Binary::Multiply => ("a product of two variables", true),
+            Binary::BitAnd => ("`&` of two variables", true),
+            Binary::BitOr => ("`|` of two variables", true),
+            Binary::BitXor => ("`^` of two variables", true),
+            Binary::Gcd => ("`gcd`", true),
+            Binary::Divide | Binary::Modulo => ("a variable divisor", false),
+            _ => ("a shift by a variable", false),
+        };
+        let cases_of = |b, a| self.by_cases(b, |b| self.with_constant(op, a, b));
+        let (a, b) = if commutes && self.0.as_constant(a).is_some() { (b, a) } else { (a, b) };
+        cases_of(b, a).or_else(|| cases_of(a, b).filter(|_| commutes)).unwrap_or(Err(lacking))
+    }
+
+    /// `case` of whichever value `operand` has; `None` unless it has only a few.
+    fn by_cases(&self, operand: Int, case: impl Fn(i64) -> Sayable<Int>) -> Option<Sayable<Int>> {
+        let t = self.0;
+        let (least, most) = t.bounds(operand)?;
+        most.checked_sub(least).filter(|&spread| spread < MOST_CASES)?;
+        let (least, most) = (i64::try_from(least).ok()?, i64::try_from(most).ok()?);
+        Some(case(most).and_then(|last| {
+            (least..most).try_fold(last, |others, value| {
+                Ok(t.choose(t.equal(operand, t.constant(value)), case(value)?, others))
+            })
+        }))
+    }
+
+    fn with_constant(&self, op: Binary, a: Int, b: i64) -> Sayable<Int> {
+        let t = self.0;
+        Ok(match op {
+            Binary::Multiply => t.times(a, b.into()),
+            Binary::Divide if b != 0 => t.divide(a, b.into()).0,
+            Binary::Modulo if b != 0 => t.divide(a, b.into()).1,
+            Binary::ShiftLeft if (0..64).contains(&b) => t.times(a, 1 << b),
+            Binary::ShiftRight if (0..64).contains(&b) => t.divide(a, 1 << b).0,
+            Binary::BitAnd => self.masked(a, b),
+            Binary::BitOr => t.sum([(a, 1), (self.masked(a, b), -1)], b),
+            Binary::BitXor => t.sum([(a, 1), (self.masked(a, b), -2)], b),
+            Binary::Gcd => {
+                self.by_cases(a, |a| self.evaluated(op.apply(a, b))).unwrap_or(Err("`gcd`"))?
+            }
+            _ => self.evaluated(op.apply(0, b))?,
+        })
+    }
+
+    /// `a & mask`. The bits from `i` up to `j` are worth `a % 2^j - a % 2^i`.
+    fn masked(&self, a: Int, mask: i64) -> Int {
+        let is_set = |bit: u32| i128::from(mask >> bit & 1);
+        let edges = (1..64).map(|bit| (bit, is_set(bit - 1) - is_set(bit)));
+        let edges = edges.filter(|&(_, sign)| sign != 0);
+        let below = edges.map(|(bit, sign)| (self.0.divide(a, 1 << bit).1, sign));
+        self.0.sum(below.chain([(a, is_set(63))]), 0)
+    }
+
+    /// SMT-LIB gives a division by zero some value, where a formula has none.
+    fn evaluated(&self, value: Result<i64, Fault>) -> Sayable<Int> {
+        value.map(|value| self.0.constant(value)).map_err(|fault| match fault {
+            Fault::Overflow => "an overflow",
+            Fault::DivisionByZero => "a division by zero",
+            Fault::NegativeRoot => "`isqrt` of a negative number",
+            Fault::BadShift => "a shift outside 0..63",
+        })
+    }
+}

@@ -7,6 +7,7 @@ mod interrupt;
 mod options;
 mod plot;
 mod prove;
+mod solve;
 mod tabulate;
 mod verify;
 
@@ -38,6 +39,7 @@ Examples:
 enum Command {
     Tabulate(tabulate::Options),
     Verify(verify::Options),
+    Solve(solve::Options),
     Plot(plot::Options),
     Prove(prove::Options),
     Discover(discover::Options),
@@ -83,6 +85,7 @@ fn run(Cli { command, machine }: Cli) -> Result<Status> {
     match command {
         Command::Tabulate(options) => tabulate::run(&options, &machine),
         Command::Verify(options) => verify::run(&options, &machine),
+        Command::Solve(options) => solve::run(&options, &machine),
         Command::Plot(options) => plot::run(&options, &machine),
         Command::Prove(options) => prove::run(&options, &machine),
         Command::Discover(options) => discover::run(&options, &machine),

@@ -237,8 +237,10 @@ pub fn protect_inputs(
     other_inputs: &[Option<&Path>],
 ) -> Result<()> {
     let own = [loaded.path.clone(), loaded.rule_path()];
+    let inputs = own.iter().map(Option::as_deref).chain(other_inputs.iter().copied()).flatten();
+    let standard_input = Path::new("/dev/stdin");
     refuse_overwriting(
         output,
-        own.iter().map(Option::as_deref).chain(other_inputs.iter().copied()).flatten(),
+        inputs.map(|it| if it == Path::new("-") { standard_input } else { it }),
     )
 }

@@ -133,6 +133,11 @@ impl Game {
         ["h", "w"].map(String::from).into_iter().chain(params).collect()
     }
 
+    /// The names of the numbers in a line of input: the board's, and then the coordinates.
+    pub fn line_names(&self) -> Vec<String> {
+        [self.board_names(), self.coordinate_names()].concat()
+    }
+
     /// `h`, `w` and the parameters.
     pub fn board_scope(&self) -> Scope {
         let vars = [Var::H, Var::W].into_iter().chain((0..).map(Var::Param));

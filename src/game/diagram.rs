@@ -10,6 +10,16 @@ use crate::position::{Cell, Position};
 const LONGEST_WHOLE: i64 = 24;
 
 impl Arena {
+    /// The position as a line of input, whose turn it is, and the board drawn.
+    pub fn drawn(&self, position: &Position) -> String {
+        let (line, names) = (self.board.line(position), self.game.line_names().join(" "));
+        format!(
+            "{line}  ({names}), {} to move\n\n{}",
+            position.turn,
+            self.diagram(position, "    ")
+        )
+    }
+
     /// Chips by name, walls as `#` and floor as `.`, with `indent` before each line. On a large
     /// board, `~` stands for rows and columns that are far from every chip and edge.
     pub fn diagram(&self, position: &Position, indent: &str) -> String {

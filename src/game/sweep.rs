@@ -8,7 +8,7 @@ use crate::error::{Result, bail, excerpt, suggest};
 use crate::position::{MAX_BOARDS, Size, parse_range};
 use crate::text::{counted, grouped, listed};
 
-/// The most sizes that are named one by one.
+/// The most ranges that are named one by one.
 const MOST_LISTED: usize = 8;
 
 /// Builds a sweep: boards sorted by `h`, `w` and parameters, without repeats.
@@ -37,6 +37,14 @@ impl<'g> Sweep<'g> {
         else {
             bail!("`{}` does not set a parameter; write k=3 or k=3..9", excerpt(setting));
         };
+        let index = self.index_of(name)?;
+        self.check_count(u128::from(range.end().abs_diff(*range.start())) + 1)?;
+        self.values[index].extend(range);
+        self.check_count(0)
+    }
+
+    /// A parameter's place in the game file.
+    pub fn index_of(&self, name: &str) -> Result<usize> {
         let names = || self.game.params.iter().map(|param| param.name.as_str());
         let Some(index) = names().position(|known| known == name) else {
             bail!(
@@ -46,9 +54,7 @@ impl<'g> Sweep<'g> {
                 suggest(name, names())
             );
         };
-        self.check_count(u128::from(range.end().abs_diff(*range.start())) + 1)?;
-        self.values[index].extend(range);
-        self.check_count(0)
+        Ok(index)
     }
 
     fn check_count(&self, at_least: u128) -> Result<()> {
@@ -106,40 +112,54 @@ pub fn describe_boards(game: &Game, boards: &[Board]) -> String {
         [only] => return only.describe(game) + on_map,
         _ => {}
     }
-    let values = |of: &dyn Fn(&Board) -> i64| BTreeSet::from_iter(boards.iter().map(of));
-    let (rows, columns) = (values(&|board| board.size.h), values(&|board| board.size.w));
-    let sizes = BTreeSet::from_iter(boards.iter().map(|board| board.size));
-    let whole = format!("{}x{}", span(&rows), span(&columns));
-    let mut text =
-        if is_unbroken(&rows) && is_unbroken(&columns) && sizes.len() == rows.len() * columns.len()
-        {
-            whole
-        } else if is_unbroken(&rows) && sizes.iter().all(|size| size.h == size.w) {
-            format!("the squares {}", span(&rows))
-        } else if sizes.len() <= MOST_LISTED {
-            listed(&sizes)
-        } else {
-            format!("some of {whole}")
-        };
+    let mut text = describe_sizes(&boards.iter().map(|board| board.size).collect());
     for (index, param) in game.params.iter().enumerate() {
-        let values = values(&|board| board.params[index]);
-        let some = if is_unbroken(&values) { "" } else { "some of " };
-        text += &format!(
-            "{} {some}{}={}",
-            if index == 0 { " with" } else { "," },
-            param.name,
-            span(&values)
-        );
+        let spans = spans(boards.iter().map(|board| board.params[index]));
+        let values = match spans[..] {
+            [first, .., last] if spans.len() > MOST_LISTED => {
+                format!("some of {}", Span(first.0, last.1))
+            }
+            _ => listed(spans),
+        };
+        text += &format!("{} {}={values}", if index == 0 { " with" } else { "," }, param.name);
     }
     format!("{} ({text}){on_map}", counted(boards.len() as u64, "board"))
 }
 
-fn is_unbroken(values: &BTreeSet<i64>) -> bool {
-    values.iter().zip(values.iter().skip(1)).all(|(one, next)| one + 1 == *next)
+fn describe_sizes(sizes: &BTreeSet<Size>) -> String {
+    let sizes = Vec::from_iter(sizes);
+    let rows = spans(sizes.iter().map(|size| size.h));
+    if sizes.len() > 2 && rows.len() <= MOST_LISTED && sizes.iter().all(|size| size.h == size.w) {
+        return format!("the squares {}", listed(rows));
+    }
+    let mut blocks: Vec<(Span, Vec<Span>)> = Vec::new();
+    for row in sizes.chunk_by(|one, other| one.h == other.h) {
+        let (h, columns) = (row[0].h, spans(row.iter().map(|size| size.w)));
+        match blocks.last_mut() {
+            Some((rows, above)) if rows.1 + 1 == h && *above == columns => rows.1 = h,
+            _ => blocks.push((Span(h, h), columns)),
+        }
+    }
+    let named =
+        blocks.iter().flat_map(|(rows, all)| all.iter().map(move |it| format!("{rows}x{it}")));
+    match Vec::from_iter(named.take(MOST_LISTED + 1)) {
+        named if named.len() <= MOST_LISTED => listed(named),
+        _ => format!("from {} to {}", sizes[0], sizes[sizes.len() - 1]),
+    }
 }
 
-/// `3`, or `3..9`.
-fn span(values: &BTreeSet<i64>) -> String {
-    let ends = BTreeSet::from_iter(values.first().into_iter().chain(values.last()));
-    Vec::from_iter(ends.into_iter().map(i64::to_string)).join("..")
+/// Consecutive numbers, by the first and the last.
+#[derive(Clone, Copy, PartialEq)]
+struct Span(i64, i64);
+
+impl std::fmt::Display for Span {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.0 == self.1 { write!(f, "{}", self.0) } else { write!(f, "{}..{}", self.0, self.1) }
+    }
+}
+
+fn spans(values: impl Iterator<Item = i64>) -> Vec<Span> {
+    let values = Vec::from_iter(BTreeSet::from_iter(values));
+    let stretches = values.chunk_by(|one, next| one + 1 == *next);
+    stretches.map(|stretch| Span(stretch[0], stretch[stretch.len() - 1])).collect()
 }

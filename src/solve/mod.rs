@@ -5,6 +5,7 @@ mod buffer;
 mod grundy;
 mod memory;
 mod narrate;
+mod oracle;
 mod plain;
 mod play;
 mod run;
@@ -20,7 +21,8 @@ mod values;
 
 pub use boards::{Boards, Job};
 pub use memory::available_memory;
-pub use play::{Choice, Finish};
+pub use oracle::Oracle;
+pub use play::Play;
 pub use run::{ABSENT, Run, Tally};
 pub use shard::Shard;
 pub use shelf::Shelf;

@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{Choice, Finish, Solution};
+use super::play::{Choice, Finish, Play};
 use crate::error::Result;
 use crate::position::{Cell, Position};
-use crate::text::counted;
 
-impl Solution {
+impl Play<'_> {
     /// As in `a (1, 2) -> (2, 3), captures b`.
     fn describe(&self, from: &Position, choice: &Choice) -> String {
         let chips = &self.arena.game.chips;
@@ -40,31 +39,27 @@ impl Solution {
         Ok(text)
     }
 
-    /// Best play from a legal position and how it ends, a line each, cut to `most` moves.
+    /// Up to `most` turns of best play from a legal position and how it ends, under a heading.
     pub fn line_in_words(&self, start: &Position, most: usize) -> Result<String> {
-        let ((line, finish), mut position, mut text) =
-            (self.best_line(start)?, *start, String::new());
+        let (value, (line, finish)) = ((self.value)(start)?, self.best_line(start, most)?);
+        let (mut text, mut position) = (format!("Best play ({value}):\n"), *start);
         let width = line.len().to_string().len();
         for (number, choice) in (1..).zip(&line) {
-            if number < most || number == line.len() {
-                let words = self.describe(&position, choice);
-                let _ = writeln!(text, "    {number:width$}. {:5}  {words}", position.turn);
-            } else if number == most {
-                let _ =
-                    writeln!(text, "    ... {} ...", counted((line.len() - most) as u64, "turn"));
-            }
+            let words = self.describe(&position, choice);
+            let _ = writeln!(text, "    {number:width$}. {:5}  {words}", position.turn);
             position = choice.next;
         }
-        let why = match finish {
-            Finish::Capture => format!("{} has captured", position.turn.other()),
-            Finish::End(when) => format!("`{when}` ends the game"),
-            Finish::Stuck => format!("{} has no move", position.turn),
-            Finish::Endless => "Play can go on for ever".to_owned(),
+        let result = value.outcome.winner().map_or("a draw".to_owned(), |it| format!("{it} wins"));
+        let ending = match finish {
+            Finish::Capture => format!("{result} by capture"),
+            Finish::End(when) => format!("The game ends, as `{when}`: {result}"),
+            Finish::Stuck => format!("{} has no move: {result}", position.turn),
+            Finish::Endless => {
+                format!("That repeats a position, and play goes on for ever: {result}")
+            }
+            Finish::Cut => format!("And so on: {result}"),
+            Finish::Contradiction => "The rule contradicts itself here; try --no-rule".to_owned(),
         };
-        let result = match self.value(start).and_then(|value| value.outcome.winner()) {
-            Some(winner) => format!("{winner} wins"),
-            None => "a draw".to_owned(),
-        };
-        Ok(text + &format!("    {why}: {result}.\n"))
+        Ok(format!("{text}    {ending}.\n"))
     }
 }

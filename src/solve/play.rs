@@ -1,16 +1,24 @@
-//! What a solved board says about single moves, and about best play to the end.
+//! What the values of positions say about single moves, and about best play to the end.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::ControlFlow;
 
-use super::Solution;
-use crate::error::Result;
+use crate::error::{Result, bail};
+use crate::game::Arena;
 use crate::position::{Outcome, Position, Value};
+use crate::text::grouped;
 
 /// The most positions searched for a way to a drawn end.
-const MOST_SEARCHED: usize = 200_000;
-/// The most moves shown of play that has no end.
-const LONGEST_ENDLESS: usize = 40;
+const MOST_SEARCHED: usize = 50_000;
+/// The most moves from one position.
+const MAX_CHOICES: usize = 1_000_000;
+
+/// A board, and something that knows the value of each legal position on it.
+pub struct Play<'a> {
+    pub arena: &'a Arena,
+    pub value: &'a dyn Fn(&Position) -> Result<Value>,
+}
 
 /// A move, by where it leads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,59 +36,79 @@ pub enum Finish {
     /// The `[[end]]` with this formula holds.
     End(String),
     Stuck,
-    /// Best play need never end.
+    /// A position has come round again.
     Endless,
+    /// No more turns were asked for.
+    Cut,
+    /// A position's value does not follow from its moves, so the values came from a false rule.
+    Contradiction,
 }
 
-impl Solution {
+impl Play<'_> {
     /// The distinct moves from a legal position, the best first; none where the game has ended.
     pub fn choices(&self, position: &Position) -> Result<Vec<Choice>> {
-        let mut choices = Vec::new();
-        if self.arena.ended(position)?.is_none() {
-            let _ = self.arena.for_each_move(position, |&next, captures| {
-                let value =
-                    if captures { Some(Value::won(position.turn, 0)) } else { self.value(&next) };
-                choices.extend(value.map(|value| Choice {
-                    next,
-                    captures,
-                    value: value.one_turn_earlier(),
-                }));
-                ControlFlow::Continue(())
-            })?;
+        if self.arena.ended(position)?.is_some() {
+            return Ok(Vec::new());
         }
-        choices.sort_by_key(|choice| {
-            (std::cmp::Reverse(choice.value.appeal(position.turn)), choice.next)
-        });
+        let mut moves = Vec::new();
+        let is_vast = self.arena.rays(position.turn).iter().any(|it| it.reach > MAX_CHOICES as i64);
+        let note = |&next: &Position, captures: bool| {
+            moves.push((next, captures));
+            if moves.len() > MAX_CHOICES {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        if is_vast || self.arena.for_each_move(position, note)?.is_break() {
+            let most = grouped(MAX_CHOICES as u64);
+            bail!("the limit for listing moves is {most} from one position; use a smaller board");
+        }
+        let valued = |(next, captures): (Position, bool)| {
+            let value = if captures { Value::won(position.turn, 0) } else { (self.value)(&next)? };
+            Ok(Choice { next, captures, value: value.one_turn_earlier() })
+        };
+        let mut choices = moves.into_iter().map(valued).collect::<Result<Vec<Choice>>>()?;
+        choices.sort_by_key(|choice| (Reverse(choice.value.appeal(position.turn)), choice.next));
         choices.dedup();
         Ok(choices)
     }
 
-    fn best_choices(&self, position: &Position) -> Result<Vec<Choice>> {
-        let mut choices = self.choices(position)?;
-        choices.retain(|choice| Some(choice.value) == self.value(position));
-        Ok(choices)
+    /// The best moves, or why play stops here.
+    fn best_choices(&self, position: &Position) -> Result<Result<Vec<Choice>, Finish>> {
+        let (mut choices, value) = (self.choices(position)?, (self.value)(position)?);
+        let (finish, verdict) = match self.arena.end_at(position)? {
+            Some(end) => (Finish::End(end.when.text().to_owned()), end.winner),
+            None => (Finish::Stuck, self.arena.game.stuck),
+        };
+        let at_end = Value::finished(verdict.outcome(position.turn));
+        if value != choices.first().map_or(at_end, |best| best.value) {
+            return Ok(Err(Finish::Contradiction));
+        }
+        choices.retain(|choice| choice.value == value);
+        Ok(if choices.is_empty() { Err(finish) } else { Ok(choices) })
     }
 
-    /// Best play by both sides from a legal position.
-    pub fn best_line(&self, start: &Position) -> Result<(Vec<Choice>, Finish)> {
-        let is_draw = self.value(start).is_some_and(|value| value.outcome == Outcome::Draw);
+    /// Up to `most` turns of best play by both sides from a legal position.
+    pub fn best_line(&self, start: &Position, most: usize) -> Result<(Vec<Choice>, Finish)> {
+        let is_draw = (self.value)(start)?.outcome == Outcome::Draw;
         let mut line = if is_draw { self.way_to_drawn_end(start)? } else { Vec::new() };
+        line.truncate(most);
         let mut position = line.last().map_or(*start, |choice| choice.next);
-        let mut seen = HashSet::new();
-        while let Some(&choice) = self.best_choices(&position)?.first() {
-            if choice.value.depth.is_none()
-                && (!seen.insert(position) || line.len() >= LONGEST_ENDLESS)
-            {
-                return Ok((line, Finish::Endless));
-            }
+        let mut seen = HashSet::from([position]);
+        loop {
+            let choices = match self.best_choices(&position)? {
+                Ok(_) if line.len() == most => return Ok((line, Finish::Cut)),
+                Ok(choices) => choices,
+                Err(finish) => return Ok((line, finish)),
+            };
+            let choice = *choices.iter().find(|it| seen.contains(&it.next)).unwrap_or(&choices[0]);
             line.push(choice);
-            if choice.captures {
-                return Ok((line, Finish::Capture));
-            }
             position = choice.next;
+            if choice.captures || !seen.insert(position) {
+                return Ok((line, if choice.captures { Finish::Capture } else { Finish::Endless }));
+            }
         }
-        let end = self.arena.end_at(&position)?;
-        Ok((line, end.map_or(Finish::Stuck, |end| Finish::End(end.when.text().to_owned()))))
     }
 
     /// Draws have no depth to follow, so the shortest way to an end is searched for. Empty if none
@@ -90,14 +118,13 @@ impl Solution {
             HashMap::from([(*start, None)]);
         let mut queue = VecDeque::from([*start]);
         while let Some(position) = queue.pop_front().filter(|_| reached_by.len() < MOST_SEARCHED) {
-            let choices = self.best_choices(&position)?;
-            if choices.is_empty() {
+            let Ok(choices) = self.best_choices(&position)? else {
                 let back =
                     std::iter::successors(reached_by[&position], |(before, _)| reached_by[before]);
                 let mut line: Vec<Choice> = back.map(|(_, choice)| choice).collect();
                 line.reverse();
                 return Ok(line);
-            }
+            };
             for choice in choices {
                 reached_by.entry(choice.next).or_insert_with(|| {
                     queue.push_back(choice.next);

@@ -21,6 +21,10 @@ impl Shelf {
         Self { solver, solutions: HashMap::new(), arrivals: VecDeque::new(), held: 0 }
     }
 
+    pub fn holds(&self, arena: &Arena) -> bool {
+        self.solutions.contains_key(&Vec::from_iter(arena.board.numbers()))
+    }
+
     pub fn solution(&mut self, arena: &Arena) -> Result<&Solution> {
         let key: Vec<i64> = arena.board.numbers().collect();
         if !self.solutions.contains_key(&key) {

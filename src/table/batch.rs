@@ -49,6 +49,11 @@ impl<'a> Batch<'a> {
         Value { outcome: Outcome::ALL[self.outcomes[lane] as usize], depth }
     }
 
+    /// Whether any lane has a depth. Draws alone do not show that a file has depths.
+    pub fn has_a_depth(&self) -> bool {
+        self.depths.is_some_and(|depths| greatest(depths) >= 0)
+    }
+
     /// The first in table order of the lanes that are `wanted`.
     pub fn least(&self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
         let mut lanes = self.present().filter(|&lane| wanted(lane));
@@ -93,7 +98,7 @@ impl<'a> Batch<'a> {
 
 vectorised! {
     fn greatest(values: &[i32]) -> i32 {
-        values.iter().fold(0, |greatest, &value| greatest.max(value))
+        values.iter().fold(-1, |greatest, &value| greatest.max(value))
     }
 }
 

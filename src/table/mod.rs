@@ -11,7 +11,7 @@ mod summary;
 mod write;
 
 pub use batch::{Batch, Batcher};
-pub use read::{Coverage, TableFile};
+pub use read::{Coverage, Given, Queries, Query, TableFile};
 pub use selection::Selection;
 pub use sink::{Chunk, Sink};
 pub use source::{Needs, Source};

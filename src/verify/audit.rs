@@ -18,7 +18,7 @@ impl Check<'_> {
             let batch = &Batch { grundy: batch.grundy.filter(|_| is_impartial), ..*batch };
             let solver = Solver { depth: true, grundy: batch.grundy.is_some(), ..solver };
             let solution = shelf.get_or_insert_with(|| Shelf::new(solver)).solution(batch.arena)?;
-            found.compared_depths |= batch.depths.is_some();
+            found.compared_depths |= batch.has_a_depth();
             found.compared_grundy |= batch.grundy.is_some();
             for lane in batch.present() {
                 let (position, actual) = (batch.position(lane), Answer::in_lane(batch, lane));

@@ -107,13 +107,6 @@ impl Counterexample {
 
     /// The position as a line of input, whose turn it is, and the board drawn.
     pub fn drawn(&self) -> String {
-        let Self { arena, position, .. } = self;
-        let names = [arena.game.board_names(), arena.game.coordinate_names()].concat().join(" ");
-        format!(
-            "{}  ({names}), {} to move\n\n{}",
-            arena.board.line(position),
-            position.turn,
-            arena.diagram(position, "    ")
-        )
+        self.arena.drawn(&self.position)
     }
 }

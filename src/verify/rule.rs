@@ -6,7 +6,7 @@ use crate::parallel::PerThread;
 use crate::position::Side;
 use crate::rule::Rule;
 use crate::simd::vectorised;
-use crate::table::{Batch, Needs};
+use crate::table::{Batch, Needs, Source};
 
 impl Check<'_> {
     /// Holds every claim of a rule against the truth, and lists the wrong ones in `mismatches`.
@@ -14,7 +14,7 @@ impl Check<'_> {
         let needs = Needs { depth: rule.claims_depth(), grundy: rule.claims_grundy() };
         let (coverage, checkers) = match mismatches {
             Some(list) => {
-                let mut checker = Checker::new(rule);
+                let mut checker = Checker::new(rule, needs);
                 let visit = &mut |batch: &Batch| checker.check(batch, Some(list));
                 (
                     self.source.scan_in_order(self.selection, needs, self.progress, visit)?,
@@ -24,14 +24,15 @@ impl Check<'_> {
             None => {
                 let checkers = PerThread::default();
                 let visit = |batch: &Batch| {
-                    checkers.with(|| Checker::new(rule), |it| it.check(batch, None))
+                    checkers.with(|| Checker::new(rule, needs), |it| it.check(batch, None))
                 };
                 let coverage = self.source.scan(self.selection, needs, self.progress, &visit)?;
                 (coverage, checkers.into_values().collect())
             }
         };
         let lines = vec![LineCount::default(); rule.lines.len()];
-        let mut findings = Findings { lines, coverage, ..Findings::default() };
+        let compared_depths = needs.depth && matches!(self.source, Source::Solve(_));
+        let mut findings = Findings { lines, coverage, compared_depths, ..Findings::default() };
         checkers.into_iter().for_each(|checker| checker.add_to(&mut findings));
         Ok(findings)
     }
@@ -40,6 +41,7 @@ impl Check<'_> {
 /// One thread's share of a check.
 struct Checker<'r> {
     rule: &'r Rule,
+    needs: Needs,
     judge: Judge<'r>,
     /// By turn, then by mark.
     counts: [Vec<u64>; 2],
@@ -48,9 +50,9 @@ struct Checker<'r> {
 }
 
 impl<'r> Checker<'r> {
-    fn new(rule: &'r Rule) -> Self {
+    fn new(rule: &'r Rule, needs: Needs) -> Self {
         let counts = Side::BOTH.map(|_| vec![0; Mark::bound(rule)]);
-        Self { rule, judge: Judge::new(rule), counts, found: Findings::default() }
+        Self { rule, needs, judge: Judge::new(rule), counts, found: Findings::default() }
     }
 
     fn check(&mut self, batch: &Batch, mismatches: Option<&mut Mismatches>) -> Result<()> {
@@ -61,8 +63,8 @@ impl<'r> Checker<'r> {
             any_wrong |= mark.is_wrong();
             any_unclaimed |= mark.claim().is_none();
         });
-        found.compared_depths |= batch.depths.is_some() && rule.claims_depth();
-        found.compared_grundy |= batch.grundy.is_some() && rule.claims_grundy();
+        found.compared_depths = found.compared_depths || self.needs.depth && batch.has_a_depth();
+        found.compared_grundy |= self.needs.grundy && batch.grundy.is_some();
 
         // Most batches lie wholly beyond the smallest example so far, and need no search.
         let first = || Some(batch.position(0)).filter(|_| batch.is_sorted);

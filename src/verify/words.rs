@@ -7,13 +7,13 @@ use super::{Claimant, Counterexample, Report, Verdict};
 use crate::game::describe_boards;
 use crate::position::{Outcome, Side};
 use crate::rule::Rule;
-use crate::solve::Solver;
+use crate::solve::{Play, Solver};
 use crate::table::Source;
 use crate::text::{aligned, counted, grouped, listed};
 
 /// The most places on a board that is solved again to show best play.
 const MOST_REPLAYED: u128 = 1 << 24;
-const MOST_TURNS_SHOWN: usize = 30;
+const MOST_TURNS_SHOWN: usize = 60;
 const ERROR_LINES_SHOWN: usize = 5;
 
 impl Report<'_> {
@@ -158,10 +158,8 @@ impl Report<'_> {
         let Counterexample { arena, position, actual, .. } = example;
         let solution = (arena.places() <= MOST_REPLAYED).then(|| solver.solve(arena, &|_| ()));
         let played = solution.and_then(Result::ok).and_then(|solution| {
-            Some((
-                solution.value(position)?,
-                solution.line_in_words(position, MOST_TURNS_SHOWN).ok()?,
-            ))
+            let play = Play { arena, value: &|position| Ok(solution.legal_value(position)) };
+            solution.value(position).zip(play.line_in_words(position, MOST_TURNS_SHOWN).ok())
         });
         let Some((value, line)) = played else {
             return "On a board this large, `chiplab solve --explain` shows best play.\n"
@@ -170,7 +168,7 @@ impl Report<'_> {
         let is_doubtful = actual.is_some_and(|actual| actual.outcome != value.outcome)
             && !matches!(self.claimant, Claimant::Solver(_));
         let doubt = "That is not what the table says; audit it with --solver.\n";
-        format!("Best play ({value}):\n{line}{}", if is_doubtful { doubt } else { "" })
+        line + if is_doubtful { doubt } else { "" }
     }
 
     fn confusion(&self) -> String {

@@ -1,8 +1,20 @@
-//! Tests that run the real binary, as a user would.
+//! Tests that use chiplab as users do: mostly by running the real binary.
 
+mod api;
 mod discover;
+mod docs;
+mod faults;
+mod format_1;
 mod games;
+mod limits;
 mod plot;
+mod programs;
 mod prove;
+mod published;
 mod report;
+mod solve;
 mod support;
+mod sweeps;
+mod tables;
+mod tabulate;
+mod verify;

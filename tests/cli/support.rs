@@ -47,6 +47,17 @@ impl Folder {
         names_in(&self.path(name))
     }
 
+    /// Waits until one of its folders has a file whose name is `wanted`.
+    pub fn wait_for(&self, name: &str, wanted: impl Fn(&str) -> bool) {
+        for _ in 0..30_000 {
+            if self.path(name).is_dir() && self.list(name).iter().any(|name| wanted(name)) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        panic!("no such file turned up in {name}");
+    }
+
     /// `$REPO` in the line stands for the repository.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();

@@ -166,8 +166,7 @@ impl Columns {
         let turn = fields[..last_word].iter().position(|field| outcome(field).is_some());
         let board = (last_word - usize::from(turn.is_some())).checked_sub(self.coordinates);
         let Some(board) = board.filter(|board| [0, 2, 2 + params].contains(board)) else {
-            let names =
-                [table.game.board_names(), table.game.coordinate_names()].concat().join(" ");
+            let names = table.game.line_names().join(" ");
             bail!(
                 "with no header, a row must be `{names}` and then Alice, Bob or Draw; mend the row, or add a header"
             );

@@ -1,4 +1,4 @@
-//! From a file's bytes to its records: compression, encoding, line ends, titles and separators.
+//! From a table's text to its records: titles and separators.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -6,20 +6,16 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder, Terminator};
-use flate2::bufread::MultiGzDecoder;
 
 use super::TableFile;
 use super::columns::{Columns, Opening};
 use super::fields::unwrapped;
+use super::plain_text::{BUFFER, MAX_LINE, PlainText, too_long, unreadable};
 use crate::error::{Error, Result, bail};
 use crate::solve::Progress;
-use crate::text::{bytes, decoded};
 
-/// The most bytes in a row.
-const MAX_LINE: usize = 1 << 20;
 /// The most lines above the header.
 const MAX_TITLES: u64 = 1000;
-const BUFFER: usize = 64 << 10;
 const SEPARATORS: [u8; 5] = *b",;\t| ";
 
 /// Opens a file, or standard input for `-`, and reports the share of it that has been read.
@@ -48,58 +44,12 @@ impl Read for Metered<'_> {
     }
 }
 
-/// UTF-8 text with `\n` for every kind of line end.
-struct PlainText<'a> {
-    inner: Box<dyn Read + 'a>,
-    after_return: bool,
-}
-
-impl<'a> PlainText<'a> {
-    fn new(mut bytes: impl Read + 'a) -> io::Result<Self> {
-        let mut magic = Vec::new();
-        bytes.by_ref().take(2).read_to_end(&mut magic)?;
-        let is_gzip = magic == [0x1f, 0x8b];
-        let whole = BufReader::with_capacity(BUFFER, Cursor::new(magic).chain(bytes));
-        let plain: Box<dyn Read> =
-            if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
-        Ok(Self { inner: Box::new(decoded(plain).chain(&b"\r"[..])), after_return: false })
-    }
-}
-
-impl Read for PlainText<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let count = self.inner.read(buffer)?;
-            if count == 0 || !self.after_return && !buffer[..count].contains(&b'\r') {
-                return Ok(count);
-            }
-            let mut kept = 0;
-            for at in 0..count {
-                let byte = buffer[at];
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += usize::from(!(self.after_return && byte == b'\n'));
-                self.after_return = byte == b'\r';
-            }
-            if kept > 0 {
-                return Ok(kept);
-            }
-        }
-    }
-}
-
 /// The rows of a table. It lets no row grow without limit.
 struct Body<'a> {
     text: Box<dyn Read + 'a>,
     tabs_are_spaces: bool,
     /// The bytes since the last row ended, other than line ends.
     row_length: usize,
-}
-
-fn too_long() -> io::Error {
-    io::Error::other(format!(
-        "a row is longer than the limit of {}; check that this is a table, with no open quote",
-        bytes(MAX_LINE as u128)
-    ))
 }
 
 impl Read for Body<'_> {
@@ -198,7 +148,7 @@ impl<'a> Records<'a> {
         if let Some(error) = would_be_header {
             return Err(error);
         }
-        let names = [table.game.board_names(), table.game.coordinate_names()].concat().join(",");
+        let names = table.game.line_names().join(",");
         bail!(
             "{name} holds no table of {}; it needs the header `{names},outcome`, or rows in that order",
             table.game.name
@@ -231,16 +181,5 @@ impl<'a> Records<'a> {
 
     pub fn error(&self, cause: impl Display) -> Error {
         Error::new(format!("{}, line {}: {cause}", self.name, self.line()))
-    }
-}
-
-fn unreadable(name: &str, line: u64, cause: &io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            Error::new(format!(
-                "{name}, line {line}: the compressed data is cut short or damaged ({cause}); copy or make the file again"
-            ))
-        }
-        _ => Error::io(format_args!("read {name}, line {line}"), cause),
     }
 }

@@ -5,6 +5,8 @@ mod coverage;
 mod fields;
 mod lines;
 mod pending;
+mod plain_text;
+mod queries;
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -12,6 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use coverage::Coverage;
+pub use queries::{Given, Queries, Query};
 
 use super::{Batch, Selection};
 use crate::error::{Error, Result, bail};

@@ -1,0 +1,132 @@
+//! Feeds arbitrary bytes to each reader and uses what it accepts. An error is fine; a panic is not.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::error::Result;
+use crate::formula::Formula;
+use crate::game::{Arena, Board, Game, Map, catalogue};
+use crate::position::Size;
+use crate::rule::Rule;
+use crate::solve::{Boards, Solver};
+use crate::table::{Given, Queries, Selection, Source, TableFile};
+use crate::verify::{Check, Claimant, Judge};
+
+const SOLVER: Solver =
+    Solver { depth: true, grundy: false, plain: false, memory: 64 << 20, parallel: false };
+
+static GAME: LazyLock<Arc<Game>> =
+    LazyLock::new(|| catalogue::load("eat-the-chip".as_ref()).expect("it is bundled").game);
+
+/// `reader` is `formula`, `rule`, `game`, `map`, `table` or `queries`.
+pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(bytes);
+    let small = Board::plain(&GAME, Size { h: 3, w: 2 });
+    match reader {
+        "formula" => {
+            let filter = Some(Formula::parse("fuzz", &text, &GAME.solved_scope())?);
+            check(small, "Draw", &Selection { turn: None, filter })
+        }
+        "rule" => check(small, &text, &Selection::default()),
+        "game" => game(&text),
+        "map" => {
+            let map = Map::parse("fuzz", &text)?;
+            let board = Board { size: map.size, map: Some(map.into()), ..small };
+            Arena::new(&GAME, board)?.legal_count().map(drop)
+        }
+        "table" => table(bytes),
+        "queries" => {
+            let given = Given { game: GAME.clone(), board: small, has_size: false, is_set: vec![] };
+            let mut queries = Queries::new("fuzz", bytes, &given)?;
+            queries.next_group()?.iter().for_each(|query| drop(query.arena.drawn(&query.position)));
+            Ok(())
+        }
+        _ => panic!("there is no reader `{reader}`"),
+    }
+}
+
+fn check(board: Board, rule: &str, selection: &Selection) -> Result<()> {
+    let claimant = Claimant::Rule(Rule::parse(&GAME, "fuzz", rule)?);
+    let source = &Source::Solve(Boards { game: GAME.clone(), boards: vec![board], solver: SOLVER });
+    let report = Check { source, selection, progress: &|_| () }.run(&claimant, None)?;
+    drop((report.words(SOLVER), report.json()));
+    Ok(())
+}
+
+/// Whatever game is accepted, the two solvers must agree on it.
+fn game(text: &str) -> Result<()> {
+    let game = Arc::new(Game::parse("fuzz", "fuzz.toml", text)?);
+    let (h, w) = [(4, 5), (2, 3), (1, 3)].get(game.chips.len() - 1).copied().unwrap_or((1, 2));
+    let arena = Arena::new(&game, Board::plain(&game, Size { h, w }))?;
+    let [tuned, plain] =
+        [false, true].map(|plain| Solver { plain, ..SOLVER }.solve(&arena, &|_| ()));
+    let (tuned, plain) = (tuned?, plain?);
+    for position in crate::Side::BOTH.into_iter().flat_map(|turn| plain.layout.positions(turn)) {
+        assert_eq!(tuned.value(&position), plain.value(&position), "{position:?}\n{text}");
+    }
+    Ok(())
+}
+
+fn table(bytes: &[u8]) -> Result<()> {
+    static RULE: LazyLock<Result<Rule>> =
+        LazyLock::new(|| Rule::parse(&GAME, "fuzz", "Alice in xb - xa if ya < w"));
+    let (game, mut judge) = (GAME.clone(), Judge::new(RULE.as_ref().map_err(Clone::clone)?));
+    let table = TableFile { game, path: "fuzz".into(), sizes: vec![], params: vec![], map: None };
+    let coverage =
+        table.scan_bytes(bytes, &Selection::default(), &mut |it| judge.marks(it).map(drop))?;
+    drop((coverage.remarks(&GAME), coverage.missing()));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::testing::{self, GameShape};
+
+    fn sample(reader: &str, rng: &mut Rng) -> String {
+        let mut formula = || testing::random_formula(rng, &["h", "xa", "yb"], 3);
+        match reader {
+            "formula" => formula(),
+            "rule" => format!("turn both\nlet a = {}\nNext in a if {} # b\nDraw", formula(), formula()),
+            "game" => testing::random_game(rng, 2, GameShape::Any),
+            "map" => "..#\n#é.\n...\n".to_owned(),
+            "table" => "title\nh,w,turn,xa,ya,xb,yb,outcome,depth\n2,1,Alice,1,1,2,1,Alice,1\n2,2,Bob,2,1,1,1,Draw,\n".to_owned(),
+            _ => "2\n6 5 2 2 5 3\n40 100 2 1 4 1\n".to_owned(),
+        }
+    }
+
+    #[test]
+    fn no_damaged_input_makes_a_reader_panic() {
+        let pieces = [
+            "9223372036854775807",
+            "-9223372036854775808",
+            "-",
+            "0",
+            "\"",
+            "(",
+            "[",
+            "\r",
+            "\u{feff}",
+            "é",
+            "\0",
+            ",",
+        ];
+        for reader in ["formula", "rule", "game", "map", "table", "queries"] {
+            let mut accepted = 0;
+            for seed in 0..testing::cases(1500) {
+                let mut rng = Rng::with_seed(seed);
+                let mut bytes = sample(reader, &mut rng).into_bytes();
+                for _ in 0..rng.usize(1..3) {
+                    let at = rng.usize(..=bytes.len());
+                    let piece =
+                        [pieces[rng.usize(..pieces.len())].into(), vec![rng.u8(..)], vec![]];
+                    let end = bytes.len().min(at + rng.usize(..3));
+                    bytes.splice(at..end, piece[rng.usize(..3)].clone());
+                }
+                accepted += u32::from(read(reader, &bytes).is_ok());
+            }
+            assert!(accepted > 30, "the {reader} reader accepted only {accepted}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Past a limit, the refusal is clear, even in 2 GB of address space.
+
+use crate::support::{Folder, Ran};
+
+const CHIP: &str = "[[chip]]\nname = 'c'\nowner = 'both'\nmoves = [{ by = 'king' }]\n";
+
+fn confined(folder: &Folder, script: &str) -> Ran {
+    folder.shell(&format!("ulimit -v 2000000; {script}"))
+}
+
+#[test]
+fn endless_inputs_are_refused() {
+    for (script, cause) in [
+        ("chiplab tabulate /dev/zero", "limit for a game file"),
+        ("chiplab verify --rule /dev/zero", "limit for a rule"),
+        ("chiplab tabulate --map /dev/zero", "limit for a map"),
+        ("chiplab verify --table /dev/zero", "longer than the limit"),
+        (
+            "(echo h,w,xa,ya,xb,yb,outcome; echo '\"'; yes) | chiplab verify --table -",
+            "longer than the limit",
+        ),
+        ("yes | chiplab verify --table -", "holds no table"),
+        ("chiplab solve < /dev/zero", "longer than the limit"),
+    ] {
+        confined(&Folder::new(), script).refuses(cause);
+    }
+    confined(&Folder::new(), "chiplab verify --board 2 --program 'cat /dev/zero'")
+        .exits(1)
+        .says("printed more than");
+}
+
+#[test]
+fn vast_formulas_are_refused() {
+    let doubling: String =
+        (1..200).map(|n| format!("let a{n} = a{0} * a{0} + {n}\n", n - 1)).collect();
+    for (rule, cause) in [
+        (format!("Alice if {}1{}", "(".repeat(100_000), ")".repeat(100_000)), "200"),
+        (format!("Alice if {}1", "-".repeat(500_000)), "200"),
+        (format!("Alice if {}1", "not ".repeat(100_000)), "200"),
+        (format!("Alice if {}1", "xa ? 1 : ".repeat(100_000)), "200"),
+        (format!("Alice if {}1", "xa + ".repeat(100_000)), "20000 operations"),
+        ("Alice if xa == 9\n".repeat(50_000), "at most 2000 claims"),
+        (format!("let a0 = xa\n{doubling}Alice if a199"), "overflow"),
+    ] {
+        let ran = confined(&Folder::new().with("r.rule", rule), "chiplab verify --rule r.rule")
+            .refuses(cause);
+        assert!(ran.stderr.len() < 2000, "{ran}");
+    }
+}
+
+#[test]
+fn vast_games_are_refused() {
+    let chips =
+        |count| String::from_iter((0..count).map(|n| CHIP.replace("'c'", &format!("'c{n}'"))));
+    for (game, cause) in [
+        (chips(9), "8"),
+        (format!("title = {}", "[".repeat(100_000)), "g.toml:1"),
+        (CHIP.replace("'king'", &format!("[{}]", "[0, 1],".repeat(20_000))), "10000 directions"),
+        (format!("[board]\nsize = '99999999999x99999999999'\n{CHIP}"), "too large"),
+        (chips(8), "largest board"),
+    ] {
+        confined(&Folder::new().with("g.toml", game), "chiplab tabulate g.toml").refuses(cause);
+    }
+}
+
+#[test]
+fn vast_boards_and_sweeps_are_refused() {
+    for (options, cause) in [
+        ("tabulate long-step-chase --board 256 --summary", "largest board"),
+        ("tabulate --board 200", "largest board"),
+        ("tabulate --board 1..999999999999", "limit for a sweep"),
+        ("tabulate one-two-k --set k=-9223372036854775808..9223372036854775807", "limit"),
+        ("tabulate one-two-k --board 1..1000x1..1000 --set k=1..2", "limit"),
+        ("tabulate --threads 1000 --board 3", "--threads"),
+    ] {
+        confined(&Folder::new(), &format!("chiplab {options}")).refuses(cause);
+    }
+}
+
+#[test]
+fn the_largest_board_that_is_said_to_fit_does() {
+    for game in ["eat-the-chip", "long-step-chase", "wythoff"] {
+        let job = format!("chiplab tabulate {game} --summary --max-memory 30M --threads 2 --board");
+        let refusal = confined(&Folder::new(), &format!("{job} 20000")).exits(2).stderr;
+        let size = refusal.split("fits is ").nth(1).unwrap().split('.').next().unwrap();
+        confined(&Folder::new(), &format!("{job} {size}")).exits(0);
+    }
+}

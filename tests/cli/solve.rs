@@ -1,0 +1,110 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::support::{Folder, Ran, chiplab};
+
+fn solve(options: &str, input: &str) -> Ran {
+    Folder::new().feed(&format!("solve {options}"), input)
+}
+
+#[test]
+fn reads_lines_with_or_without_a_count_however_they_were_saved() {
+    for input in [
+        "2\n6 5 2 2 5 3\n1 4 1 3 1 1\n",
+        "6 5 2 2 5 3\n1 4 1 3 1 1",
+        "\u{feff}2\r\n\r\n 6  5\t2 2 5 3 \r\n1,4,1,3,1,1 # one row\r\n",
+    ] {
+        assert_eq!(solve("", input).ok(), "Alice\nDraw\n");
+        assert_eq!(solve("--depth", input).ok(), "Alice 3\nDraw\n");
+    }
+    assert_eq!(solve("", "").ok() + &solve("", "0\n").ok(), "");
+    assert_eq!(solve("--board 2x1 --turn both", "1 1 2 1").ok(), "Alice\nBob\n");
+    assert_eq!(solve("one-two-k --set k=4", "1 9 0 3").ok(), "Bob\n");
+}
+
+#[test]
+fn it_is_a_contest_solution_at_the_statements_limits() {
+    // Level, far apart, just pinned to the wall, and just not: on a vast board and on a small one.
+    let vast = "1000000 1000000000 1 5 1000000 6\n1000000 1000000000 1 2 999999 900000000\n\
+        1000000 1000000000 1 1000000000 999999 999500001\n1000000 1000000000 1 1000000000 999999 999500000\n";
+    let small = "10 30 1 5 10 6\n10 30 1 2 9 25\n10 30 1 30 9 26\n10 30 1 30 9 25\n";
+    let answers = solve("--no-rule --plain", small).ok();
+    assert_eq!(answers, "Alice\nDraw\nBob\nDraw\n");
+    assert_eq!(solve("", &format!("10000\n{}", vast.repeat(2500))).ok(), answers.repeat(2500));
+}
+
+#[test]
+fn only_a_rule_that_was_given_or_is_bundled_is_trusted() {
+    let game = chiplab("games eat-the-chip").ok();
+    let folder = Folder::new().with("g.toml", game).with("g.rule", "Bob").with("map", ".\n#\n.\n");
+    let ask = |options: &str| folder.run(&format!("solve {options} --position '3 1 1 1 3 1'")).ok();
+    assert_eq!(ask("g.toml --turn bob"), "Alice\n");
+    assert_eq!(ask("--map map"), "Draw\n");
+    assert_eq!(ask("--rule Alice"), "Alice\n");
+    assert_eq!(ask("--rule Alice --depth"), "Bob 2\n");
+    assert_eq!(ask("--rule 'Alice if h > 3'"), "Bob\n");
+    chiplab("solve --no-rule --position '1000 1000 1 1 2 2'").refuses("largest board");
+}
+
+#[test]
+fn wythoffs_rule_is_right_or_refuses() {
+    // Every other pair of consecutive Fibonacci numbers is lost: (1, 2), (3, 5), (8, 13).
+    let lost = "4000000000 4000000000 701408733 1134903170";
+    assert_eq!(
+        solve("wythoff", &format!("{lost}\n{}", lost.replace("170", "171"))).ok(),
+        "Bob\nAlice\n"
+    );
+    solve("wythoff", "99999999999 99999999999 20365011074 32951280099").refuses("overflow");
+}
+
+#[test]
+fn explain_values_every_move_and_plays_to_the_end() {
+    for how in ["", "--no-rule"] {
+        chiplab(&format!("solve --position '6 5 2 2 5 3' --explain {how}")).exits(0)
+            .says("    2  . a . . .\n")
+            .says("  * a (2, 2) -> (3, 3)  Alice in 3\n    a (2, 2) -> (3, 1)  Draw\n    a (2, 2) -> (3, 2)  Draw\n")
+            .says("3. Alice  a (3, 3) -> (4, 2), captures b\n    Alice wins by capture");
+    }
+    solve("--explain", "2 3 1 1 2 3").says("Alice has no move: a draw");
+    solve("king-duel --explain", "4 4 1 1 4 4").says("goes on for ever");
+    solve("berzerk --explain", "1 5 1 1").says("as `yc == 1`: Bob wins");
+    solve("--explain", "1000000 1000000000 1 5 4 6").says("Alice wins by capture");
+    solve("--explain --rule 'turn both; Draw'", "2 1 1 1 2 1").says("contradicts itself");
+}
+
+#[test]
+fn answers_come_as_the_questions_do() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut questions, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (question, answer) in [("6 5 2 2 5 3", "Alice"), ("4 1 2 1 4 1", "Bob")] {
+        writeln!(questions, "{question}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    drop(questions);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_bad_line_is_refused_before_any_answer() {
+    for (line, cause) in [
+        ("0 5 1 1 1 2", "at least 1"),
+        ("3 3 1 1 4 1", "off the 3x3 board"),
+        ("3 3 2 2 2 2", "may not share a cell"),
+        ("3 3 1 1 2", "h w xa ya xb yb"),
+        ("3 3 1 1 2 two", "`two` is not a whole number"),
+        ("3 3 1 1 2 99999999999999999999", "64 bits"),
+    ] {
+        assert_eq!(
+            solve("", &format!("2\n6 5 2 2 5 3\n{line}\n")).refuses(cause).says("line 3").stdout,
+            ""
+        );
+    }
+    solve("", "2\n6 5 2 2 5 3\n").refuses("its count says 2");
+    solve("", "1\n6 5 2 2 5 3\n6 5 2 2 5 3\n").refuses("one more");
+    solve("one-two-k --set k=4", "1 9 5 0 3").refuses("contradicts");
+    solve("one-two-k --set k=4..5", "").refuses("no sweep");
+    solve("--position ''", "").refuses("empty");
+}

@@ -11,13 +11,13 @@ use super::scene::{Anchor, Disc, Point, Raster, Rect, Scene};
 use crate::error::Result;
 
 /// Tiles of at least this many pixels have a line between them.
-const RULED: i32 = 10;
+pub const RULED: i32 = 10;
 /// Smaller digits cannot be read.
 const SMALLEST_DIGITS: Em = Em(10);
 
-/// The shortest side of a tile that can show this many layers.
+/// How long a tile must be, one way at least, to show this many layers.
 pub fn least_tile(layers: usize) -> i32 {
-    if layers <= 1 { 1 } else { 2 * layers as i32 }
+    2 * layers.max(1) as i32
 }
 
 /// What the legend must explain beside the palette's colours.
@@ -56,17 +56,25 @@ pub fn nest(
     layers: impl Iterator<Item = Layer> + Clone,
 ) -> impl Iterator<Item = (Rect, Ink)> {
     let (count, whole) = layers.clone().fold((0, 0.0), |(n, sum), it| (n + 1, sum + it.weight));
-    let rim = (tile.width.min(tile.height) / 12).max(1);
-    let (mut inner, mut insets) = (whole, [-rim; 2]);
+    let (short, long) = (tile.width.min(tile.height), tile.width.max(tile.height));
+    // A tile that is too thin for rims is divided along its length alone.
+    let rim = (short / 12).max(1);
+    let rims = [if short < least_tile(count as usize) { 0 } else { rim }, rim];
+    let (mut inner, mut insets) = (whole, rims.map(|rim| -rim));
     layers.zip((0..count).rev()).map(move |(layer, further)| {
-        let shrink = 1.0 - f64::max(inner / whole, 0.0).sqrt();
-        for (inset, side) in insets.iter_mut().zip([tile.width, tile.height]) {
-            let core = (side / 6).max(2);
-            let wanted = (f64::from(side) * shrink / 2.0).round() as i32;
-            *inset = wanted.min((side - core) / 2 - further * rim).max(*inset + rim);
-        }
+        let share = f64::max(inner / whole, 0.0);
+        let mut shrink = |axis: usize, side: i32, ratio: f64| {
+            let wanted = (f64::from(side) * (1.0 - ratio) / 2.0).round() as i32;
+            let most = (side - (side / 6).max(2)) / 2 - further * rims[axis];
+            insets[axis] = wanted.min(most * rims[axis].min(1)).max(insets[axis] + rims[axis]);
+            f64::from(side - 2 * insets[axis]) / f64::from(side)
+        };
+        // The long side makes up for what rounding does to the short one.
+        let ratio = shrink(0, short, share.sqrt());
+        shrink(1, long, share / ratio);
         inner -= layer.weight;
-        (tile.inset(insets[0], insets[1]), layer.ink)
+        let [across, down] = if tile.width == short { insets } else { [insets[1], insets[0]] };
+        (tile.inset(across, down), layer.ink)
     })
 }
 

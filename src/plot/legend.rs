@@ -4,7 +4,7 @@ use super::Show;
 use super::axis::Scale;
 use super::chart::Chart;
 use super::font::Em;
-use super::heatmap::{Seen, mark_chip, nest};
+use super::heatmap::{RULED, Seen, mark_chip, nest};
 use super::palette::{Ink, Layer};
 use super::scene::{Anchor, Point, Raster, Rect, Scene};
 use crate::text::grouped;
@@ -63,7 +63,13 @@ impl Legend {
             (&[.., greatest, least], Some([low, high])) if low < high => {
                 add(mix(greatest, least), "mixed: greatest outside, least inside");
             }
-            (&[outer, inner, ..], _) => add(mix(outer, inner), "mixed: areas show shares"),
+            (&[outer, inner, ..], _) => {
+                let has_detail = scales.iter().any(|scale| scale.tile >= RULED);
+                add(
+                    mix(outer, inner),
+                    if has_detail { "mixed: areas show shares" } else { "mixed" },
+                );
+            }
             _ => {}
         }
         for (is_seen, ink, meaning) in
@@ -92,7 +98,7 @@ impl Legend {
         match symbol {
             Symbol::Tile(_) | Symbol::Chip(..) => em.times(1.7),
             Symbol::Ramp(ends) => {
-                em.times(9.6) + ends.iter().map(|end| em.width(&end.to_string())).sum::<i32>()
+                em.times(11.6) + ends.iter().map(|end| em.width(&end.to_string())).sum::<i32>()
             }
             Symbol::None => 0,
         }
@@ -159,8 +165,11 @@ impl Legend {
             Symbol::Ramp(ends) => {
                 let [first, last] = ends.map(|end| end.to_string());
                 let (before, gap) = (em.width(meaning) + em.times(0.8), em.times(0.4));
-                let bar =
-                    Rect { x: x + before + em.width(&first) + gap, width: em.times(8.0), ..square };
+                let bar = Rect {
+                    x: x + before + em.width(&first) + gap,
+                    width: em.times(10.0),
+                    ..square
+                };
                 draw_ramp(scene, bar, ends[1] - ends[0]);
                 scene.write(first, (bar.x - gap, y), Anchor::End, em, Ink::TEXT);
                 scene.write(last, (bar.x + bar.width + gap, y), Anchor::Start, em, Ink::TEXT);

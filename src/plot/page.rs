@@ -47,26 +47,7 @@ impl FromStr for Pixels {
 /// Without a `size`, the picture is as large as its content.
 pub fn lay_out(chart: &Chart, size: Option<Pixels>) -> Result<Scene> {
     let layers = chart.most_layers();
-    let Some(Pixels(size @ (width, height))) = size else {
-        // Past a few panels the picture grows, and its type stays in proportion to a panel.
-        let mut side = (chart.panels.len() as f64).sqrt().mul_add(230.0, 1000.0) as i32;
-        loop {
-            let page = Page {
-                chart,
-                layers,
-                size: (side * 9 / 8, side * 9 / 8),
-                em: Em(22),
-                shrinks: true,
-            };
-            match page.lay_out()? {
-                Some(scene) => return Ok(scene),
-                None if side * side < MAX_PIXELS / 2 => side += side / 4,
-                None => {
-                    bail!("the labels of this plot fit no picture; use fewer panels, or write .csv")
-                }
-            }
-        }
-    };
+    let Some(Pixels(size @ (width, height))) = size else { return natural(chart, layers) };
     let mut em = Em(((width * height).isqrt() / 55).max(11));
     while em >= SMALLEST_TYPE {
         if let Some(scene) = (Page { chart, layers, size, em, shrinks: false }).lay_out()? {
@@ -77,6 +58,32 @@ pub fn lay_out(chart: &Chart, size: Option<Pixels>) -> Result<Scene> {
     bail!(
         "this plot does not fit into {width}x{height} pixels; give a larger --size, or leave it out"
     )
+}
+
+fn natural(chart: &Chart, layers: usize) -> Result<Scene> {
+    // The picture grows with its panels, and further while their labels leave them no room.
+    let mut side = 1125 + (260.0 * (chart.panels.len() as f64).sqrt()) as i32;
+    while side * side <= MAX_PIXELS {
+        let page = |zoom: i32| {
+            Page {
+                chart,
+                layers,
+                size: (zoom * side, zoom * side),
+                em: Em(zoom * 22),
+                shrinks: true,
+            }
+            .lay_out()
+        };
+        match page(1)? {
+            // Twice the resolution is worth it if it shows every group.
+            Some(scene) if scene.merges && 4 * side * side <= MAX_PIXELS => {
+                return Ok(page(2)?.filter(|finer| !finer.merges).unwrap_or(scene));
+            }
+            Some(scene) => return Ok(scene),
+            None => side += side / 4,
+        }
+    }
+    bail!("the labels of this plot fit no picture; use fewer panels, or write .csv")
 }
 
 /// One attempt at a layout.
@@ -166,7 +173,7 @@ impl<'c> Page<'c> {
         let depth = |titles: &[Paragraph; 2]| titles[0].depth() + titles[1].depth() + gap;
         let room = height - depth(&titles) - col_name.depth() - gap;
         let row_name = Paragraph::new(&row_name, (room * 3 / 4).min(em.times(24.0)), em, Ink::TEXT);
-        let beside = row_name.depth() + gap / 2;
+        let beside = row_name.depth() + gap;
         let Some((panels, legend)) = self.panels_and_legend((width - beside, room), width)? else {
             return Ok(None);
         };
@@ -190,7 +197,12 @@ impl<'c> Page<'c> {
         }
         let size =
             if self.shrinks { (width + 2 * margin, content + 2 * margin) } else { self.size };
-        let mut scene = Scene { size, description: self.chart.description(), ..Scene::default() };
+        let mut scene = Scene {
+            size,
+            description: self.chart.description(),
+            merges: panels.merges(),
+            ..Scene::default()
+        };
 
         // The panels themselves are centred, as far as what is to their left allows.
         let sides = [margin, margin + width];
@@ -203,13 +215,11 @@ impl<'c> Page<'c> {
         y += gap;
         let top = y + (body - grid.1) / 2;
         panels.draw(&mut scene, (left, top))?;
-        if self.chart.panels.iter().any(|panel| panel.spans.is_some()) {
-            let level = top + panels.middle().1;
-            row_name.draw(&mut scene, Anchor::Upwards, left - beside, level, [y, y + body]);
-            let reach = middle - col_name.length() / 2;
-            let under = if reach > left { top + grid.1 } else { y + body };
-            col_name.draw(&mut scene, Anchor::Middle, under, middle, sides);
-        }
+        let level = top + panels.middle().1;
+        row_name.draw(&mut scene, Anchor::Upwards, left - beside, level, [y, y + body]);
+        // The columns' name follows the ticks, unless it is so long that it would meet the rows'.
+        let under = if middle - col_name.length() / 2 > left { top + grid.1 } else { y + body };
+        col_name.draw(&mut scene, Anchor::Middle, under, middle, sides);
         y += body + col_name.depth() + gap;
         legend.draw(&mut scene, Rect::new((margin, y), (width, legend.height(width))));
         Ok(Some(scene))

@@ -15,7 +15,7 @@ pub struct Ink(pub u8);
 
 const NAMED: [u32; 13] = [
     0xffffff, 0x111111, 0x555555, 0x0072b2, 0xe69f00, 0xdedede, 0xb9dcf2, 0xf8dca0, 0xf0e442,
-    0x9e0142, 0x8cc7b8, 0xe9e4f0, 0x000000,
+    0x9e0142, 0xc2e5dc, 0xaaa4bc, 0x000000,
 ];
 const RAMP_STEPS: u8 = u8::MAX - NAMED.len() as u8;
 /// The least steps between the two ends of a group's range, so that a mix shows.

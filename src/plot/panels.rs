@@ -8,7 +8,8 @@ use super::palette::Ink;
 use super::scene::{Anchor, Point, Rect, Scene};
 use crate::error::Result;
 
-const NO_POSITIONS: &str = "no positions";
+/// With its margins.
+const NO_POSITIONS: &str = "  no positions  ";
 
 /// With a true minus sign.
 fn tick_label(value: i64) -> String {
@@ -74,15 +75,17 @@ impl<'c> Panels<'c> {
             ((square * values).max(stretched).round() as i32).min(room[axis])
         });
         let scales = |least| {
-            Some([
-                Scale::fitting(values[0], lengths[0], least)?,
-                Scale::fitting(values[1], lengths[1], least)?,
-            ])
+            let [rows, cols] =
+                [0, 1].map(|axis| Scale::fitting(values[axis], lengths[axis], least));
+            Some([rows?, cols?])
         };
-        let unmerged = scales(least_tile(layers)).filter(|it| it.iter().all(|it| it.merged == 1));
+        let shows_all = |[rows, cols]: &[Scale; 2]| {
+            rows.merged.max(cols.merged) == 1 && rows.tile.max(cols.tile) >= least_tile(layers)
+        };
         // A merged tile may hold any of the colours, and a rare one gets a pixel more.
         let all_layers = chart.palette.layers(&chart.store.total).count().max(layers);
-        panels.scales = unmerged.or_else(|| scales(least_tile(all_layers) + 1))?;
+        panels.scales =
+            scales(1).filter(shows_all).or_else(|| scales(least_tile(all_layers) + 1))?;
         panels.across = across;
         Some(panels)
     }
@@ -133,30 +136,44 @@ impl<'c> Panels<'c> {
         (across as i32, self.chart.panels.len().max(1).div_ceil(across) as i32)
     }
 
-    /// The size of the grid with this many panels `across`, each in a `slot` of that size.
-    fn size_with(&self, across: usize, slot: Point) -> Point {
+    /// The size of the grid with this many panels `across`, without the panels themselves.
+    fn overhead(&self, across: usize) -> Point {
         let ((across, down), space) = (self.counts(across), self.spacing());
         (
-            space.left + across * slot.0 + (across - 1) * space.between.0 + space.right,
-            down * (space.above + slot.1) + (down - 1) * space.between.1 + space.below,
+            space.left + (across - 1) * space.between.0 + space.right,
+            down * space.above + (down - 1) * space.between.1 + space.below,
         )
     }
 
     /// The height and the width that are left for each panel, unless they are too small.
     fn room_of_each(&self, room: Point, across: usize) -> Option<[i32; 2]> {
-        let (taken, counts) = (self.size_with(across, (0, 0)), self.counts(across));
+        let (taken, counts) = (self.overhead(across), self.counts(across));
         let (width, height) = ((room.0 - taken.0) / counts.0, (room.1 - taken.1) / counts.1);
         (width >= self.least_width() && height >= self.em.line()).then_some([height, width])
     }
 
-    fn slot(&self) -> Point {
-        let [rows, cols] = self.chart.most_values();
-        let (width, height) = (self.scales[1].length(cols), self.scales[0].length(rows));
-        (width.max(self.least_width()), height.max(self.em.line()))
+    /// The width of each column of panels, and the height of each line.
+    fn slots(&self) -> [Vec<i32>; 2] {
+        let (across, down) = self.counts(self.across);
+        let mut widths = vec![self.least_width(); across as usize];
+        let mut heights = vec![self.em.line(); down as usize];
+        for (index, panel) in self.chart.panels.iter().enumerate() {
+            let [height, width] = self.axes(panel).map_or([0; 2], |axes| axes.map(Axis::length));
+            let (column, line) = (index % self.across, index / self.across);
+            (widths[column], heights[line]) =
+                (widths[column].max(width), heights[line].max(height));
+        }
+        [widths, heights]
     }
 
     pub fn size(&self) -> Point {
-        self.size_with(self.across, self.slot())
+        let [width, height] = self.slots().map(|slots| slots.iter().sum::<i32>());
+        let overhead = self.overhead(self.across);
+        (overhead.0 + width, overhead.1 + height)
+    }
+
+    pub fn merges(&self) -> bool {
+        self.scales.iter().any(|scale| scale.merged > 1)
     }
 
     /// The middle of the panels themselves, from the grid's corner.
@@ -171,23 +188,22 @@ impl<'c> Panels<'c> {
     }
 
     pub fn draw(&self, scene: &mut Scene, corner: Point) -> Result<()> {
-        let (em, space, slot) = (self.em, self.spacing(), self.slot());
+        let (em, space, [widths, heights]) = (self.em, self.spacing(), self.slots());
+        let before = |slots: &[i32], gap: i32| slots.iter().map(|slot| slot + gap).sum::<i32>();
         for (index, (panel, caption)) in self.chart.panels.iter().zip(&self.captions).enumerate() {
-            let (column, line) = ((index % self.across) as i32, (index / self.across) as i32);
-            let middle = corner.0 + space.left + column * (slot.0 + space.between.0) + slot.0 / 2;
-            let top = corner.1 + space.above + line * (space.above + slot.1 + space.between.1);
+            let (column, line) = (index % self.across, index / self.across);
+            let left = corner.0 + space.left + before(&widths[..column], space.between.0);
+            let top =
+                corner.1 + space.above + before(&heights[..line], space.above + space.between.1);
+            let middle = left + widths[column] / 2;
             for (text, above) in caption.iter().rev().zip(0..) {
                 let at = (middle, top - em.times(0.9) - above * em.line());
                 scene.write(text, at, Anchor::Middle, em, Ink::TEXT);
             }
             let Some(axes @ [rows, cols]) = self.axes(panel) else {
-                scene.write(
-                    NO_POSITIONS,
-                    (middle, top + em.line() / 2),
-                    Anchor::Middle,
-                    em,
-                    Ink::FAINT,
-                );
+                let slot = Rect::new((left, top), (widths[column], heights[line]));
+                scene.frame(slot, 1);
+                scene.write(NO_POSITIONS.trim(), slot.centre(), Anchor::Middle, em, Ink::FAINT);
                 continue;
             };
             let area = Rect::new((middle - cols.length() / 2, top), (cols.length(), rows.length()));
@@ -207,16 +223,20 @@ impl<'c> Panels<'c> {
     ) {
         let (em, length, thickness) = (self.em, self.tick_length(), (self.em.0 / 20).max(1));
         scene.frame(area, thickness);
-        for value in rows.ticks(em.times(if rows.span.len() > 30 { 2.4 } else { 1.3 })) {
+        // A long axis is read by its steps, which can then be wider.
+        let airy =
+            |axis: Axis, least: i32| least + if axis.tiles() > 30 { em.times(1.5) } else { 0 };
+        let across = airy(cols, self.labels[1] + em.times(0.6));
+        let down = if rows.scale == cols.scale { across } else { 0 }.max(airy(rows, em.times(1.3)));
+        let across = if rows.scale == cols.scale { down } else { across };
+        for value in rows.ticks(down) {
             let (x, y) = (area.x - length, area.y + rows.centre(value));
             scene.rects.push((Rect::new((x, y - thickness / 2), (length, thickness)), Ink::FAINT));
             if labelled[0] {
                 scene.write(tick_label(value), (x - em.times(0.3), y), Anchor::End, em, Ink::TEXT);
             }
         }
-        for value in
-            cols.ticks(self.labels[1] + em.times(if cols.span.len() > 30 { 1.2 } else { 0.6 }))
-        {
+        for value in cols.ticks(across) {
             let (x, y) = (area.x + cols.centre(value), area.y + area.height);
             scene.rects.push((Rect::new((x - thickness / 2, y), (thickness, length)), Ink::FAINT));
             if labelled[1] {

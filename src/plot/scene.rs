@@ -105,6 +105,8 @@ pub struct Scene {
     pub size: Point,
     /// For those who cannot see it.
     pub description: String,
+    /// Whether a tile stands for several groups.
+    pub merges: bool,
     pub rasters: Vec<Raster>,
     pub rects: Vec<(Rect, Ink)>,
     pub discs: Vec<Disc>,

@@ -60,7 +60,8 @@ impl Chart<'_> {
         if let Show::Errors(rule) = &self.plot.show {
             let code = rule.text.lines().map(|line| line.split('#').next().unwrap_or("").trim());
             let code: Vec<&str> = code.filter(|line| !line.is_empty()).collect();
-            let name = if rule.name.starts_with("--") { &code.join("; ") } else { &rule.name };
+            let file_name = rule.name.rsplit(std::path::is_separator).next().unwrap_or_default();
+            let name = if rule.name.starts_with("--") { &code.join("; ") } else { file_name };
             text = format!("{text}. Rule: {name}");
         }
         printable(&text)

@@ -34,6 +34,7 @@ mod plot;
 mod position;
 mod process;
 mod prove;
+mod report;
 mod rule;
 mod simd;
 mod solve;

@@ -8,6 +8,7 @@ mod options;
 mod plot;
 mod prove;
 mod solve;
+mod report;
 mod tabulate;
 mod verify;
 
@@ -43,6 +44,7 @@ enum Command {
     Plot(plot::Options),
     Prove(prove::Options),
     Discover(discover::Options),
+    Report(report::Options),
     Games(games::Options),
     /// Print a script that completes chiplab's commands in a shell
     #[command(after_help = "Examples:\n  chiplab completions bash\n  chiplab completions fish")]
@@ -89,6 +91,7 @@ fn run(Cli { command, machine }: Cli) -> Result<Status> {
         Command::Plot(options) => plot::run(&options, &machine),
         Command::Prove(options) => prove::run(&options, &machine),
         Command::Discover(options) => discover::run(&options, &machine),
+        Command::Report(options) => report::run(&options, &machine),
         Command::Games(options) => games::run(&options),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -53,7 +53,7 @@ pub struct Options {
     filter: Option<String>,
     /// Write a .png, a .svg, or the .csv behind them [default: text on standard output]
     #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// The format, where --out does not tell it
     #[arg(long, value_enum)]
     format: Option<Ending>,

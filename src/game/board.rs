@@ -64,6 +64,15 @@ impl Board {
         text
     }
 
+    /// As in `GAME-1x30-k3`.
+    pub fn file_stem(&self, game: &Game) -> String {
+        let mut name = format!("{}-{}", game.name, self.size);
+        for (param, value) in game.params.iter().zip(&self.params) {
+            let _ = write!(name, "-{}{value}", param.name);
+        }
+        name
+    }
+
     /// A position as contest statements write it: `h w [params] coordinates`.
     pub fn line(&self, position: &Position) -> String {
         let numbers = self.numbers().chain(position.coordinates());

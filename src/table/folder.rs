@@ -1,6 +1,5 @@
 //! A sweep as a folder with a file for each board, which a later run can resume.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
@@ -60,11 +59,7 @@ impl Tabulation {
 
     /// As in `GAME-1x30-k3.csv`.
     fn file_name(&self, game: &Game, board: &Board) -> String {
-        let mut name = format!("{}-{}", game.name, board.size);
-        for (param, value) in game.params.iter().zip(&board.params) {
-            let _ = write!(name, "-{}{value}", param.name);
-        }
-        name + if self.gzip { ".csv.gz" } else { ".csv" }
+        board.file_stem(game) + if self.gzip { ".csv.gz" } else { ".csv" }
     }
 
     fn manifest(&self, game: &Game, map: Option<&Map>) -> Json {

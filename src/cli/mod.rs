@@ -7,8 +7,8 @@ mod interrupt;
 mod options;
 mod plot;
 mod prove;
-mod solve;
 mod report;
+mod solve;
 mod tabulate;
 mod verify;
 

@@ -16,6 +16,8 @@ static FONT: LazyLock<FontRef> = LazyLock::new(|| {
 pub struct Em(pub i32);
 
 impl Em {
+    pub const SMALLEST: Em = Em(7);
+
     /// That many ems in pixels.
     pub fn times(self, factor: f64) -> i32 {
         (f64::from(self.0) * factor).round() as i32

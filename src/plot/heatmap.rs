@@ -128,18 +128,23 @@ pub fn draw(
     Ok(())
 }
 
+/// The least side of a tile on which a chip is a disc.
+pub fn least_disc(em: Em) -> i32 {
+    em.times(0.7)
+}
+
 /// A disc with the chip's name on a tile of this `side`, or a ring round a tile too small for that.
 pub fn mark_chip(scene: &mut Scene, centre: Point, side: i32, name: &str, ink: Ink, em: Em) {
     let mut disc = |radius, hole, ink| scene.discs.push(Disc { centre, radius, hole, ink });
-    if side < em.0 {
-        let radius = em.times(0.5).max(side * 3 / 4 + 2);
-        disc(radius + 3, radius - 3, Ink::PAPER);
-        return disc(radius + 1, radius - 1, Ink::TEXT);
+    if side < least_disc(em) {
+        let radius = em.times(0.5).max(side * 3 / 4 + 4);
+        disc(radius + 3, radius - 4, Ink::PAPER);
+        return disc(radius + 1, radius - 2, ink);
     }
     let radius = side * 2 / 5;
     disc(radius + 1 + side / 32, 0, Ink::PAPER);
     disc(radius, 0, ink);
-    let sizes = (SMALLEST_DIGITS.0..=radius * 3 / 2).rev().map(Em);
+    let sizes = (Em::SMALLEST.0..=radius * 3 / 2).rev().map(Em);
     if let Some(em) = sizes.into_iter().find(|em| em.width(name) <= radius * 3 / 2) {
         // Names are mostly small letters, whose middle is lower than that of digits.
         scene.write(

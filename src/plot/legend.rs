@@ -4,7 +4,7 @@ use super::Show;
 use super::axis::Scale;
 use super::chart::Chart;
 use super::font::Em;
-use super::heatmap::{RULED, Seen, mark_chip, nest};
+use super::heatmap::{RULED, Seen, least_disc, mark_chip, nest};
 use super::palette::{Ink, Layer};
 use super::scene::{Anchor, Point, Raster, Rect, Scene};
 use crate::text::grouped;
@@ -83,7 +83,7 @@ impl Legend {
             let mut pinned = chart.panels.iter().flat_map(|panel| &panel.pinned);
             if pinned.any(|(pinned, _)| pinned.name == chip.name) {
                 let whose = chip.owner.map_or(String::new(), |side| format!("{side}'s "));
-                let is_ring = scales.iter().any(|scale| scale.tile < em.0);
+                let is_ring = scales.iter().any(|scale| scale.tile < least_disc(em));
                 let name = if is_ring { String::new() } else { chip.name.clone() };
                 let symbol = Symbol::Chip(name, Ink::of_owner(chip.owner));
                 add(symbol, &format!("{whose}chip {}, pinned", chip.name));

@@ -15,7 +15,6 @@ use crate::text::grouped;
 const MIN_SIDE: i32 = 100;
 const MAX_SIDE: i32 = 16_000;
 const MAX_PIXELS: i32 = 64_000_000;
-const SMALLEST_TYPE: Em = Em(7);
 /// The most lines of a title or of an axis name.
 const MAX_LINES: usize = 8;
 
@@ -49,7 +48,7 @@ pub fn lay_out(chart: &Chart, size: Option<Pixels>) -> Result<Scene> {
     let layers = chart.most_layers();
     let Some(Pixels(size @ (width, height))) = size else { return natural(chart, layers) };
     let mut em = Em(((width * height).isqrt() / 55).max(11));
-    while em >= SMALLEST_TYPE {
+    while em >= Em::SMALLEST {
         if let Some(scene) = (Page { chart, layers, size, em, shrinks: false }).lay_out()? {
             return Ok(scene);
         }
@@ -106,7 +105,13 @@ struct Paragraph {
 
 impl Paragraph {
     fn new(text: &str, width: i32, em: Em, ink: Ink) -> Self {
-        Self { lines: em.wrap(text, width, MAX_LINES), em, ink }
+        let lines = em.wrap(text, width, MAX_LINES);
+        // Lines of about one length look better than full ones and a stub.
+        let even = (2..MAX_LINES).contains(&lines.len()).then(|| {
+            let narrower = (em.width(text) / lines.len() as i32..width).step_by(em.0 as usize);
+            narrower.map(|width| em.wrap(text, width, MAX_LINES)).find(|it| it.len() == lines.len())
+        });
+        Self { lines: even.flatten().unwrap_or(lines), em, ink }
     }
 
     fn length(&self) -> i32 {
@@ -192,7 +197,7 @@ impl<'c> Page<'c> {
         }
         let body = grid.1.max(row_name.length());
         let content = depth(&titles) + body + col_name.depth() + gap + legend.height(width);
-        if content > height && !self.shrinks {
+        if !self.shrinks && (content > height || beside + grid.0 > width) {
             return Ok(None);
         }
         let size =

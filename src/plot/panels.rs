@@ -118,7 +118,7 @@ impl<'c> Panels<'c> {
         Spacing {
             left,
             right: overhang,
-            above: caption_lines * em.line() + em.times(0.3),
+            above: caption_lines * em.line() + em.times(0.5),
             below,
             between,
         }
@@ -157,8 +157,14 @@ impl<'c> Panels<'c> {
         let (across, down) = self.counts(self.across);
         let mut widths = vec![self.least_width(); across as usize];
         let mut heights = vec![self.em.line(); down as usize];
+        // A lone panel with nothing in it still holds its axis names apart.
+        let blank = if self.chart.panels.len() == 1 {
+            [9.0, 13.0].map(|ems| self.em.times(ems))
+        } else {
+            [0; 2]
+        };
         for (index, panel) in self.chart.panels.iter().enumerate() {
-            let [height, width] = self.axes(panel).map_or([0; 2], |axes| axes.map(Axis::length));
+            let [height, width] = self.axes(panel).map_or(blank, |axes| axes.map(Axis::length));
             let (column, line) = (index % self.across, index / self.across);
             (widths[column], heights[line]) =
                 (widths[column].max(width), heights[line].max(height));
@@ -197,7 +203,7 @@ impl<'c> Panels<'c> {
                 corner.1 + space.above + before(&heights[..line], space.above + space.between.1);
             let middle = left + widths[column] / 2;
             for (text, above) in caption.iter().rev().zip(0..) {
-                let at = (middle, top - em.times(0.9) - above * em.line());
+                let at = (middle, top - em.times(1.1) - above * em.line());
                 scene.write(text, at, Anchor::Middle, em, Ink::TEXT);
             }
             let Some(axes @ [rows, cols]) = self.axes(panel) else {
@@ -223,12 +229,14 @@ impl<'c> Panels<'c> {
     ) {
         let (em, length, thickness) = (self.em, self.tick_length(), (self.em.0 / 20).max(1));
         scene.frame(area, thickness);
-        // A long axis is read by its steps, which can then be wider.
-        let airy =
-            |axis: Axis, least: i32| least + if axis.tiles() > 30 { em.times(1.5) } else { 0 };
-        let across = airy(cols, self.labels[1] + em.times(0.6));
-        let down = if rows.scale == cols.scale { across } else { 0 }.max(airy(rows, em.times(1.3)));
-        let across = if rows.scale == cols.scale { down } else { across };
+        // A long axis is read by its steps, which can then be wider, and alike on a square panel.
+        let is_long = [rows, cols].map(|axis| axis.tiles() > 30);
+        let across = self.labels[1] + em.times(if is_long[1] { 2.1 } else { 0.6 });
+        let down = match is_long {
+            [true, true] if rows.scale == cols.scale => across,
+            [true, _] => em.times(2.8),
+            [false, _] => em.times(1.3),
+        };
         for value in rows.ticks(down) {
             let (x, y) = (area.x - length, area.y + rows.centre(value));
             scene.rects.push((Rect::new((x, y - thickness / 2), (length, thickness)), Ink::FAINT));

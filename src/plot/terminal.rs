@@ -149,11 +149,11 @@ impl Sheet<'_> {
             entries.push((self.cell(symbol, ink), meaning.to_owned()))
         };
         let quantity = quantity(&chart.plot.show);
-        if let Some([first, last]) = chart.palette.ramp {
+        if let Some([first, last]) = chart.store.total.range() {
             add("N", None, &format!("{quantity}, from {first} to {last}"));
         }
         for kind in &self.kinds {
-            add(&kind.letter.to_string(), Some(kind.ink), &kind.meaning);
+            add(&kind.letter.to_string(), Some(kind.ink), kind.meaning.trim_start_matches("0: "));
         }
         if seen.mixed && chart.store.total.range().is_some() {
             add("*N", None, &format!("mixed, with the least {quantity}"));

@@ -1,1 +1,252 @@
+use std::collections::BTreeMap;
 
+use fastrand::Rng;
+
+use super::group::Group;
+use super::heatmap::{least_tile, nest};
+use super::palette::{Ink, Layer};
+use super::scene::{Anchor, Rect, Scene, Text};
+use super::*;
+use crate::game::Arena;
+use crate::position::{Layout, Side};
+use crate::solve::{Boards, Solver};
+use crate::testing::{self, GameShape, bundled_arena, cases, random_arena};
+
+const FORMULAS: [&str; 12] = [
+    "xc0",
+    "yc0",
+    "yLAST",
+    "xLAST",
+    "yLAST - yc0",
+    "yc0 - yLAST",
+    "abs(xLAST - xc0)",
+    "(xc0 + yLAST) % 3",
+    "outcome",
+    "depth",
+    "turn",
+    "yLAST * 1000000007 - 4000000000",
+];
+
+fn source(arena: &Arena) -> Source {
+    let (game, boards) = (arena.game.clone(), vec![arena.board.clone()]);
+    Source::Solve(Boards { game, boards, solver: testing::solver() })
+}
+
+fn random_plot(seed: u64) -> (Arena, Plot) {
+    let (mut rng, impartial) = (Rng::with_seed(seed), seed % 4 == 2);
+    let mut arena =
+        random_arena(seed, if impartial { GameShape::Impartial } else { GameShape::Any });
+    while impartial && (arena.grid.wrap.rows || arena.grid.wrap.columns) {
+        arena = random_arena(rng.u64(..), GameShape::Impartial);
+    }
+    let (game, last) = (&arena.game, format!("c{}", arena.chips() - 1));
+    let parse = |text: &str| {
+        Formula::parse("test", &text.replace("LAST", &last), &game.solved_scope()).unwrap()
+    };
+    let [rows, cols] = match rng.u8(..3) {
+        0 => ["xLAST", "yLAST"],
+        _ => [(); 2].map(|()| rng.choice(FORMULAS).unwrap()),
+    };
+    let rule = "turn both; Next in 1 if xc0 % 2 == 0; Draw if yc0 > 1";
+    let plot = Plot {
+        rows: parse(rows),
+        cols: parse(cols),
+        facet: rng.bool().then(|| parse(rng.choice(&FORMULAS[7..11]).unwrap())),
+        show: match seed % 4 {
+            0 => Show::Outcome,
+            1 => Show::Depth,
+            2 => Show::Grundy,
+            _ => Show::Errors(Rule::parse(game, "--rule", rule).unwrap()),
+        },
+        selection: Selection {
+            turn: rng.choice([None, Some(Side::Alice), Some(Side::Bob)]).unwrap(),
+            filter: rng
+                .choice([None, Some("xc0 == 1 and yc0 == 1"), Some("depth != 1")])
+                .unwrap()
+                .map(parse),
+        },
+        title: (rng.u8(..4) == 0).then(|| "A long title. ".repeat(rng.usize(..40))),
+    };
+    (arena, plot)
+}
+
+/// By facet, row and column, from the plain solver, one position at a time.
+fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
+    let solver = Solver { plain: true, grundy: plot.requires().grundy, ..testing::solver() };
+    let (solution, mut groups) = (solver.solve(arena, &|_| ()).unwrap(), BTreeMap::new());
+    let layout = Layout::in_table_order(arena.grid, arena.chips());
+    for position in plot.selection.turns().flat_map(|turn| layout.positions(turn)) {
+        let Some(value) = solution.value(&position) else { continue };
+        let depth = value.depth.map(|depth| depth as i64);
+        let eval = |formula: &Formula| {
+            let value_of = |var| match var {
+                Var::Outcome => value.outcome as i64,
+                Var::Depth => depth.unwrap_or(-1),
+                _ => arena.board.value_at(&position, var),
+            };
+            formula.eval(value_of).unwrap()
+        };
+        if plot.selection.filter.as_ref().map(eval) == Some(0) {
+            continue;
+        }
+        let key = [plot.facet.as_ref().map_or(0, eval), eval(&plot.rows), eval(&plot.cols)];
+        let group = groups.entry(key).or_insert(Group::EMPTY);
+        group.outcomes[value.outcome as usize] += 1;
+        let measure = match &plot.show {
+            Show::Outcome => None,
+            Show::Depth => depth.map(|depth| depth as u32),
+            Show::Grundy => solution.grundy(&position),
+            Show::Errors(rule) => {
+                if let Some(claim) = rule.claim(arena, &position, true).unwrap() {
+                    let wrong_depth = claim.depth.is_some() && claim.depth != depth;
+                    group.measured += 1;
+                    group.wrong += u64::from(claim.outcome != value.outcome || wrong_depth);
+                }
+                None
+            }
+        };
+        if let Some(measure) = measure {
+            group.measured += 1;
+            (group.least, group.greatest) = (group.least.min(measure), group.greatest.max(measure));
+        }
+    }
+    groups
+}
+
+fn assert_groups_are_plain(arena: &Arena, plot: &Plot, seed: u64) {
+    let source = source(arena);
+    let store = plot.count(&source, Format::Csv, u128::MAX, &|_| ()).unwrap().store;
+    let in_panel = |&key: &store::PanelKey| {
+        store.groups(key).map(move |([row, col], group)| ([key.facet, row, col], group))
+    };
+    let found: Vec<_> = store.panels.keys().flat_map(in_panel).collect();
+    assert!(
+        found == Vec::from_iter(plain_groups(arena, plot)),
+        "seed {seed}:\n{}",
+        arena.game.text
+    );
+}
+
+#[test]
+fn groups_are_those_of_the_plain_solver() {
+    for seed in 0..cases(240) {
+        let (arena, plot) = random_plot(seed);
+        assert_groups_are_plain(&arena, &plot, seed);
+    }
+}
+
+#[test]
+fn groups_add_up_when_a_thread_hands_them_over_more_than_once() {
+    let arena = bundled_arena("nim", 150, 70);
+    let parse = |text| Formula::parse("test", text, &arena.game.solved_scope()).unwrap();
+    let (rows, cols, selection) = (parse("xc % 100"), parse("yc - 3"), Selection::default());
+    let plot = Plot { rows, cols, facet: None, show: Show::Grundy, selection, title: None };
+    assert_groups_are_plain(&arena, &plot, 0);
+}
+
+#[test]
+fn packing_keeps_large_numbers() {
+    let outcomes = [u64::MAX >> 2, 127, 128];
+    let group = Group { outcomes, measured: 1 << 40, wrong: 1 << 35, least: 0, greatest: u32::MAX };
+    let mut bytes = Vec::new();
+    group.pack(&mut bytes);
+    assert_eq!(Group::unpack(&mut &bytes[..]), group);
+}
+
+fn bounds(text: &Text) -> Rect {
+    let ((x, y), length, height) = (text.at, text.em.width(&text.text), text.em.0);
+    match text.anchor {
+        Anchor::Upwards => Rect::new((x - height / 2, y - length / 2), (height, length)),
+        _ => Rect::new((x - text.lead(), y - height / 2), (length, height)),
+    }
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+}
+
+fn is_inside(inner: Rect, outer: Rect) -> bool {
+    let end = |rect: Rect| (rect.x + rect.width, rect.y + rect.height);
+    inner.x >= outer.x
+        && inner.y >= outer.y
+        && end(inner).0 <= end(outer).0
+        && end(inner).1 <= end(outer).1
+}
+
+fn assert_tidy(scene: &Scene, seed: u64) {
+    let (page, boxes) =
+        (Rect::new((0, 0), scene.size), Vec::from_iter(scene.texts.iter().map(bounds)));
+    assert!(scene.rasters.iter().all(|raster| is_inside(raster.area, page)), "seed {seed}");
+    for (index, (text, &rect)) in scene.texts.iter().zip(&boxes).enumerate() {
+        assert!(is_inside(rect, page), "seed {seed}: {text:?} is clipped");
+        let other = boxes[..index].iter().position(|&other| overlap(rect, other));
+        assert!(
+            other.is_none(),
+            "seed {seed}: {text:?} meets {:?}",
+            other.map(|at| &scene.texts[at])
+        );
+        let crosses = |area| overlap(rect, area) && !is_inside(rect, area);
+        assert!(
+            !scene.rasters.iter().any(|it| crosses(it.area)),
+            "seed {seed}: {text:?} crosses a frame"
+        );
+    }
+}
+
+#[test]
+fn no_label_is_clipped_or_overlaps() {
+    let mut sized = 0;
+    for seed in 0..cases(160) {
+        let ((arena, plot), mut rng) = (random_plot(seed), Rng::with_seed(!seed));
+        let source = source(&arena);
+        let counted = plot.count(&source, Format::Png(None), u128::MAX, &|_| ()).unwrap();
+        let Counted { game, store, coverage, limits, .. } = &counted;
+        let chart = Chart::new(&plot, game, store, &coverage.boards, *limits).unwrap();
+        assert_tidy(&page::lay_out(&chart, None).unwrap(), seed);
+        let size = (rng.i32(100..1200), rng.i32(100..1200));
+        if let Ok(scene) = page::lay_out(&chart, format!("{}x{}", size.0, size.1).parse().ok()) {
+            assert_eq!(scene.size, size);
+            assert_tidy(&scene, seed);
+            sized += 1;
+        }
+        Terminal { columns: rng.u16(..200), coloured: rng.bool() }.draw(&chart).unwrap();
+    }
+    assert!(sized > cases(160) / 2);
+}
+
+#[test]
+fn every_layer_of_a_tile_shows_however_rare() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..cases(20_000) {
+        let layer = |ink| Layer { ink: Ink(ink), weight: 10f64.powi(rng.i32(0..10)) };
+        let layers: Vec<Layer> = (0..4).map(layer).collect();
+        let layers = &layers[..rng.usize(1..=4)];
+        let mut sides = [least_tile(layers.len()) + rng.i32(0..6).pow(3), rng.i32(1..200)];
+        rng.shuffle(&mut sides);
+        let tile = Rect::new((0, 0), sides.into());
+        let rects: Vec<Rect> = nest(tile, layers.iter().copied()).map(|(rect, _)| rect).collect();
+        assert_eq!(rects[0], tile);
+        assert!(rects.iter().all(|rect| rect.width > 0 && rect.height > 0), "{rects:?}");
+        assert!(rects.windows(2).all(|it| is_inside(it[1], it[0]) && it[0] != it[1]), "{rects:?}");
+    }
+}
+
+#[test]
+fn colours_that_share_a_picture_differ_in_grey() {
+    let lightness = |ink: Ink| {
+        let [red, green, blue] = ink.rgb().map(|part| (f64::from(part) / 255.0).powf(2.2));
+        (116.0 * (0.2126 * red + 0.7152 * green + 0.0722 * blue).cbrt() - 16.0).max(0.0)
+    };
+    let game = testing::bundled("nim");
+    let rule = Rule::parse(&game, "--rule", "Draw").unwrap();
+    let everything = Group { outcomes: [1; 3], measured: 2, wrong: 1, least: 0, greatest: 9 };
+    for show in [Show::Outcome, Show::Depth, Show::Errors(rule)] {
+        let palette = palette::Palette::new(&show, &game, &everything);
+        let inks =
+            palette.layers(&everything).map(|layer| layer.ink).chain([Ink::PAPER, Ink::WALL]);
+        let mut greys: Vec<f64> = inks.map(lightness).collect();
+        greys.sort_by(f64::total_cmp);
+        assert_eq!(greys.len(), 5);
+        assert!(greys.windows(2).all(|pair| pair[1] - pair[0] >= 9.0), "{greys:?}");
+    }
+}

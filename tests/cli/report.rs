@@ -1,1 +1,135 @@
 //! `chiplab report`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::plot::Picture;
+use crate::support::{Folder, Ran, chiplab, finish, names_in, repo};
+
+const GAME: &str = r#"# Take <one> *or* two.
+title = "Take [1] & 2"
+[board]
+size = "1x9"
+origin = 0
+[[chip]]
+name = "c"
+owner = "both"
+moves = [{ by = [[0, -1], [0, -2]] }]
+"#;
+const RULE: &str = "Bob if yc % 3 == 0\nAlice otherwise\n";
+
+/// Every file under `folder`, by its path from there.
+fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let (mut files, mut pending) = (BTreeMap::new(), vec![PathBuf::new()]);
+    while let Some(path) = pending.pop() {
+        let full = folder.join(&path);
+        if full.is_dir() {
+            pending.extend(names_in(&full).iter().map(|name| path.join(name)));
+        } else {
+            files.insert(path, std::fs::read(full).unwrap());
+        }
+    }
+    files
+}
+
+fn without_smt_solver(folder: &Folder, line: &str) -> Ran {
+    finish(folder.command(line).env("PATH", ""), b"")
+}
+
+#[test]
+fn the_committed_gallery_and_tables_are_current() {
+    let folder = Folder::new();
+    folder.run("report --all --timeout 120").ok();
+    let remedy = "run `cargo run --release -- report --all`";
+    for part in ["reports", "data/tables"] {
+        let roots = [folder.path(part), PathBuf::from(repo(part))];
+        let [fresh, committed] = roots.each_ref().map(|root| files(root));
+        assert_eq!(Vec::from_iter(fresh.keys()), Vec::from_iter(committed.keys()), "{remedy}");
+        for (name, _) in fresh.iter().filter(|(name, bytes)| committed[*name] != **bytes) {
+            // Compression may differ between processors.
+            let is_same_picture = name.extension().is_some_and(|ending| ending == "png")
+                && Picture::read(&roots[0].join(name)) == Picture::read(&roots[1].join(name));
+            assert!(is_same_picture, "{part}/{} is stale; {remedy}", name.display());
+        }
+        assert!(committed.values().map(Vec::len).sum::<usize>() < 3_000_000);
+    }
+}
+
+#[test]
+fn it_needs_no_smt_solver_and_a_rerun_changes_no_byte() {
+    let folder = Folder::new();
+    let ran = without_smt_solver(&folder, "report").says("Holds:").says("No proof for all sizes");
+    let (told, first) = (ran.ok(), files(&folder.path("")));
+    assert!(first.keys().all(|name| told.contains(&format!("wrote {}\n", name.display()))));
+    assert!(!folder.read("reports/eat-the-chip/README.md").contains("Proved"));
+    assert_eq!(folder.read("data/tables/eat-the-chip-8x8.csv"), chiplab("tabulate --plain").ok());
+    without_smt_solver(&folder, "report --threads 1").ok();
+    assert!(files(&folder.path("")) == first);
+}
+
+#[test]
+fn a_proof_is_kept_without_a_solver_but_not_shown_for_another_rule() {
+    let folder = Folder::new().with("take.toml", GAME).with("take.rule", RULE);
+    folder.run("report take.toml").says("Proved:").ok();
+    let first = files(&folder.path(""));
+    without_smt_solver(&folder, "report take.toml").says("from an earlier run").ok();
+    assert!(files(&folder.path("")) == first);
+
+    folder.write("take.rule", "Bob if yc % 3 == 0 or yc == 100\n");
+    assert!(!without_smt_solver(&folder, "report take.toml").ok().contains("Proved"));
+    assert!(!folder.read("reports/take/README.md").contains("Proved"));
+    folder.run("report take.toml").says("Holds:").says("Refuted:").exits(1);
+}
+
+#[test]
+fn a_wrong_rule_is_reported_in_full() {
+    let folder = Folder::new().with("take.toml", GAME);
+    without_smt_solver(&folder, "report take.toml --rule Alice --out there")
+        .says("Refuted:")
+        .exits(1);
+    assert_eq!(folder.list("there/reports/take"), ["README.md", "outcome.png", "verdict.txt"]);
+}
+
+#[test]
+fn a_game_with_no_rule_and_no_figure_gets_the_default_picture() {
+    let folder = Folder::new().with("my game.toml", GAME);
+    folder.run("report 'my game.toml'").says("no rule to judge").ok();
+    assert_eq!(folder.list("reports/my game"), ["README.md", "outcome.png"]);
+    let page = folder.read("reports/my game/README.md");
+    assert!(page.starts_with("# Take \\[1\\] \\& 2\n\nTake \\<one\\> \\*or\\* two.\n"), "{page}");
+    assert!(page.contains("(../../data/tables/my%20game-1x9.csv)"), "{page}");
+}
+
+#[test]
+fn the_commands_on_a_page_write_its_files() {
+    let figures = "[[figure]]\nname = 'a'\nrows = '-xc'\ntitle = \"it's `a`\"\n\
+                   [[figure]]\nname = 'b'\nmap = 'map.txt'\nshow = 'errors'\nrule = 'guess.rule'\n";
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("games")).unwrap();
+    folder.write("games/take.toml", format!("{GAME}{figures}"));
+    folder.write("games/map.txt", "....#..\n");
+    folder.write("games/guess.rule", RULE);
+    folder.run("report games/take.toml --board 2x5").ok();
+    let page = folder.read("reports/take/README.md");
+    let commands: Vec<&str> = page.lines().filter(|line| line.starts_with("chiplab ")).collect();
+    let compare = "cmp a.png reports/take/a.png; cmp b.png reports/take/b.png; cmp take-2x5.csv data/tables/take-2x5.csv";
+    folder.shell(&format!("set -e\n{}\n{compare}", commands.join("\n"))).ok();
+}
+
+#[test]
+fn a_bad_figure_is_refused_before_anything_is_written() {
+    for (key, cause) in [("show = 'colour'", "invalid value 'colour'"), ("rows = 'xz'", "xz")] {
+        let folder =
+            Folder::new().with("take.toml", format!("{GAME}[[figure]]\nname = 'f'\n{key}\n"));
+        folder.run("report take.toml").says("in the figure f.png").refuses(cause);
+        assert_eq!(folder.list(""), ["take.toml"]);
+    }
+}
+
+#[test]
+fn a_large_table_is_summarised() {
+    let folder =
+        Folder::new().with("take.toml", GAME.replace("1x9", "1100x1100")).with("take.rule", RULE);
+    without_smt_solver(&folder, "report take.toml").says("1,210,000 positions").ok();
+    assert_eq!(folder.list("data/tables"), ["take-1100x1100-summary.csv"]);
+}

@@ -1,3 +1,49 @@
-//! A benchmark.
+//! The processor time of each proof, the solver's included. Arguments go to `chiplab prove`, as in
+//! `cargo bench --bench prove -- --smt-solver cvc5`.
 
-fn main() {}
+mod support;
+
+use support::{chiplab, measure};
+
+const RUNS: usize = 3;
+const MOST_SECONDS: f64 = 2.0;
+
+const BARE_KINGS: &str = "let gap = max(abs(xa - xb), abs(ya - yb))
+    Alice if gap == 1; Draw if h > 1 and w > 1; Alice if gap % 2; Bob";
+
+/// A name, the arguments, and the exit code.
+const JOBS: [(&str, &[&str], i32); 12] = [
+    ("Eat the Chip", &["eat-the-chip"], 0),
+    ("on a cylinder", &["eat-the-chip-cylinder"], 0),
+    ("where stuck loses", &["eat-the-chip-stuck-loses"], 0),
+    ("same-column lemma", &["--rule", "data/conjectures/same-column.rule"], 0),
+    ("two-heap Nim", &["nim"], 0),
+    ("1-2-K, k=1..9", &["one-two-k", "--set", "k=1..9"], 0),
+    ("Krug", &["krug"], 0),
+    ("king duel", &["king-duel"], 0),
+    ("king duel, no depth", &["king-duel", "--rule", BARE_KINGS], 0),
+    ("long-step chase", &["long-step-chase"], 0),
+    ("corner knight", &["corner-knight"], 0),
+    (
+        "mod 4, refuted",
+        &["corner-knight", "--rule", "data/conjectures/corner-knight-mod-4.rule"],
+        1,
+    ),
+];
+
+fn main() {
+    let more: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let mut slow = Vec::new();
+    println!("{:20} processor seconds, best of {RUNS}", "proof");
+    for (name, arguments, code) in JOBS {
+        let run = |_| {
+            let measured = measure(chiplab(["prove"]).args(arguments).args(&more));
+            assert_eq!(measured.code, Some(code), "{name}: {}", measured.stdout);
+            measured.processor_seconds
+        };
+        let seconds = (0..RUNS).map(run).fold(f64::INFINITY, f64::min);
+        println!("{name:20} {seconds:.2}");
+        slow.extend((seconds > MOST_SECONDS).then_some(name));
+    }
+    assert!(slow.is_empty(), "over {MOST_SECONDS} s: {slow:?}");
+}

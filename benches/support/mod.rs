@@ -18,7 +18,11 @@ pub struct Measured {
 
 pub fn chiplab<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
     let mut command: Command = Command::new(env!("CARGO_BIN_EXE_chiplab"));
-    command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     command
 }
 

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use super::claims::Claims;
 use super::duty::{Duty, Hypothesis, Step};
-use super::induction::{Cause, Gap, Induction, Obligation};
+use super::induction::{Cause, Gap, Induced, Induction, Obligation};
 use super::logic::{Bool, Reply};
 use super::refute::{Refutation, Refuter, SEARCH};
 use super::session::Session;
 use crate::error::Result;
-use crate::position::Outcome;
-use crate::rule::Rule;
+use crate::game::{Game, Verdict};
+use crate::position::{Outcome, Side};
+use crate::rule::{Rule, Statement};
 
 /// The time for each question until every way has had a try.
 const FIRST_PATIENCE: Duration = Duration::from_secs(5);
@@ -105,12 +106,28 @@ impl Attempt<'_> {
         }
     }
 
+    fn induce(&self, rule: &Rule, theorem: Option<&Rule>, most_turns: u32) -> Result<Induced> {
+        Induction { session: self.session, rule, theorem, most_turns }.run()
+    }
+
+    /// Proves the support, and then the rule with its help; `None` if the support is not proved.
+    fn leaning_on(&self, support: &Support) -> Result<Option<Result<Proof, Gap>>> {
+        let Ok(first) = self.induce(support.rule, None, USUAL_TURNS)? else { return Ok(None) };
+        let second = self.induce(self.rule, Some(support.rule), USUAL_TURNS)?;
+        let support = Some((support.called, first));
+        Ok(Some(second.map(|obligations| Proof { obligations, support })))
+    }
+
     fn every_way(&self) -> Result<Finding> {
         let Self { session, rule, .. } = *self;
-        let induce =
-            |rule, theorem, most_turns| Induction { session, rule, theorem, most_turns }.run();
+        if let Some(mirrored) = mirrored(session.game, rule)
+            && let support = (Support { rule: &mirrored, called: "the rule read for either turn" })
+            && let Some(Ok(proof)) = self.leaning_on(&support)?
+        {
+            return Ok(Finding::Proved(proof));
+        }
         let alone = |obligations| Ok(Finding::Proved(Proof { obligations, support: None }));
-        let gap = match induce(rule, None, USUAL_TURNS)? {
+        let gap = match self.induce(rule, None, USUAL_TURNS)? {
             Ok(obligations) => return alone(obligations),
             Err(gap) => gap,
         };
@@ -120,19 +137,17 @@ impl Attempt<'_> {
         if let Some(refutation) = self.contradiction(None)? {
             return refuted(refutation);
         }
-        let mut last_gap = None;
+        let (mut last_gap, mut disagreement) = (None, None);
         for support in self.supports {
-            let Ok(first) = induce(support.rule, None, USUAL_TURNS)? else { continue };
-            match induce(rule, Some(support.rule), USUAL_TURNS)? {
-                Ok(obligations) => {
-                    let support = Some((support.called, first));
-                    return Ok(Finding::Proved(Proof { obligations, support }));
-                }
-                Err(gap) => last_gap = Some(gap),
+            match self.leaning_on(support)? {
+                Some(Ok(proof)) => return Ok(Finding::Proved(proof)),
+                Some(Err(gap)) => last_gap = Some(gap),
+                None => continue,
             }
             if let Some(refutation) = self.contradiction(Some(support.rule))? {
                 return refuted(refutation);
             }
+            disagreement = disagreement.or(self.disagreement_with(support)?);
         }
         let refuter = Refuter { session, rule };
         for open in [&gap].into_iter().chain(&last_gap).flat_map(|gap| &gap.open) {
@@ -143,11 +158,20 @@ impl Attempt<'_> {
         if let Some(refutation) = refuter.on_small_boards(SEARCH)? {
             return refuted(refutation);
         }
+        if let Some(reason) = disagreement {
+            return Ok(Finding::Undecided(Doubt {
+                reason,
+                open: last_gap.and_then(|gap| gap.open),
+            }));
+        }
+        // So long a shot is not worth a second round.
+        let was_impatient = session.was_impatient.get();
         if gap.cause == Cause::NotInductive
-            && let Ok(obligations) = induce(rule, None, MOST_TURNS)?
+            && let Ok(obligations) = self.induce(rule, None, MOST_TURNS)?
         {
             return alone(obligations);
         }
+        session.was_impatient.set(was_impatient);
         self.doubt(last_gap.unwrap_or(gap)).map(Finding::Undecided)
     }
 
@@ -169,6 +193,28 @@ impl Attempt<'_> {
         Ok(None)
     }
 
+    /// Where a proved rule claims otherwise, in words. Only the solver vouches for that, so it is
+    /// no refutation.
+    fn disagreement_with(&self, support: &Support) -> Result<Option<String>> {
+        let (rule, theorem, hypothesis) = (self.rule, Some(support.rule), Hypothesis::Everywhere);
+        let step = |duty| Step { duty, rule, theorem, hypothesis, turns: 0 };
+        let Ok(script) = self.session.script(|model, state| {
+            let outcomes = Duty::all().filter(|&duty| duty != Duty::Grundy);
+            model.terms.any(outcomes.map(|duty| step(duty).is_contradicted(model, state)))
+        }) else {
+            return Ok(None);
+        };
+        Ok(self.session.least_example(&script)?.map(|(arena, position)| {
+            format!(
+                "{}, which is proved, says otherwise of {} with {} to move, but that board is too \
+                 large to confirm it by a table",
+                support.called,
+                arena.board.line(&position),
+                position.turn
+            )
+        }))
+    }
+
     fn doubt(&self, Gap { duty, mut cause, open }: Gap) -> Result<Doubt> {
         if cause == Cause::NoRank && self.session.time_left().is_zero() {
             cause = Cause::TimedOut;
@@ -182,6 +228,26 @@ impl Attempt<'_> {
         }
         Ok(Doubt { reason, open })
     }
+}
+
+/// Where all chips are shared, a rule for Alice's turn is likely to hold for Bob's with the names
+/// swapped. That needs one turn played out, and not two, which is far easier for the solver.
+fn mirrored(game: &Game, rule: &Rule) -> Option<Rule> {
+    let moves = || game.chips.iter().flat_map(|chip| &chip.moves);
+    if rule.both_turns || rule.claims_grundy() || moves().any(|one| one.player.is_some()) {
+        return None;
+    }
+    let mut rule = Rule { both_turns: true, ..rule.clone() };
+    for line in &mut rule.lines {
+        if let Statement::Outcome { winner, .. } = &mut line.says {
+            *winner = match winner.outcome(Side::Alice) {
+                Outcome::Alice => Verdict::Next,
+                Outcome::Bob => Verdict::Previous,
+                Outcome::Draw => *winner,
+            };
+        }
+    }
+    Some(rule)
 }
 
 fn in_words(cause: &Cause, statement: &str) -> String {

@@ -15,6 +15,8 @@ pub struct Detail {
 #[derive(Clone, Copy)]
 pub struct Claims {
     outcomes: [Bool; 3],
+    /// The same, from lines that claim no depth and no Grundy value.
+    bare: [Bool; 3],
     pub depth: Detail,
     pub grundy: Detail,
 }
@@ -23,17 +25,20 @@ impl Claims {
     pub fn of(rule: &Rule, model: &Model, state: &State) -> Claims {
         let t = &model.terms;
         let absent = Detail { is_claimed: Bool::FALSE, value: t.constant(0) };
-        let nothing = Claims { outcomes: [Bool::FALSE; 3], depth: absent, grundy: absent };
+        let none = [Bool::FALSE; 3];
+        let nothing = Claims { outcomes: none, bare: none, depth: absent, grundy: absent };
         let detail =
             |formula| Detail { is_claimed: Bool::TRUE, value: model.number(formula, state) };
         let claims_of = |statement| match statement {
-            &Statement::Outcome { winner, ref depth } => Claims {
-                outcomes: Outcome::ALL.map(|it| (it == winner.outcome(state.turn)).into()),
-                depth: depth.as_ref().map_or(absent, detail),
-                ..nothing
-            },
+            &Statement::Outcome { winner, ref depth } => {
+                let outcomes = Outcome::ALL.map(|it| (it == winner.outcome(state.turn)).into());
+                match depth {
+                    Some(depth) => Claims { outcomes, depth: detail(depth), ..nothing },
+                    None => Claims { outcomes, bare: outcomes, ..nothing },
+                }
+            }
             Statement::Grundy(formula) => {
-                let (grundy, mut outcomes) = (detail(formula), [Bool::FALSE; 3]);
+                let (grundy, mut outcomes) = (detail(formula), none);
                 let is_lost = t.equal(grundy.value, t.constant(0));
                 outcomes[state.turn.wins() as usize] = t.not(is_lost);
                 outcomes[state.turn.other().wins() as usize] = is_lost;
@@ -59,10 +64,15 @@ impl Claims {
             };
             Claims {
                 outcomes: [0, 1, 2].map(|it| t.either(holds, own.outcomes[it], later.outcomes[it])),
+                bare: [0, 1, 2].map(|it| t.either(holds, own.bare[it], later.bare[it])),
                 depth: first(own.depth, later.depth),
                 grundy: first(own.grundy, later.grundy),
             }
         })
+    }
+
+    pub fn says_only(&self, outcome: Outcome) -> Bool {
+        self.bare[outcome as usize]
     }
 
     pub fn says(&self, outcome: Outcome) -> Bool {

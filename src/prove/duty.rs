@@ -47,9 +47,7 @@ impl Duty {
         match self {
             Duty::Grundy => claims.grundy.is_claimed,
             Duty::WinInTime(player) => t.all([claims.says(player.wins()), timed]),
-            Duty::Win(player) => {
-                t.all([claims.says(player.wins()), t.not(timed), t.not(claims.grundy.is_claimed)])
-            }
+            Duty::Win(player) => claims.says_only(player.wins()),
             Duty::NotLose(_) => claims.says(Outcome::Draw),
             Duty::HoldOut(player) => t.all([claims.says(player.other().wins()), timed]),
         }
@@ -112,7 +110,7 @@ pub struct Step<'a> {
     /// A rule that has been proved.
     pub theorem: Option<&'a Rule>,
     pub hypothesis: Hypothesis<'a>,
-    /// How many turns are played out.
+    /// How many turns are played out. With none, only the theorem can help.
     pub turns: u32,
 }
 
@@ -136,9 +134,8 @@ impl Step<'_> {
                     });
                 t.any([is_assumed, self.follows_from_theorem(model, later, goal)])
             };
-            t.not(t.or_else(self.follows_from_theorem(model, state, goal), || {
-                Lookahead::new(model, &trust).forces(state, goal, self.turns)
-            }))
+            let by_playing = || Lookahead::new(model, &trust).forces(state, goal, self.turns);
+            t.not(t.or_else(self.follows_from_theorem(model, state, goal), by_playing))
         })
     }
 
@@ -174,6 +171,10 @@ impl Step<'_> {
             });
             model.by_end(&at, |_| test(zero), t.any(claimed))
         };
+        let by_theorem = passes(state, &[self.theorem], &|it| t.equal(it, own));
+        if self.turns == 0 {
+            return by_theorem;
+        }
         let rules = [Some(self.rule), self.theorem];
         let none_equal =
             model.every_move(state, &|next, _| passes(next, &rules, &|it| t.not(t.equal(it, own))));
@@ -183,9 +184,6 @@ impl Step<'_> {
             t.all([t.at_most(zero, smaller), t.less(smaller, own), t.not(is_reached)])
         });
         let is_least = t.all([t.at_most(zero, own), none_equal, t.not(one_is_missing)]);
-        t.any([
-            passes(state, &[self.theorem], &|it| t.equal(it, own)),
-            model.by_end(state, |_| t.equal(own, zero), is_least),
-        ])
+        t.any([by_theorem, model.by_end(state, |_| t.equal(own, zero), is_least)])
     }
 }

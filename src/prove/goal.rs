@@ -90,10 +90,14 @@ impl<'a> Lookahead<'a> {
         Self { model, trust, known: RefCell::default() }
     }
 
-    /// Whether the player can force, within `turns >= 1` turns, an end that meets the goal or a
+    /// Whether the player can force, within so many turns, an end that meets the goal or a
     /// *later* position that is trusted.
     pub fn forces(&self, state: &State, goal: Goal, turns: u32) -> Bool {
         let (model, t) = (self.model, &self.model.terms);
+        let ended = |result| goal.is_met_by_end(t, result);
+        if turns == 0 {
+            return model.by_end(state, ended, Bool::FALSE);
+        }
         let later = goal.one_turn_later(t);
         let is_good = |next: &State, captures| {
             let if_captured = later.is_met_by_end(t, state.turn.wins());
@@ -103,13 +107,13 @@ impl<'a> Lookahead<'a> {
             true => model.any_move(state, &is_good),
             false => model.every_move(state, &is_good),
         };
-        let if_stuck = goal.is_met_by_end(t, model.game.stuck.outcome(state.turn));
+        let if_stuck = ended(model.game.stuck.outcome(state.turn));
         // With no move, "some move" is false and "every move" true, which may be the right answer.
         let unless_ended = match if_stuck == (state.turn != goal.player).into() {
             true => by_moving,
             false => t.either(model.any_move(state, &|_, _| Bool::TRUE), by_moving, if_stuck),
         };
-        model.by_end(state, |result| goal.is_met_by_end(t, result), unless_ended)
+        model.by_end(state, ended, unless_ended)
     }
 
     fn reaches(&self, state: &State, goal: Goal, turns: u32) -> Bool {
@@ -117,10 +121,7 @@ impl<'a> Lookahead<'a> {
         if let Some(&known) = self.known.borrow().get(&key) {
             return known;
         }
-        let reaches = t.or_else((self.trust)(state, goal), || match turns {
-            0 => self.model.by_end(state, |result| goal.is_met_by_end(t, result), Bool::FALSE),
-            _ => self.forces(state, goal, turns),
-        });
+        let reaches = t.or_else((self.trust)(state, goal), || self.forces(state, goal, turns));
         self.known.borrow_mut().insert(key, reaches);
         reaches
     }

@@ -2,8 +2,9 @@
 
 use super::claims::Claims;
 use super::duty::{Duty, Hypothesis, Step};
-use super::logic::{Reply, Script};
+use super::logic::{Bool, Reply, Script};
 use super::measure::Measure;
+use super::model::{Model, State};
 use super::rank::Ranking;
 use super::rank_search::RankSearch;
 use super::session::Session;
@@ -43,7 +44,8 @@ pub enum Cause {
     Unclear(String),
 }
 
-type Attempt = Result<Obligation, Gap>;
+pub type Induced = Result<Vec<Obligation>, Gap>;
+type Stepped = Result<Obligation, Gap>;
 
 pub struct Induction<'a> {
     pub session: &'a Session<'a>,
@@ -55,7 +57,7 @@ pub struct Induction<'a> {
 }
 
 impl Induction<'_> {
-    pub fn run(&self) -> Result<Result<Vec<Obligation>, Gap>> {
+    pub fn run(&self) -> Result<Induced> {
         let (mut obligations, mut is_finite) = (Vec::new(), None);
         for duty in Duty::all() {
             let arises = self
@@ -64,16 +66,21 @@ impl Induction<'_> {
             if arises.is_ok_and(|script| script.is_plainly_false()) {
                 continue;
             }
+            if let Some(obligation) = self.follows_from_theorem(duty)? {
+                obligations.push(obligation);
+                continue;
+            }
             if is_finite.is_none() {
-                obligations.extend(self.proof_that_play_ends()?);
-                is_finite = Some(!obligations.is_empty());
+                let play_ends = self.proof_that_play_ends()?;
+                is_finite = Some(play_ends.is_some());
+                obligations.extend(play_ends);
             }
             let needs_rank = duty.needs_an_end(self.session.game) && is_finite != Some(true);
-            let attempt = match self.step(duty, Hypothesis::Everywhere)? {
+            let stepped = match self.step(duty, Hypothesis::Everywhere)? {
                 Ok(_) if needs_rank => self.ranked_step(duty)?,
-                attempt => attempt,
+                stepped => stepped,
             };
-            match attempt {
+            match stepped {
                 Ok(obligation) => obligations.push(obligation),
                 Err(gap) => return Ok(Err(gap)),
             }
@@ -81,19 +88,33 @@ impl Induction<'_> {
         Ok(Ok(obligations))
     }
 
-    fn proof_that_play_ends(&self) -> Result<Option<Obligation>> {
-        let Session { game, params, .. } = self.session;
-        let Some(measure) = Measure::guess(game, params) else { return Ok(None) };
-        let Ok(script) = self.session.script(|model, state| measure.fails(model, state)) else {
-            return Ok(None);
-        };
-        let (slug, statement) = ("play-ends".to_owned(), measure.describe(game));
+    /// The obligation, if the solver finds no position at which it `fails`.
+    fn discharge(
+        &self,
+        slug: String,
+        statement: String,
+        fails: impl Fn(&Model, &State) -> Bool,
+    ) -> Result<Option<Obligation>> {
+        let Ok(script) = self.session.script(fails) else { return Ok(None) };
         let holds = self.session.decide(&script)? == Reply::Unsat;
         Ok(holds.then_some(Obligation { slug, statement, script }))
     }
 
+    fn follows_from_theorem(&self, duty: Duty) -> Result<Option<Obligation>> {
+        let (rule, theorem @ Some(_)) = (self.rule, self.theorem) else { return Ok(None) };
+        let step = Step { duty, rule, theorem, hypothesis: Hypothesis::Everywhere, turns: 0 };
+        self.discharge(duty.slug(), duty.to_string(), |model, state| step.fails(model, state))
+    }
+
+    fn proof_that_play_ends(&self) -> Result<Option<Obligation>> {
+        let Session { game, params, .. } = self.session;
+        let Some(measure) = Measure::guess(game, params) else { return Ok(None) };
+        let (slug, statement) = ("play-ends".to_owned(), measure.describe(game));
+        self.discharge(slug, statement, |model, state| measure.fails(model, state))
+    }
+
     /// Plays out more and more turns until the step closes.
-    fn step(&self, duty: Duty, hypothesis: Hypothesis) -> Result<Attempt> {
+    fn step(&self, duty: Duty, hypothesis: Hypothesis) -> Result<Stepped> {
         let (rule, theorem) = (self.rule, self.theorem);
         let statement = match hypothesis {
             Hypothesis::Below(ranking) if !ranking.lines.is_empty() => {
@@ -130,7 +151,7 @@ impl Induction<'_> {
     }
 
     /// The step closes; this looks for a rank under which it still does.
-    fn ranked_step(&self, duty: Duty) -> Result<Attempt> {
+    fn ranked_step(&self, duty: Duty) -> Result<Stepped> {
         let mut gap = Gap { duty, cause: Cause::NoRank, open: None };
         let (Duty::Win(player) | Duty::NotLose(player)) = duty else { return Ok(Err(gap)) };
         let turns: &[Side] =

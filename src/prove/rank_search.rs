@@ -1,7 +1,7 @@
 //! Guesses ranks from the positions of small boards. A guess proves nothing until the solver has
 //! passed it.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow;
 
 use super::duty::Duty;
@@ -16,6 +16,7 @@ use crate::position::{Cell, Outcome, Position, Side, Size};
 use crate::rule::{Rank, Rule};
 
 const LONGEST_RANK: usize = 3;
+const MOST_TUPLES: usize = 300_000;
 const SAMPLE_SIDES: [i64; 6] = [1, 2, 3, 4, 5, 8];
 /// How many placements of the chips are drawn on each board, and how many of them are kept.
 const DRAWN: usize = 200;
@@ -60,10 +61,11 @@ pub struct RankSearch<'a> {
     terms: Vec<Formula>,
     /// By the side to move; the one that last failed a tuple is first.
     samples: [Vec<Sample>; 2],
-    /// A turn, and the tuples of the length at hand that are yet to be tried on it, last first.
-    untried: Vec<(Side, Vec<usize>)>,
-    /// The tuples that can be kept from rising, which a further term may make fall.
-    to_extend: Vec<(Side, Vec<usize>)>,
+    /// The tuples, each for one turn, that can be kept from rising, so that a further term may make
+    /// them fall. The first is being extended.
+    prefixes: VecDeque<(Side, Vec<usize>)>,
+    /// How many tuples have been made so far.
+    made: usize,
 }
 
 impl<'a> RankSearch<'a> {
@@ -82,8 +84,8 @@ impl<'a> RankSearch<'a> {
             player,
             terms: rank_terms(session.game),
             samples: Default::default(),
-            untried: Vec::new(),
-            to_extend: turns.iter().map(|&turn| (turn, Vec::new())).collect(),
+            prefixes: turns.iter().map(|&turn| (turn, Vec::new())).collect(),
+            made: 0,
         };
         let sizes = SAMPLE_SIDES.into_iter().flat_map(|h| SAMPLE_SIDES.map(|w| Size { h, w }));
         for arena in sizes.filter_map(|size| session.arena(size).ok()) {
@@ -189,13 +191,13 @@ impl<'a> RankSearch<'a> {
     }
 
     fn next_tuple(&mut self) -> Option<(Side, Vec<usize>)> {
-        if self.untried.is_empty() {
-            for (turn, tuple) in std::mem::take(&mut self.to_extend).into_iter().rev() {
-                let unused = (0..self.terms.len()).rev().filter(|term| !tuple.contains(term));
-                self.untried.extend(unused.map(|term| (turn, [&tuple[..], &[term]].concat())));
-            }
+        let (turn, mut tuple) = self.prefixes.front()?.clone();
+        tuple.push(self.made.checked_rem(self.terms.len())?);
+        self.made += 1;
+        if self.made.is_multiple_of(self.terms.len()) {
+            self.prefixes.pop_front();
         }
-        self.untried.pop().filter(|_| !self.session.time_left().is_zero())
+        (self.made <= MOST_TUPLES && !self.session.time_left().is_zero()).then_some((turn, tuple))
     }
 }
 
@@ -205,8 +207,11 @@ impl Iterator for RankSearch<'_> {
     fn next(&mut self) -> Option<Ranking> {
         loop {
             let (turn, tuple) = self.next_tuple()?;
+            if tuple[..tuple.len() - 1].contains(&tuple[tuple.len() - 1]) {
+                continue;
+            }
             if tuple.len() < LONGEST_RANK && self.suits(turn, &tuple, true) {
-                self.to_extend.push((turn, tuple.clone()));
+                self.prefixes.push_back((turn, tuple.clone()));
             }
             if self.suits(turn, &tuple, false) {
                 let terms = tuple.iter().map(|&term| self.terms[term].clone()).collect();

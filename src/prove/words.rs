@@ -206,7 +206,8 @@ impl Conjecture<'_> {
         let chips = listed(chips);
         let file = |(index, (setting, of, obligation)): (usize, (_, &str, &Obligation))| {
             let comment = format!(
-                "{}\nConjecture: {} is right for {} on every board size.\nObligation of {of}: {}.\n{expected}\n\n\
+                "{}\nConjecture: {} is right for {} on every board size.\nObligation of {of}: {}.\n{expected}\n\
+                 If z3 is slow, add the argument tactic.default_tactic=smt or tactic.default_tactic=qsat.\n\n\
                  The assertion says that the obligation fails at a legal position of a board with h rows\n\
                  and w columns, where turn is 0 for Alice and 1 for Bob, and\n{chips}.\n\n{}",
                 &SMT_FILE_MARK[2..],

@@ -1,1 +1,261 @@
-//! `chiplab prove`
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Folder, Ran, chiplab, finish};
+
+const CONJECTURES: &str = "$REPO/data/conjectures";
+const NEAR: &str = "let gap = max(abs(xa - xb), abs(ya - yb))";
+
+#[track_caller]
+fn proved(line: &str) -> Ran {
+    chiplab(&format!("prove {line}")).exits(0).says("Proved: ").says("every board size")
+}
+
+#[track_caller]
+fn undecided(ran: Ran, reason: &str) {
+    let ran = ran.exits(3).says("Undecided: ").says(reason);
+    assert!(!ran.stdout.contains("Proved"), "{ran}");
+}
+
+/// A game of one shared chip.
+fn lone_chip(board: &str, moves: &str) -> Folder {
+    let chip = format!("[[chip]]\nname = 'c'\nowner = 'both'\nmoves = [{moves}]");
+    Folder::new().with("game.toml", format!("[board]\n{board}\n{chip}"))
+}
+
+/// The rule of Eat the Chip, after one more line.
+fn eat_the_chip_after(line: &str) -> Folder {
+    let own =
+        std::fs::read_to_string(crate::support::repo("data/games/eat-the-chip.rule")).unwrap();
+    Folder::new().with("my.rule", own.replace("turn both\n", &format!("turn both\n{line}\n")))
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn the_bundled_rules_are_proved() {
+    proved("").says("outcomes and depths").says("either side").says("every move lowers `xb - xa`");
+    for game in
+        ["eat-the-chip-cylinder", "eat-the-chip-stuck-loses", "krug", "king-duel", "corner-knight"]
+    {
+        proved(game).says("outcomes and depths");
+    }
+    proved("nim");
+    proved("long-step-chase").says("while lowering `rank ");
+    proved("one-two-k").says("with k=3 and no other values");
+    proved("one-two-k --set k=1..9 --set k=30").says("with k=1..9,30 and no other values");
+}
+
+#[test]
+#[ignore = "needs cvc5"]
+fn cvc5_gives_the_same_words_as_z3() {
+    let fault = eat_the_chip_after("Draw if h == 10000000 and xa < xb");
+    for (folder, job, code) in [
+        (&Folder::new(), "prove", 0),
+        (&Folder::new(), "prove nim", 0),
+        (&Folder::new(), "prove long-step-chase", 0),
+        (&fault, "prove --rule my.rule", 1),
+    ] {
+        let [z3, cvc5] = ["z3", "cvc5"].map(|it| folder.run(&format!("{job} --smt-solver {it}")));
+        assert_eq!(cvc5.exits(code).stdout, z3.stdout);
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn lemmas_are_proved_alone_or_from_a_rule_that_is_proved_first() {
+    let alone = proved(&format!("--rule {CONJECTURES}/same-column.rule")).says("Alice to move");
+    assert!(!alone.stdout.contains("own rule"));
+    proved("--rule 'Alice if w <= 2 and xb - xa == 101'").says("for the game's own rule:");
+    proved("--where 'xb - xa > 50'").says("where xb - xa > 50,").says("the rule without --where");
+    // Two turns do not reach a claim or the end, and three do.
+    let game = lone_chip("", "{ by = [[0, -1]] }");
+    game.run("prove game.toml --rule 'Alice if yc == 4'").exits(0);
+    undecided(game.run("prove game.toml --rule 'Alice if yc == 40'"), "does not close");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_false_rule_beside_the_game_is_not_leant_on() {
+    let game = lone_chip("", "{ by = [[0, -1]] }").with("game.rule", "turn both; Next");
+    let far = "prove game.toml --rule 'Alice if yc == 1000000001'";
+    undecided(game.run(far), "does not close");
+    game.write("game.rule", "turn both; Next if yc % 2 == 0; Previous");
+    game.run(&far.replace("01'", "00'")).exits(0).says("the game's own rule");
+    undecided(game.run(far), "the game's own rule, which is proved, says otherwise");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn ranks_are_found_or_taken_from_hints() {
+    let kings =
+        format!("{NEAR}; Next if gap == 1; Draw if h > 1 and w > 1; Next if gap % 2; Previous");
+    for turns in ["", "turn both; "] {
+        proved(&format!("king-duel --rule '{turns}{kings}'")).says("while lowering `rank ");
+    }
+    let chase = "Alice if abs(xa - xb) + abs(ya - yb) == 1; Bob";
+    proved(&format!("long-step-chase --rule '{chase}' --where 'h == w'"));
+    let hint = "rank 7 * (ya < yb ? w - ya : ya)";
+    let row = format!("{NEAR}; Alice if h == 1 and gap % 2; {hint}");
+    proved(&format!("king-duel --rule '{row}'")).says(&format!("`{hint}`"));
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn slides_walls_rings_and_grundy_values_are_proved() {
+    let rook = "{ by = [[0, -1], [-1, 0]], reach = 'any' }";
+    for (board, moves, rule) in [
+        ("walls = 'y == 5'", rook, "Previous if xc == (yc > 5 ? yc - 5 : yc); Next"),
+        ("origin = 0", "{ by = [[0, -1]], reach = 1000 }", "Previous if yc % 1001 == 0; Next"),
+        ("origin = 0", "{ by = [[0, -1]], reach = 'any', only = 'n % 2' }", "grundy yc % 2"),
+        ("origin = 0", "{ by = [[0, -1]], reach = 4 }", "grundy yc % 5"),
+        // A step that wraps back to its own cell is no move, but [0, 0] is one.
+        (
+            "wrap = ['columns']",
+            "{ by = [[0, 6]], reach = 'any' }",
+            "Bob in 0 if w <= 3 or w == 6; Draw",
+        ),
+        ("wrap = ['columns']", "{ by = [[0, 6], [0, 0]] }", "Draw"),
+    ] {
+        lone_chip(board, moves).run(&format!("prove game.toml --rule '{rule}'")).exits(0);
+    }
+    proved("three-coins --rule 'Previous if xa == xb == xc and max(ya, yb, yc) == 3'");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_refutation_has_the_counterexample_that_verify_gives() {
+    for (game, rule) in [
+        ("corner-knight", format!("{CONJECTURES}/corner-knight-mod-4.rule")),
+        ("eat-the-chip", format!("{CONJECTURES}/no-walls.rule")),
+        ("eat-the-chip", format!("{CONJECTURES}/same-column-loose.rule")),
+        ("king-duel", "'Alice if h >= 2 and w >= 2'".to_owned()),
+        ("one-two-k --set k=1..9", "'Bob if yc % 3 == 0; Alice'".to_owned()),
+    ] {
+        let [mut checked, proof] = ["verify", "prove"]
+            .map(|it| chiplab(&format!("{it} {game} --rule {rule} --json")).exits(1).json());
+        checked["counterexample"]
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| proof["counterexample"].get(key).is_some());
+        assert_eq!(proof["verdict"], "refuted");
+        assert_eq!(proof["counterexample"], checked["counterexample"]);
+        assert!(proof["counterexample"]["actual"].is_string());
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_fault_on_one_large_size_is_found_and_confirmed() {
+    let run = |line| eat_the_chip_after(line).run("prove --rule my.rule --json").exits(1).json();
+    let wide = &run("Draw if w == 1000 and xa < xb")["counterexample"];
+    assert_eq!(
+        ["h", "w", "claimed", "actual"].map(|key| &wide[key]),
+        [&json!(2), &json!(1000), &json!("Draw"), &json!("Alice")]
+    );
+
+    let high =
+        &run("Bob in 4 if h == 10000000 and xb - xa == 2 and turn == Alice")["counterexample"];
+    assert_eq!((&high["h"], &high["actual"]), (&json!(10_000_000), &json!(null)));
+    let listed = |turn, xa, depth| json!({"h": 10_000_000, "w": 1, "turn": turn, "xa": xa, "ya": 1, "xb": 3, "yb": 1, "claimed": "Bob", "claimed_depth": depth});
+    assert_eq!(high["inconsistent"], json!([listed("Alice", 1, 4), listed("Bob", 2, 1)]));
+
+    // No two claims clash here, but the table of the board on which no rank falls refutes them.
+    let circular = format!("turn both; {NEAR}; Next if gap == 1; Alice if h == 2 and w == 300");
+    chiplab(&format!("prove king-duel --rule '{circular}'"))
+        .exits(1)
+        .says("2x300")
+        .says("actual   Draw");
+    let heap = lone_chip("origin = 0", "{ by = [[0, -1], [0, -2]] }");
+    heap.run("prove game.toml --rule 'grundy yc == 1000000000 ? 4 : yc % 3'")
+        .exits(1)
+        .says("cannot all be true");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn what_cannot_be_said_and_what_says_nothing_are_undecided() {
+    undecided(chiplab("prove three-coins"), "`^` of two variables");
+    undecided(chiplab("prove wythoff --rule 'Bob if xq == isqrt(yq)'"), "`isqrt`");
+    undecided(chiplab("prove circle --rule Alice"), "a product of two variables");
+    undecided(chiplab("prove --rule 'Draw if xa >= xb and xa % w >= 0'"), "a variable divisor");
+    undecided(
+        chiplab("prove --rule 'Draw if xa >= xb or h > 99 and 1 / 0 != 1 / 0'"),
+        "division by zero",
+    );
+    let torus = lone_chip("wrap = ['rows', 'columns']", "{ by = 'diagonal', reach = 'any' }");
+    undecided(torus.run("prove game.toml --rule Draw"), "diagonal slide");
+    for empty in
+        ["--rule 'Alice if xa == xb and ya == yb'", "--where 'xa > h'", "one-two-k --set k=0"]
+    {
+        undecided(chiplab(&format!("prove {empty}")), "claims no legal position");
+    }
+    proved("one-two-k --set k=0..2").says("With k=0:\nThe rule claims nothing.");
+    let verdict = chiplab("prove three-coins --json").json();
+    assert_eq!(
+        (&verdict["verdict"], &verdict["counterexample"]),
+        (&json!("undecided"), &json!(null))
+    );
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn kept_files_can_be_rerun_and_hold_no_words_of_the_user_as_code() {
+    let game = "[[chip]]\nname = 'or'\nowner = 'both'\nmoves = [{ by = [[-1, 0]] }]";
+    let rule = "turn both # \r(assert false)\nPrevious if xor % 2; Next";
+    let folder =
+        Folder::new().with("a\n(exit).toml", game).with("my.rule", rule.replace('\r', "\x0c"));
+    folder.run("prove --smt proof").exits(0);
+    folder.write("proof/1-mine.smt2", "; not chiplab's");
+    let verdict =
+        folder.run("prove 'a\n(exit).toml' --rule my.rule --smt proof --json").exits(0).json();
+    let names = folder.list("proof");
+    assert_eq!(names, ["1-mine.smt2", "1-play-ends.smt2", "2-alice-wins.smt2", "3-bob-wins.smt2"]);
+    assert_eq!(verdict["obligations"].as_array().unwrap().len(), 3);
+    for name in &names[1..] {
+        assert_eq!(
+            finish(Command::new("z3").arg(folder.path("proof").join(name)), b"").ok(),
+            "unsat\n"
+        );
+    }
+    folder.run("prove --smt my.rule/proof").refuses("cannot write");
+}
+
+#[test]
+#[cfg(unix)]
+fn only_a_clean_unsat_counts() {
+    // Each stand-in first admits that the rule claims some position.
+    let with_solver = |script: &str| {
+        let solver = format!(
+            "#!/bin/sh\ncat >input\n[ -e seen ] || {{ : >seen; echo sat; exit; }}\n{script}"
+        );
+        Folder::new()
+            .with("z3", solver)
+            .shell("chmod +x z3; chiplab prove nim --smt-solver ./z3 --timeout 3")
+    };
+    undecided(with_solver("echo unknown"), "answered `unknown`");
+    undecided(with_solver("echo '(error \"no\")'; echo unsat"), "which is no answer");
+    undecided(with_solver("echo unsat; exit 1"), "failed");
+    undecided(with_solver("true"), "which is no answer");
+    undecided(with_solver("sleep 60"), "--timeout");
+    undecided(
+        with_solver(
+            "echo sat; ! grep -q get-value input || echo '((h 1) (w 1) (turn 0) (x1 7) (y1 7))'",
+        ),
+        "does not close",
+    );
+}
+
+#[test]
+fn bad_input_and_a_missing_solver_are_refused() {
+    chiplab("prove --board 8").refuses("takes no --board");
+    chiplab("prove --map m.txt").refuses("takes no --map");
+    chiplab("prove --turn bob").refuses("takes no --turn");
+    chiplab("prove --where 'depth > 2'").refuses("a proof has no table");
+    chiplab("prove --timeout 0").refuses("seconds above 0");
+    chiplab("prove --set k=1").refuses("no parameter");
+    chiplab("prove --smt-solver ./none").refuses("cannot start the SMT solver");
+    let folder = Folder::new();
+    finish(folder.command("prove").env("PATH", folder.path("")), b"")
+        .refuses("pip install z3-solver");
+}

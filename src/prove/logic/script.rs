@@ -46,6 +46,10 @@ impl Script {
         Ok(Script { statements })
     }
 
+    pub fn has_quantifiers(&self) -> bool {
+        self.statements.starts_with("(set-logic LIA)")
+    }
+
     /// Whether the term folded to `false`, which leaves a solver nothing to do.
     pub fn is_plainly_false(&self) -> bool {
         self.statements.ends_with("\n(assert false)\n")

@@ -1,8 +1,9 @@
 //! z3 or cvc5, run as a process.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Script;
 use crate::error::{Error, Result, bail, excerpt};
@@ -10,6 +11,10 @@ use crate::process::{self, Ending, Finished};
 
 const MOST_OUTPUT: usize = 1 << 20;
 const VERSION_PATIENCE: Duration = Duration::from_secs(10);
+/// Each of these is quick on some quantified questions that the other never finishes, so they take
+/// turns, for slices of time that double. Without quantifiers, the first beats z3's default.
+const Z3_TACTICS: [&str; 2] = ["smt", "qsat"];
+const FIRST_SLICE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -71,20 +76,39 @@ impl SmtSolver {
             })
     }
 
-    fn feed(&self, input: &str, limit: Duration) -> Result<Finished> {
+    /// `input` is the script's text, with whatever else is asked.
+    fn feed(&self, script: &Script, input: &str, limit: Duration) -> Result<Finished> {
         // The solver has a limit of its own, in case this process is killed outright.
         let seconds = limit.as_secs().min(1 << 20) + 2;
-        let arguments = match self.kind {
-            Kind::Z3 => ["-in".to_owned(), format!("-T:{seconds}")],
-            Kind::Cvc5 => ["--lang=smt2".to_owned(), format!("--tlimit={seconds}000")],
-        };
-        self.run(&arguments, input, limit)
+        if self.kind == Kind::Cvc5 {
+            return self.run(
+                &["--lang=smt2".into(), format!("--tlimit={seconds}000")],
+                input,
+                limit,
+            );
+        }
+        let tactics = &Z3_TACTICS[..if script.has_quantifiers() { 2 } else { 1 }];
+        let mut waiting: VecDeque<_> = tactics.iter().map(|tactic| (tactic, FIRST_SLICE)).collect();
+        let started = Instant::now();
+        loop {
+            let (tactic, slice) = waiting.pop_front().unwrap_or((&tactics[0], limit));
+            let left = limit.saturating_sub(started.elapsed());
+            let is_last = waiting.is_empty() || slice >= left;
+            let arguments =
+                ["-in".into(), format!("-T:{seconds}"), format!("tactic.default_tactic={tactic}")];
+            let finished = self.run(&arguments, input, if is_last { left } else { slice })?;
+            match finished.ending {
+                Ending::TimedOut if !is_last => waiting.push_back((tactic, 2 * slice)),
+                _ if finished.output.starts_with("unknown") && !waiting.is_empty() => {}
+                _ => return Ok(finished),
+            }
+        }
     }
 
     /// Only a clean exit with the one word counts: after an error, a solver goes on without the
     /// statement that it could not read.
     pub fn decide(&self, script: &Script, limit: Duration) -> Result<Reply> {
-        let Finished { ending, output, errors } = self.feed(&script.text(""), limit)?;
+        let Finished { ending, output, errors } = self.feed(script, &script.text(""), limit)?;
         Ok(match (ending, output.trim()) {
             (Ending::TimedOut, _) => Reply::TimedOut,
             (Ending::Exited(status), "unsat") if status.success() => Reply::Unsat,
@@ -108,9 +132,9 @@ impl SmtSolver {
         unknowns: &[String],
         limit: Duration,
     ) -> Result<Option<Vec<i64>>> {
-        let (script, wanted) = (script.text(""), unknowns.join(" "));
-        let input = format!("(set-option :produce-models true)\n{script}(get-value ({wanted}))\n");
-        let output = self.feed(&input, limit)?.output.replace(['(', ')'], " ");
+        let (text, wanted) = (script.text(""), unknowns.join(" "));
+        let input = format!("(set-option :produce-models true)\n{text}(get-value ({wanted}))\n");
+        let output = self.feed(script, &input, limit)?.output.replace(['(', ')'], " ");
         let mut words = output.split_whitespace();
         if words.next() != Some("sat") {
             return Ok(None);

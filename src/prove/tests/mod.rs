@@ -1,0 +1,16 @@
+//! The prover's parts against the evaluator, the game's own moves, and tables.
+
+mod soundness;
+mod translation;
+
+use std::time::{Duration, Instant};
+
+use super::{Prover, SmtSolver};
+use crate::testing;
+
+/// z3, unless `CHIPLAB_TEST_SMT` names another solver.
+fn prover(seconds: u64) -> Prover {
+    let path = std::env::var_os("CHIPLAB_TEST_SMT").unwrap_or("z3".into());
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    Prover { smt: SmtSolver::at(path.as_ref()).unwrap(), tables: testing::solver(), deadline }
+}

@@ -1,0 +1,183 @@
+//! Terms against the evaluator and the game's own moves. Each question fixes the unknowns by
+//! equations and not by constants, so that nothing is folded away before the solver sees it.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+
+use super::prover;
+use crate::formula::{Formula, Scope, Var};
+use crate::game::Arena;
+use crate::position::{Cell, Outcome, Position, Side};
+use crate::prove::logic::{Bool, Reply, Script, Terms};
+use crate::prove::model::{Model, State};
+use crate::prove::session::Session;
+use crate::prove::translate::Translator;
+use crate::testing::{self, GameShape, random_arena};
+
+fn formula(text: &str) -> Formula {
+    let scope = Scope::default().with("x", Var::Row(0)).with("y", Var::Column(0));
+    Formula::parse("test", text, &scope).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Asks whether the term differs from the evaluator at any of the points.
+fn differs(formula: &Formula, points: &[[i64; 2]]) -> Result<Script, String> {
+    let t = Terms::new();
+    let unknowns = ["x", "y"].map(|name| t.unknown(name.to_owned()));
+    let place = |var| usize::from(var == Var::Column(0));
+    let term = Translator(&t).number(formula, |var| unknowns[place(var)]);
+    let wrong_at = |point: &[i64; 2]| {
+        let is_wrong = match formula.eval(|var| point[place(var)]) {
+            Ok(value) => t.not(t.equal(term, t.constant(value))),
+            Err(_) => Bool::TRUE,
+        };
+        t.all(
+            [0, 1]
+                .map(|it| t.equal(unknowns[it], t.constant(point[it])))
+                .into_iter()
+                .chain([is_wrong]),
+        )
+    };
+    Script::asserting(&t, t.any(points.iter().map(wrong_at)))
+}
+
+/// Mostly linear, with every operator and negative constants.
+fn random_formula(rng: &mut Rng, depth: u32) -> String {
+    let constant = |rng: &mut Rng| format!("({})", rng.i64(-9..10));
+    if depth == 0 {
+        return rng.choice(["x", "y", "x", "y", "3", "(-2)"]).unwrap().to_owned();
+    }
+    let [a, b, c] = [depth - 1, rng.u32(..depth), 0].map(|depth| random_formula(rng, depth));
+    let any = ["+", "-", "+", "-", "<", "<=", ">", "==", "!=", "and", "or"];
+    let scaling = rng.choice(["*", "/", "%", "/", "%", "&", "|", "^"]).unwrap();
+    match rng.u8(..12) {
+        0..4 => format!("({a} {} {b})", rng.choice(any).unwrap()),
+        4..7 => format!("(({a} + {}) {scaling} {})", constant(rng), constant(rng)),
+        7 => format!("({a} {scaling} ({b} % 3 - {}))", rng.u8(..4)),
+        8 => format!("({a} {} ({b} & 3))", rng.choice(["<<", ">>"]).unwrap()),
+        9 => format!("({}({a}))", rng.choice(["-", "not ", "abs"]).unwrap()),
+        10 => format!("{}({a}, {b})", rng.choice(["min", "max"]).unwrap()),
+        _ => format!("({a} ? {b} : {c})"),
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn formulas_mean_what_the_evaluator_says() {
+    let chosen = [
+        "x / 3 + 100 * (x % 3)",
+        "x / -3 + 100 * (x % -3)",
+        "(5 - x) / 4 + 100 * ((5 - x) % 4)",
+        "(6 * x - 4 * y - 7) / -2 + 100 * ((y - 9 * x - 1) % 6)",
+        "x / 1 + y % -1",
+        "(x & -6) + (x | 10) + (y ^ -1) + (5 & y)",
+        "(x >> 2) + (y << 3)",
+        "isqrt(x % 20) + gcd(y % 12, 8)",
+        "(x > y) * x + (x % 2 ^ y % 2)",
+        "(x < 0) == (y < 0)",
+        "0 and 1 / 0 or (1 ? x : x * y)",
+    ];
+    let generated =
+        (0..testing::cases(120)).map(|seed| random_formula(&mut Rng::with_seed(seed), 3));
+    let (mut rng, mut compared) = (Rng::with_seed(0), 0);
+    for text in chosen.map(String::from).into_iter().chain(generated) {
+        let points: Vec<[i64; 2]> = (0..25).map(|_| [rng.i64(-14..15), rng.i64(-14..15)]).collect();
+        match differs(&formula(&text), &points) {
+            Ok(script) => {
+                let reply = prover(60).smt.decide(&script, std::time::Duration::from_secs(60));
+                assert_eq!(reply.unwrap(), Reply::Unsat, "{text}");
+                compared += 1;
+            }
+            Err(why) => assert!(!chosen.contains(&&*text), "{text}: {why}"),
+        }
+    }
+    assert!(compared > testing::cases(80));
+}
+
+#[test]
+fn what_is_not_linear_or_may_have_no_value_is_named() {
+    for (text, named) in [
+        ("x * y", "a product of two variables"),
+        ("x / y", "a variable divisor"),
+        ("7 % x", "a variable divisor"),
+        ("isqrt(x)", "`isqrt`"),
+        ("gcd(x, 6)", "`gcd`"),
+        ("x ^ y", "`^`"),
+        ("x & y", "`&`"),
+        ("x | y", "`|`"),
+        ("1 << x", "a shift by a variable"),
+        ("x > 9 and x / 0", "a division by zero"),
+        ("x % (y % 3)", "a division by zero"),
+        ("0 * (x % 0)", "a division by zero"),
+        ("x << 64", "a shift outside 0..63"),
+        ("x >> -1", "a shift outside 0..63"),
+        ("x << 62 << 62", "more than 120 bits"),
+    ] {
+        let why = differs(&formula(text), &[[1, 1]]).unwrap_err();
+        assert!(why.contains(named), "{text}: {why}");
+    }
+}
+
+fn is_at(model: &Model, state: &State, position: &Position) -> Bool {
+    let t = &model.terms;
+    let values = state.cells.iter().flatten().zip(position.coordinates());
+    let same = values.map(|(&term, value)| t.equal(term, t.constant(value)));
+    t.all(same.chain([(state.turn == position.turn).into()]))
+}
+
+/// Whether the model's end or moves differ from the arena's.
+fn moves_differ(model: &Model, state: &State, arena: &Arena, position: &Position) -> Bool {
+    let (t, mut moves) = (&model.terms, Vec::new());
+    let _ = arena.for_each_move(position, |&next, captures| {
+        moves.push((next, captures));
+        ControlFlow::Continue(())
+    });
+    let is = |next: &State, captures, (wanted, does_capture): &(Position, bool)| {
+        t.all([is_at(model, next, wanted), if *does_capture { captures } else { t.not(captures) }])
+    };
+    let all_are_real = model
+        .every_move(state, &|next, captures| t.any(moves.iter().map(|it| is(next, captures, it))));
+    // Some from each end, as a question about all of them is slow.
+    let sampled = moves.iter().take(3).chain(moves.iter().rev().take(3));
+    let are_found =
+        sampled.map(|it| model.any_move(state, &|next, captures| is(next, captures, it)));
+    let end: Option<Outcome> = arena.ended(position).unwrap();
+    let ends_alike =
+        model.by_end(state, |result| (Some(result) == end).into(), end.is_none().into());
+    t.not(t.all([all_are_real, ends_alike].into_iter().chain(are_found)))
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn positions_ends_and_moves_are_the_arenas() {
+    let mut compared = 0;
+    for seed in 0..testing::cases(120) {
+        let (arena, mut rng) = (random_arena(seed, GameShape::Any), Rng::with_seed(seed));
+        let (first, last, size) = (arena.grid.origin, arena.grid.last(), arena.grid.size);
+        let cell = || Cell { x: rng.i64(first..=last.x), y: rng.i64(first..=last.y) };
+        let cells: Vec<Cell> = std::iter::repeat_with(cell).take(arena.chips()).collect();
+        let position = Position::new(Side::BOTH[seed as usize % 2], cells);
+        let prover = prover(10);
+        let session = Session::new(&prover, &arena.game, &arena.board.params);
+        let ask = |more: &dyn Fn(&Model, &State) -> Bool| {
+            let script = session.script(|model, state| {
+                let t = &model.terms;
+                let is_sized =
+                    model.coincide(model.size, [size.h, size.w].map(|it| t.constant(it)));
+                t.and_then(t.all([is_sized, is_at(model, state, &position)]), || more(model, state))
+            });
+            let reply = session.decide(&script.ok()?).unwrap();
+            matches!(reply, Reply::Sat | Reply::Unsat).then_some(reply == Reply::Sat)
+        };
+        let context = format!("seed {seed}: {}\n{}", arena.board.line(&position), arena.game.text);
+        let is_legal = arena.is_legal(&position).unwrap();
+        assert_eq!(ask(&|_, _| Bool::TRUE), Some(is_legal), "{context}");
+        if let Some(Some(differ)) =
+            is_legal.then(|| ask(&|model, state| moves_differ(model, state, &arena, &position)))
+        {
+            assert!(!differ, "{context}");
+            compared += 1;
+        }
+    }
+    assert!(compared > testing::cases(60), "{compared}");
+}

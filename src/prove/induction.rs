@@ -7,6 +7,7 @@ use super::measure::Measure;
 use super::model::{Model, State};
 use super::rank::Ranking;
 use super::rank_search::RankSearch;
+use super::refute::Refuter;
 use super::session::Session;
 use crate::error::Result;
 use crate::position::Side;
@@ -14,6 +15,8 @@ use crate::rule::Rule;
 
 /// How many ranks that suit the small boards are put to the solver.
 const MOST_RANKS_TRIED: usize = 40;
+/// For how many of those that fail a board is solved.
+const MOST_RANKS_DOUBTED: usize = 3;
 
 /// A statement about all boards, and the question to which "no" proves it.
 #[derive(Debug, Clone)]
@@ -120,7 +123,7 @@ impl Induction<'_> {
             Hypothesis::Below(ranking) if !ranking.lines.is_empty() => {
                 format!("{duty} while lowering {ranking}")
             }
-            Hypothesis::Below(_) => format!("{duty} and force the matter within a few turns"),
+            Hypothesis::Below(_) => format!("{duty} and settle it within a few turns"),
             Hypothesis::Everywhere => duty.to_string(),
         };
         let one_may_do = rule.both_turns || theorem.is_some();
@@ -160,7 +163,7 @@ impl Induction<'_> {
         let hints = hints.map(|turn| Ranking { lines: self.rule.ranks.clone(), turn });
         let given = [Ranking { lines: Vec::new(), turn: None }];
         let mut given = given.into_iter().chain(hints.filter(|hint| !hint.lines.is_empty()));
-        let mut search = None;
+        let (mut search, mut tries) = (None, 0);
         for _ in 0..MOST_RANKS_TRIED {
             let found = || {
                 let start = || RankSearch::new(self.session, self.rule, duty, player, turns);
@@ -171,12 +174,20 @@ impl Induction<'_> {
                 Ok(obligation) => return Ok(Ok(obligation)),
                 Err(failure) => failure,
             };
-            match (&failure.cause, &failure.open, &mut search) {
-                (Cause::TimedOut | Cause::Unclear(_), ..) => return Ok(Err(failure)),
-                (_, Some(open), Some(search)) => search.learn_from(&open.script)?,
-                _ => {}
+            let Gap { cause: Cause::NotInductive | Cause::Unsayable(_), open, .. } = failure else {
+                return Ok(Err(failure));
+            };
+            let Some(open) = open else { continue };
+            let script = &gap.open.insert(open).script;
+            // Where a rank that suits the small boards fails, the rule itself may be false.
+            if let Some(search) = &mut search {
+                let refuter = Refuter { session: self.session, rule: self.rule };
+                if tries < MOST_RANKS_DOUBTED && refuter.on_least_board(script)?.is_some() {
+                    break;
+                }
+                search.learn_from(script)?;
+                tries += 1;
             }
-            gap.open = gap.open.or(failure.open);
         }
         Ok(Err(gap))
     }

@@ -17,6 +17,8 @@ use crate::verify::{Check, Claimant, Counterexample};
 
 /// The work of a look at the smallest boards, in places, before any proof is tried.
 pub const GLANCE: u128 = 1 << 19;
+/// The same for a smaller counterexample than the one at hand.
+const SHRINK: u128 = 1 << 21;
 /// The same where no proof was found.
 pub const SEARCH: u128 = 1 << 24;
 /// What any board costs beside its places.
@@ -53,23 +55,39 @@ impl Refuter<'_> {
         self.on_tables(sizes_by_area(), budget)
     }
 
-    /// Looks at the least position that the solver finds for `script`, and around it.
+    /// Solves the least board on which the solver finds a position for `script`.
+    pub fn on_least_board(&self, script: &Script) -> Result<Option<Refutation>> {
+        let size = self.session.least_size(script)?;
+        Ok(self.on_any_tables(size, LARGEST_SOLVED + OVERHEAD))
+    }
+
+    /// Looks at that board, at the least such position on it, and at the boards around it.
     pub fn near_example(&self, script: &Script) -> Result<Option<Refutation>> {
-        let Some((arena, position)) = self.session.least_example(script)? else { return Ok(None) };
-        // On a huge board, 64 bits may overflow where unbounded integers do not.
-        let on_tables = |sizes: Vec<Size>, budget| self.on_tables(sizes, budget).unwrap_or(None);
-        let size @ Size { h, w } = arena.grid.size;
-        let grown = |side: i64| side..=side.saturating_add(NEARBY);
-        let mut nearby: Vec<Size> =
-            grown(h).flat_map(|h| grown(w).map(move |w| Size { h, w })).collect();
-        nearby.sort_by_key(|size| (size.area(), *size));
-        let found = on_tables(vec![size], LARGEST_SOLVED + OVERHEAD)
-            .or_else(|| self.by_inconsistency(arena, position))
-            .or_else(|| on_tables(nearby.split_off(1), LARGEST_SOLVED));
+        let mut found = self.on_least_board(script)?;
+        if found.is_none()
+            && let Some((arena, position)) = self.session.least_example(script)?
+        {
+            let Size { h, w } = arena.grid.size;
+            let grown = |side: i64| side..=side.saturating_add(NEARBY);
+            let nearby = grown(h).flat_map(|h| grown(w).map(move |w| Size { h, w }));
+            let mut nearby: Vec<Size> = nearby.skip(1).collect();
+            nearby.sort_by_key(|size| (size.area(), *size));
+            found = self.by_inconsistency(arena, position);
+            found = found.or_else(|| self.on_any_tables(nearby, LARGEST_SOLVED));
+        }
         let Some(found) = found else { return Ok(None) };
         let size = found.counterexample.arena.grid.size;
         let smaller = sizes_by_area().take_while(|it| (it.area(), *it) < (size.area(), size));
-        Ok(self.on_tables(smaller, SEARCH).unwrap_or(None).or(Some(found)))
+        Ok(self.on_any_tables(smaller, SHRINK).or(Some(found)))
+    }
+
+    /// For boards of any size, on which 64 bits may overflow where unbounded integers do not.
+    fn on_any_tables(
+        &self,
+        sizes: impl IntoIterator<Item = Size>,
+        budget: u128,
+    ) -> Option<Refutation> {
+        self.on_tables(sizes, budget).unwrap_or(None)
     }
 
     /// Solves boards, in order, until one refutes the rule or the budget is spent.

@@ -21,12 +21,21 @@ pub struct Session<'a> {
     /// Whether a question has been cut short by that.
     pub was_impatient: Cell<bool>,
     replies: RefCell<HashMap<Script, Reply>>,
+    examples: RefCell<HashMap<Script, Option<Vec<i64>>>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(prover: &'a Prover, game: &'a Arc<Game>, params: &'a [i64]) -> Self {
-        let (was_impatient, replies) = Default::default();
-        Session { prover, game, params, patience: Duration::MAX.into(), was_impatient, replies }
+        let (was_impatient, replies, examples) = Default::default();
+        Session {
+            prover,
+            game,
+            params,
+            patience: Duration::MAX.into(),
+            was_impatient,
+            replies,
+            examples,
+        }
     }
 
     pub fn time_left(&self) -> Duration {
@@ -67,11 +76,17 @@ impl<'a> Session<'a> {
     pub fn be_patient(&self) {
         self.patience.set(Duration::MAX);
         self.replies.borrow_mut().retain(|_, reply| *reply != Reply::TimedOut);
+        self.examples.borrow_mut().retain(|_, values| values.is_some());
     }
 
     fn values(&self, script: &Script) -> Result<Option<Vec<i64>>> {
+        if let Some(values) = self.examples.borrow().get(script) {
+            return Ok(values.clone());
+        }
         let find = |limit| self.prover.smt.example(script, &unknowns(self.game), limit);
-        self.time_for_one().map_or(Ok(None), find)
+        let values = self.time_for_one().map_or(Ok(None), find)?;
+        self.examples.borrow_mut().insert(script.clone(), values.clone());
+        Ok(values)
     }
 
     /// The position that values of the unknowns stand for, if it is legal.
@@ -87,16 +102,25 @@ impl<'a> Session<'a> {
         Ok(self.values(script)?.and_then(|values| self.position(&values)))
     }
 
-    /// The one with the least `h + w`, then the least `h`, and then the first in table order. So
-    /// it does not depend on which one the solver finds first.
+    /// The board with the least `h + w`, and then the least `h`, on which there is one.
+    pub fn least_size(&self, script: &Script) -> Result<Option<Size>> {
+        Ok(self.least_values(script, 2)?.and_then(|values| Size::new(values[0], values[1]).ok()))
+    }
+
+    /// The first on that board in table order, whichever one the solver comes upon.
     pub fn least_example(&self, script: &Script) -> Result<Option<(Arena, Position)>> {
+        Ok(self.least_values(script, usize::MAX)?.and_then(|values| self.position(&values)))
+    }
+
+    /// Values of the unknowns, of which the first `count` are the least in that order.
+    fn least_values(&self, script: &Script, count: usize) -> Result<Option<Vec<i64>>> {
         let first = if self.decide(script)? == Reply::Sat { self.values(script)? } else { None };
         let Some(mut best) = first else { return Ok(None) };
         let (names, mut script) = (unknowns(self.game), script.clone());
         // Each sum of unknowns in turn, with the least value that it could have.
         let coordinates = (3..names.len()).map(|at| (at..at + 1, self.game.origin));
-        for (places, mut least) in [(0..2, 2), (0..1, 1), (2..3, 0)].into_iter().chain(coordinates)
-        {
+        let sums = [(0..2, 2), (0..1, 1), (2..3, 0)].into_iter().chain(coordinates);
+        for (places, mut least) in sums.take(count) {
             let summed = &names[places.clone()];
             let sum = |values: &[i64]| {
                 values[places.clone()].iter().copied().fold(0, i64::saturating_add)
@@ -114,6 +138,6 @@ impl<'a> Session<'a> {
             }
             script = script.with_limit(summed, sum(&best));
         }
-        Ok(self.position(&best))
+        Ok(Some(best))
     }
 }

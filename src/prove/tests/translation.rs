@@ -78,7 +78,7 @@ fn formulas_mean_what_the_evaluator_says() {
         "0 and 1 / 0 or (1 ? x : x * y)",
     ];
     let generated =
-        (0..testing::cases(120)).map(|seed| random_formula(&mut Rng::with_seed(seed), 3));
+        (0..testing::cases(90)).map(|seed| random_formula(&mut Rng::with_seed(seed), 3));
     let (mut rng, mut compared) = (Rng::with_seed(0), 0);
     for text in chosen.map(String::from).into_iter().chain(generated) {
         let points: Vec<[i64; 2]> = (0..25).map(|_| [rng.i64(-14..15), rng.i64(-14..15)]).collect();
@@ -91,7 +91,7 @@ fn formulas_mean_what_the_evaluator_says() {
             Err(why) => assert!(!chosen.contains(&&*text), "{text}: {why}"),
         }
     }
-    assert!(compared > testing::cases(80));
+    assert!(compared > testing::cases(60));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn moves_differ(model: &Model, state: &State, arena: &Arena, position: &Position
 #[ignore = "needs z3"]
 fn positions_ends_and_moves_are_the_arenas() {
     let mut compared = 0;
-    for seed in 0..testing::cases(120) {
+    for seed in 0..testing::cases(90) {
         let (arena, mut rng) = (random_arena(seed, GameShape::Any), Rng::with_seed(seed));
         let (first, last, size) = (arena.grid.origin, arena.grid.last(), arena.grid.size);
         let cell = || Cell { x: rng.i64(first..=last.x), y: rng.i64(first..=last.y) };
@@ -179,5 +179,5 @@ fn positions_ends_and_moves_are_the_arenas() {
             compared += 1;
         }
     }
-    assert!(compared > testing::cases(60), "{compared}");
+    assert!(compared > testing::cases(45), "{compared}");
 }

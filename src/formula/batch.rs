@@ -1,11 +1,10 @@
 //! The values of a formula over many positions at once: an operator at a time, with whatever is
 //! the same for all of them computed once, in the narrowest integers that the ranges allow.
 
-use num_traits::{AsPrimitive, PrimInt, Signed};
-
 use super::eval::{Evaluated, eval_node};
 use super::range::ranges;
-use super::{Binary, Fault, Formula, Interval, Node, Unary, Var};
+use super::register::{self, Int, LANES, Register};
+use super::{Fault, Formula, Interval, Node, NodeId, Var};
 use crate::simd::vectorised;
 
 /// A variable's values over a batch.
@@ -24,58 +23,66 @@ impl Input<'_> {
             Input::Each(values, _) => values[lane].into(),
         }
     }
-}
 
-/// An integer type to compute in.
-pub trait Int: PrimInt + Signed + Into<i64> + 'static {
-    /// Keeps the low bits.
-    fn cut(value: i64) -> Self;
-}
+    fn varies(self) -> bool {
+        matches!(self, Input::Each(..))
+    }
 
-impl<T: PrimInt + Signed + Into<i64> + 'static> Int for T
-where
-    i64: AsPrimitive<T>,
-{
-    #[inline(always)]
-    fn cut(value: i64) -> Self {
-        value.as_()
+    fn range(self) -> Interval {
+        match self {
+            Input::Same(value) => Interval::new(value, value),
+            Input::Each(_, range) => range,
+        }
     }
 }
 
-/// One row of lanes for each node.
 enum Registers {
-    Narrow(Vec<i16>),
-    Medium(Vec<i32>),
-    Wide(Vec<i64>),
+    Narrow(Bank<i16>),
+    Medium(Bank<i32>),
+    Wide(Bank<i64>),
+}
+
+/// The registers of a plan, and one to compute into. Boxes make swapping them free.
+struct Bank<R> {
+    held: Vec<Box<Register<R>>>,
+    spare: Box<Register<R>>,
+    /// For the operands of one node that have no register of their own.
+    lent: [Box<Register<R>>; 3],
 }
 
 /// What is known of a node across the batches seen so far.
 #[derive(Clone, Copy)]
 struct Shape {
     range: Interval,
-    varies: bool,
+    /// `None` if the node is the same in all lanes. Nodes take turns in few registers, so that
+    /// those stay in the processor's nearest cache.
+    register: Option<usize>,
 }
 
 /// Evaluates one formula over batch after batch.
 pub struct BatchEvaluator {
     formula: Formula,
+    /// By node.
     shapes: Vec<Shape>,
-    /// The values of the nodes that do not vary, as their registers hold them.
+    /// The nodes that are variables.
+    vars: Vec<(usize, Var)>,
+    /// By node: the value of each that has no register.
     fixed: Vec<Evaluated>,
-    registers: Registers,
-    /// The lanes in a register.
-    width: usize,
+    registers: Option<Registers>,
 }
 
 impl BatchEvaluator {
     pub fn new(formula: &Formula) -> Self {
-        let registers = Registers::Narrow(Vec::new());
+        let var = |(index, node): (usize, &Node)| match *node {
+            Node::Var(var) => Some((index, var)),
+            _ => None,
+        };
         Self {
             formula: formula.clone(),
             shapes: Vec::new(),
-            fixed: Vec::new(),
-            registers,
-            width: 0,
+            vars: formula.nodes().iter().enumerate().filter_map(var).collect(),
+            fixed: vec![Ok(0); formula.nodes().len()],
+            registers: None,
         }
     }
 
@@ -91,223 +98,158 @@ impl BatchEvaluator {
         matters: &dyn Fn(usize) -> bool,
         out: &mut [T],
     ) -> Result<(), (usize, Fault)> {
-        self.prepare(input);
-        let (nodes, width) = (self.formula.nodes(), self.width);
-        for (index, out) in out.chunks_mut(width).enumerate() {
-            let lanes = index * width..index * width + out.len();
-            let pass = Pass { nodes, shapes: &self.shapes, input, lanes: lanes.clone(), width };
-            let done = match &mut self.registers {
-                Registers::Narrow(all) => pass.run(&mut self.fixed, all, out),
-                Registers::Medium(all) => pass.run(&mut self.fixed, all, out),
-                Registers::Wide(all) => pass.run(&mut self.fixed, all, out),
+        let inputs: Vec<Input> = self.vars.iter().map(|&(_, var)| input(var)).collect();
+        let mut registers = match self.registers.take() {
+            Some(registers) if self.suits(&inputs) => registers,
+            _ => self.plan(&inputs),
+        };
+        let mut result = Ok(());
+        for (first, out) in (0..).step_by(LANES).zip(out.chunks_mut(LANES)) {
+            let lanes = first..first + out.len();
+            let done = match &mut registers {
+                Registers::Narrow(bank) => pass(self, &inputs, first, bank, out),
+                Registers::Medium(bank) => pass(self, &inputs, first, bank, out),
+                Registers::Wide(bank) => pass(self, &inputs, first, bank, out),
             };
-            if done {
-                continue;
-            }
             // Some node faulted, but only the lazy evaluator can tell whether it was needed.
-            for (lane, out) in lanes.zip(out) {
-                *out = match matters(lane).then(|| self.formula.eval(|var| input(var).at(lane))) {
-                    Some(value) => T::cut(value.map_err(|fault| (lane, fault))?),
-                    None => T::zero(),
-                };
+            let lazily = |(lane, out): (usize, &mut T)| {
+                let value =
+                    matters(lane).then(|| self.formula.eval(|var| self.at(&inputs, var, lane)));
+                *out = T::cut(value.unwrap_or(Ok(0)).map_err(|fault| (lane, fault))?);
+                Ok(())
+            };
+            if !done {
+                result = result.and_then(|()| lanes.zip(out).try_for_each(lazily));
             }
         }
-        Ok(())
+        self.registers = Some(registers);
+        result
     }
 
-    /// Chooses the registers anew whenever a variable is not as earlier batches had it.
-    fn prepare<'a>(&mut self, input: &dyn Fn(Var) -> Input<'a>) {
+    fn at(&self, inputs: &[Input], var: Var, lane: usize) -> i64 {
+        let mut known = self.vars.iter().zip(inputs);
+        known.find(|((_, known), _)| *known == var).map_or(0, |(_, input)| input.at(lane))
+    }
+
+    /// Whether each variable is as earlier batches had it.
+    fn suits(&self, inputs: &[Input]) -> bool {
+        self.vars.iter().zip(inputs).all(|(&(node, _), input)| {
+            let Shape { range, register } = self.shapes[node];
+            register.is_some() == input.varies() && range.covers(input.range())
+        })
+    }
+
+    /// Works out the shapes anew, and gives the registers for them.
+    fn plan(&mut self, inputs: &[Input]) -> Registers {
         let nodes = self.formula.nodes();
-        let shape_of = |var| match input(var) {
-            Input::Same(value) => Shape { range: Interval::new(value, value), varies: false },
-            Input::Each(_, range) => Shape { range, varies: true },
-        };
-        let as_before = nodes.iter().zip(&self.shapes).all(|(node, known)| {
-            let Node::Var(var) = *node else { return true };
-            let now = shape_of(var);
-            known.varies == now.varies && known.range.covers(now.range)
-        });
-        if as_before && !self.shapes.is_empty() {
-            return;
-        }
+        let place = |var| self.vars.iter().position(|&(_, known)| known == var).unwrap_or(0);
         let ranges = ranges(nodes, |var| {
-            let known = nodes.iter().zip(&self.shapes).find(|(node, _)| **node == Node::Var(var));
-            let now = shape_of(var).range;
-            let Interval { low, high } = known.map_or(now, |(_, known)| known.range.hull(now));
+            let (now, known) =
+                (inputs[place(var)].range(), self.shapes.get(self.vars[place(var)].0));
+            let Interval { low, high } = known.map_or(now, |known| known.range.hull(now));
             // Rounding outwards makes this happen a few times in a run, not at every batch.
             let round = |bound: i128| (bound.max(0) as u128 + 1).next_power_of_two() as i128 - 1;
             Interval { low: -round(-low), high: round(high) }
         });
-        self.shapes.clear();
+        let mut readers = vec![0; nodes.len()];
+        nodes.iter().flat_map(|node| node.children()).for_each(|child| readers[child.index()] += 1);
+        let (mut shapes, mut free, mut count) = (Vec::<Shape>::new(), Vec::new(), 0);
         for (&node, range) in nodes.iter().zip(ranges) {
-            let varies = match node {
-                Node::Var(var) => shape_of(var).varies,
-                _ => node.children().any(|child| self.shapes[child.index()].varies),
-            };
-            self.shapes.push(Shape { range, varies });
+            let mut varies = matches!(node, Node::Var(var) if inputs[place(var)].varies());
+            for child in node.children().map(NodeId::index) {
+                varies |= shapes[child].register.is_some();
+                readers[child] -= 1;
+                free.extend(shapes[child].register.filter(|_| readers[child] == 0));
+            }
+            let register = varies.then(|| free.pop().unwrap_or(count));
+            count = count.max(register.map_or(0, |register| register + 1));
+            shapes.push(Shape { range, register });
         }
+        self.shapes = shapes;
         let within =
-            |low, high| self.shapes.iter().all(|s| Interval::new(low, high).covers(s.range));
-        // Short registers keep a long formula within the processor's nearest cache.
-        self.width = if nodes.len() <= 1000 { 512 } else { 32 };
-        let lanes = nodes.len() * self.width;
-        self.registers = if within(i16::MIN.into(), i16::MAX.into()) {
-            Registers::Narrow(vec![0; lanes])
+            |low, high| self.shapes.iter().all(|it| Interval::new(low, high).covers(it.range));
+        if within(i16::MIN.into(), i16::MAX.into()) {
+            Registers::Narrow(Bank::new(count))
         } else if within(i32::MIN.into(), i32::MAX.into()) {
-            Registers::Medium(vec![0; lanes])
+            Registers::Medium(Bank::new(count))
         } else {
-            Registers::Wide(vec![0; lanes])
-        };
-        self.fixed = vec![Ok(0); nodes.len()];
-    }
-}
-
-/// One walk over the nodes, for as many lanes as a register holds.
-struct Pass<'p, 'a> {
-    nodes: &'p [Node],
-    shapes: &'p [Shape],
-    input: &'p dyn Fn(Var) -> Input<'a>,
-    lanes: std::ops::Range<usize>,
-    width: usize,
-}
-
-impl Pass<'_, '_> {
-    /// Whether no node faulted in any lane.
-    fn run<R: Int, T: Int>(
-        &self,
-        fixed: &mut [Evaluated],
-        registers: &mut [R],
-        out: &mut [T],
-    ) -> bool {
-        let done = fill_registers(self, fixed, registers);
-        convert(&registers[(self.nodes.len() - 1) * self.width..], out);
-        done
-    }
-}
-
-vectorised! {
-    fn convert<R: Int, T: Int>(values: &[R], out: &mut [T]) {
-        for (out, &value) in out.iter_mut().zip(values) {
-            *out = T::cut(value.into());
+            Registers::Wide(Bank::new(count))
         }
     }
 }
 
+impl<R: Int> Bank<R> {
+    fn new(count: usize) -> Self {
+        Self {
+            held: (0..count).map(|_| Register::new()).collect(),
+            spare: Register::new(),
+            lent: std::array::from_fn(|_| Register::new()),
+        }
+    }
+}
+
+/// Evaluates as many lanes from `first` as `out` has, which a register must be able to hold. False
+/// if some node faulted in some lane.
+fn pass<R: Int, T: Int>(
+    evaluator: &mut BatchEvaluator,
+    inputs: &[Input],
+    first: usize,
+    bank: &mut Bank<R>,
+    out: &mut [T],
+) -> bool {
+    let done = fill_registers(evaluator, inputs, first..first + out.len(), bank);
+    let root = evaluator.shapes.len() - 1;
+    match evaluator.shapes[root].register {
+        Some(register) => bank.held[register].store(out),
+        None => out.fill(T::cut(evaluator.fixed[root].unwrap_or(0))),
+    }
+    done
+}
+
 vectorised! {
-    fn fill_registers<R: Int>(pass: &Pass<'_, '_>, fixed: &mut [Evaluated], registers: &mut [R]) -> bool {
-        let (width, count) = (pass.width, pass.lanes.len());
-        for (index, (&node, shape)) in pass.nodes.iter().zip(pass.shapes).enumerate() {
-            let (earlier, rest) = registers.split_at_mut(index * width);
-            if !shape.varies {
-                let Ok(value) = eval_node(node, fixed, |var| (pass.input)(var).at(0)) else {
-                    return false;
-                };
-                if fixed[index] != Ok(value) {
-                    fixed[index] = Ok(value);
-                    rest[..width].fill(R::cut(value));
+    fn fill_registers<R: Int>(
+        evaluator: &mut BatchEvaluator,
+        inputs: &[Input<'_>],
+        lanes: std::ops::Range<usize>,
+        bank: &mut Bank<R>,
+    ) -> bool {
+        let BatchEvaluator { formula, shapes, fixed, .. } = evaluator;
+        let (mut inputs, count) = (inputs.iter(), lanes.len());
+        for (index, (&node, shape)) in formula.nodes().iter().zip(&*shapes).enumerate() {
+            let input = if let Node::Var(_) = node { inputs.next() } else { None };
+            let Some(register) = shape.register else {
+                match eval_node(node, fixed, |_| input.map_or(0, |input| input.at(0))) {
+                    Ok(value) => fixed[index] = Ok(value),
+                    Err(_) => return false,
                 }
                 continue;
-            }
-            let out = &mut rest[..count];
-            let of = |id: super::NodeId| &earlier[id.index() * width..][..count];
-            let done = match node {
-                Node::Var(var) => {
-                    let Input::Each(values, _) = (pass.input)(var) else { return false };
-                    let values = &values[pass.lanes.clone()];
-                    map(out, values, values, |value, _| R::cut(value.into()))
-                }
-                Node::Unary(op, a) => unary(op, shape.range.fits_i64(), out, of(a)),
-                Node::Binary(op, a, b) => {
-                    let fixed_right = fixed[b.index()].ok().filter(|_| !pass.shapes[b.index()].varies);
-                    binary(op, shape.range.fits_i64(), fixed_right, out, of(a), of(b))
-                }
-                Node::Select(condition, then, otherwise) => {
-                    let choices = of(then).iter().zip(of(otherwise));
-                    for ((out, condition), (&then, &otherwise)) in out.iter_mut().zip(of(condition)).zip(choices) {
-                        *out = if condition.is_zero() { otherwise } else { then };
+            };
+            let (out, fits) = (&mut *bank.spare, shape.range.fits_i64());
+            let [first, second, third] = &mut bank.lent;
+            macro_rules! of {
+                ($node:expr, $lent:expr) => {
+                    match shapes[$node.index()].register {
+                        Some(register) => bank.held[register].lanes(),
+                        None => $lent.repeating(R::cut(fixed[$node.index()].unwrap_or(0))),
                     }
-                    true
+                };
+            }
+            let done = match (node, input) {
+                (Node::Unary(op, a), _) => register::unary(op, fits, out, count, of!(a, first)),
+                (Node::Binary(op, a, b), _) => {
+                    register::binary(op, fits, out, count, of!(a, first), of!(b, second))
                 }
-                Node::Const(_) => true,
+                (Node::Select(a, b, c), _) => {
+                    register::select(out, count, of!(a, first), of!(b, second), of!(c, third))
+                }
+                (_, Some(Input::Each(values, _))) => out.load(&values[lanes.clone()]),
+                _ => false,
             };
             if !done {
                 return false;
             }
+            std::mem::swap(&mut bank.spare, &mut bank.held[register]);
         }
         true
-    }
-}
-
-#[inline(always)]
-fn map<A: Copy, R>(out: &mut [R], a: &[A], b: &[A], op: impl Fn(A, A) -> R) -> bool {
-    for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-        *out = op(a, b);
-    }
-    true
-}
-
-/// Lane by lane, for what may fault or has no vector instruction.
-#[inline(always)]
-fn map_checked<R: Int>(
-    out: &mut [R],
-    a: &[R],
-    b: &[R],
-    op: impl Fn(i64, i64) -> Evaluated,
-) -> bool {
-    let mut lanes = out.iter_mut().zip(a).zip(b);
-    lanes.all(|((out, &a), &b)| op(a.into(), b.into()).map(|value| *out = R::cut(value)).is_ok())
-}
-
-#[inline(always)]
-fn truth<R: Int>(holds: bool) -> R {
-    R::cut(holds.into())
-}
-
-#[inline(always)]
-fn unary<R: Int>(op: Unary, fits: bool, out: &mut [R], a: &[R]) -> bool {
-    match op {
-        Unary::Not => map(out, a, a, |a, _| truth(a.is_zero())),
-        Unary::Negate if fits => map(out, a, a, |a, _| -a),
-        Unary::Abs if fits => map(out, a, a, |a, _| a.max(-a)),
-        _ => map_checked(out, a, a, |a, _| op.apply(a)),
-    }
-}
-
-#[inline(always)]
-fn binary<R: Int>(
-    op: Binary,
-    fits: bool,
-    fixed_right: Option<i64>,
-    out: &mut [R],
-    a: &[R],
-    b: &[R],
-) -> bool {
-    let divisor = fixed_right.filter(|&divisor| divisor > 0);
-    let halvings = divisor.filter(|d| d.count_ones() == 1).map(|d| d.trailing_zeros() as usize);
-    // A double holds any 32-bit quotient closely enough to round it down correctly.
-    let floats = divisor.is_some() && size_of::<R>() <= 4;
-    let quotient = |a: R, b: R| (a.into() as i32 as f64 / b.into() as i32 as f64).floor() as i64;
-    match (op, halvings) {
-        (Binary::Add, _) if fits => map(out, a, b, |a, b| a + b),
-        (Binary::Subtract, _) if fits => map(out, a, b, |a, b| a - b),
-        (Binary::Multiply, _) if fits => map(out, a, b, |a, b| a * b),
-        (Binary::Divide, Some(halvings)) => map(out, a, b, |a, _| a >> halvings),
-        (Binary::Modulo, Some(_)) => map(out, a, b, |a, b| a & (b - R::one())),
-        (Binary::Divide, _) if floats => map(out, a, b, |a, b| R::cut(quotient(a, b))),
-        (Binary::Modulo, _) if floats => {
-            map(out, a, b, |a, b| R::cut(a.into() - quotient(a, b) * b.into()))
-        }
-        (Binary::BitAnd, _) => map(out, a, b, |a, b| a & b),
-        (Binary::BitOr, _) => map(out, a, b, |a, b| a | b),
-        (Binary::BitXor, _) => map(out, a, b, |a, b| a ^ b),
-        (Binary::Less, _) => map(out, a, b, |a, b| truth(a < b)),
-        (Binary::LessOrEqual, _) => map(out, a, b, |a, b| truth(a <= b)),
-        (Binary::Equal, _) => map(out, a, b, |a, b| truth(a == b)),
-        (Binary::NotEqual, _) => map(out, a, b, |a, b| truth(a != b)),
-        (Binary::And, _) => map(out, a, b, |a, b| truth(!a.is_zero() & !b.is_zero())),
-        (Binary::Or, _) => map(out, a, b, |a, b| truth(!(a | b).is_zero())),
-        (Binary::Min, _) => map(out, a, b, R::min),
-        (Binary::Max, _) => map(out, a, b, R::max),
-        _ => map_checked(out, a, b, |a, b| op.apply(a, b)),
     }
 }

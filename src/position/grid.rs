@@ -43,11 +43,23 @@ pub struct Grid {
     pub wrap: Wrap,
 }
 
-/// A step as a constant change of the cell index, and the cells from which it is that.
-#[derive(Debug, Clone)]
-pub struct Shift {
+/// A step as a constant change of the cell index, and the rectangle from which it is that.
+#[derive(Debug, Clone, Copy)]
+pub struct Leap {
     pub offset: isize,
-    pub from: Bits,
+    corner: Cell,
+    extent: Size,
+}
+
+impl Leap {
+    /// The index that it leads to from `cell`, whose own is `index`.
+    #[inline(always)]
+    pub fn from(&self, cell: Cell, index: usize) -> Option<usize> {
+        let within = |at: i64, first: i64, length: i64| ((at - first) as u64) < length as u64;
+        (within(cell.x, self.corner.x, self.extent.h)
+            && within(cell.y, self.corner.y, self.extent.w))
+        .then_some(index.wrapping_add_signed(self.offset))
+    }
 }
 
 impl Grid {
@@ -173,29 +185,39 @@ impl Grid {
         }
     }
 
-    /// The step `by` as shifts: none if it never fits, and up to four where it wraps.
-    pub fn shifts(&self, by: Vector) -> Vec<Shift> {
-        let mut shifts = Vec::new();
+    /// The step `by` as leaps: none if it never fits, and up to four where it wraps.
+    pub fn leaps(&self, by: Vector) -> Vec<Leap> {
+        let mut leaps = Vec::new();
         for (rows, dx) in pieces(by.dx, self.size.h, self.wrap.rows) {
             for (columns, dy) in pieces(by.dy, self.size.w, self.wrap.columns) {
-                let mut from = Bits::empty(self.area());
-                for row_start in rows.clone().map(|row| row * self.size.w as usize) {
-                    from.insert_range(row_start + columns.start..row_start + columns.end);
-                }
-                shifts.push(Shift { offset: self.offset(Vector { dx, dy }), from });
+                leaps.push(Leap {
+                    offset: self.offset(Vector { dx, dy }),
+                    corner: Cell { x: rows.start + self.origin, y: columns.start + self.origin },
+                    extent: Size { h: rows.end - rows.start, w: columns.end - columns.start },
+                });
             }
         }
-        shifts
+        leaps
+    }
+
+    /// The cells from which a leap can be made.
+    pub fn starts_of(&self, leap: &Leap) -> Bits {
+        let mut starts = Bits::empty(self.area());
+        for row in 0..leap.extent.h {
+            let first = self.index(Cell { x: leap.corner.x + row, ..leap.corner });
+            starts.insert_range(first..first + leap.extent.w as usize);
+        }
+        starts
     }
 }
 
 /// Splits an axis into the ranges in which moving `by` is one constant change.
-fn pieces(by: i64, length: i64, wraps: bool) -> impl Iterator<Item = (Range<usize>, i64)> {
+fn pieces(by: i64, length: i64, wraps: bool) -> impl Iterator<Item = (Range<i64>, i64)> {
     let changes = match wraps {
         true => [Some(by.rem_euclid(length)), Some(by.rem_euclid(length) - length)],
         false => [Some(by), None],
     };
     let fits = move |change: &i64| change.unsigned_abs() < length as u64;
-    let range = move |change: i64| (-change).max(0) as usize..(length - change.max(0)) as usize;
+    let range = move |change: i64| (-change).max(0)..length - change.max(0);
     changes.into_iter().flatten().filter(fits).map(move |change| (range(change), change))
 }

@@ -126,10 +126,10 @@ impl Layout {
         (0..self.chips).filter(move |&chip| chip != inner)
     }
 
-    /// The cell index of each outer chip, by chip; 0 for the inner one.
+    /// The cell index of each outer chip, by chip; `usize::MAX` where there is no such chip.
     #[inline]
     pub fn outer_cells(&self, mut slab: usize) -> [usize; MAX_CHIPS] {
-        let mut cells = [0; MAX_CHIPS];
+        let mut cells = [usize::MAX; MAX_CHIPS];
         for chip in self.outer_chips() {
             let stride = self.strides[chip];
             (cells[chip], slab) =

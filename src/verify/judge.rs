@@ -4,6 +4,8 @@ use crate::error::Result;
 use crate::formula::{BatchEvaluator, Binary, Builder, Formula, NodeId, Var};
 use crate::position::{Outcome, Side};
 use crate::rule::{Rule, Statement};
+use crate::simd::vectorised;
+use crate::solve::ABSENT;
 use crate::table::Batch;
 
 /// How a rule fared at one position, packed so that a formula can compute it:
@@ -74,11 +76,16 @@ impl<'r> Judge<'r> {
             self.rule.claim(batch.arena, &position, has_depth)?;
             return Err(batch.arena.board.fault(fault, evaluator.formula(), &position));
         }
-        if let Some(first) = batch.outcomes.iter().position(|&outcome| outcome < 0) {
-            let lanes = self.marks[first..].iter_mut().zip(&batch.outcomes[first..]);
-            lanes.for_each(|(mark, &outcome)| *mark |= (outcome >> 31) as i16);
-        }
+        blank_absent(&mut self.marks, batch.outcomes);
         Ok(&self.marks)
+    }
+}
+
+vectorised! {
+    fn blank_absent(marks: &mut [i16], outcomes: &[i32]) {
+        for (mark, &outcome) in marks.iter_mut().zip(outcomes) {
+            *mark |= -i16::from(outcome == ABSENT);
+        }
     }
 }
 

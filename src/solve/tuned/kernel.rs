@@ -114,12 +114,13 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     }
 
     fn hop(&mut self, by: Vector) -> Hop<L> {
-        let shifts = self.terrain.layout.grid.shifts(by);
-        let farthest = shifts.iter().map(|shift| shift.offset.unsigned_abs()).max().unwrap_or(0);
+        let grid = &self.terrain.layout.grid;
+        let leaps = grid.leaps(by);
+        let farthest = leaps.iter().map(|leap| leap.offset.unsigned_abs()).max().unwrap_or(0);
         self.guard = self
             .guard
             .max((farthest / L::LANES_PER_WORD + 1).next_multiple_of(64 / size_of::<L::Word>()));
-        Hop(shifts.iter().map(|shift| (shift.offset, L::mask(&shift.from))).collect())
+        Hop(leaps.iter().map(|leap| (leap.offset, L::mask(&grid.starts_of(leap)))).collect())
     }
 
     pub fn scratch(&self) -> Scratch<L> {
@@ -152,12 +153,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     /// Whether the outer chips let a slide go on past `lane`.
     #[inline(always)]
     pub fn goes_past(&self, site: &Site, ray: &Ray, lane: usize) -> bool {
-        ray.jump
-            || self
-                .terrain
-                .layout
-                .outer_chips()
-                .all(|chip| chip == ray.chip || site.lanes[chip] != lane)
+        ray.jump || !site.lanes.contains(&lane)
     }
 
     /// Visits the lane of each cell that an outer chip's ray crosses, and whether it may stop there.

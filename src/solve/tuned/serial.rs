@@ -3,17 +3,17 @@
 use super::cell_order::CellOrder;
 use super::order::runs_to_the_edge;
 use crate::game::{Arena, Ray};
-use crate::position::{Bits, Cell, Side, Vector};
+use crate::position::{Bits, Cell, Leap, Side, Vector};
 use crate::solve::score::Score;
 use crate::solve::site::{Site, Terrain};
 
 /// One side's moves of the inner chip.
 struct Moves<'a, S> {
-    steps: Vec<Vector>,
+    steps: Vec<Leap>,
     /// Slides that are walked cell by cell.
     walked: Vec<&'a Ray>,
     /// Slides to the edge, each with the best that it offers from the cells most recently done.
-    running: Vec<(&'a Ray, Vec<S>)>,
+    running: Vec<(&'a Ray, Vec<Leap>, Vec<S>)>,
     passes: bool,
     stuck: S,
 }
@@ -58,9 +58,10 @@ impl<'a, S: Score> Serial<'a, S> {
                 } else if ray.chip != layout.inner {
                     continue;
                 } else if runs_to_the_edge(arena, ray) {
-                    moves.running.push((ray, vec![S::zero(); ring_length(arena, &order, ray)]));
+                    let ring = vec![S::zero(); ring_length(arena, &order, ray)];
+                    moves.running.push((ray, arena.grid.leaps(ray.by), ring));
                 } else if ray.reach == 1 && ray.is_unbroken() {
-                    moves.steps.push(ray.by);
+                    moves.steps.extend(arena.grid.leaps(ray.by));
                 } else {
                     moves.walked.push(ray);
                 }
@@ -79,73 +80,99 @@ impl<'a, S: Score> Serial<'a, S> {
     /// Each unsettled lane of `slabs`, by turn, comes with the best offer of the outer chips'
     /// moves, and leaves with its own offer.
     pub fn solve(&mut self, site: &Site, slabs: [&mut [S]; 2]) {
-        let Terrain { layout, floor, .. } = self.terrain;
-        let [alice, bob] = slabs;
-        let (first, second) = if self.first == Side::Alice { (alice, bob) } else { (bob, alice) };
-        let (terrain, first_turn) = (self.terrain, self.first as usize);
-        self.order.for_each(&layout.grid, |cell| {
-            let lane = layout.grid.index(cell);
-            if !floor.contains(lane) {
-                (first[lane], second[lane]) = (S::zero(), S::zero());
-                return;
-            }
-            let mut solve_turn = |turn: usize, own: &mut [S], other: &[S]| {
-                let moves = &mut self.moves[turn];
-                let best = moves.best(&terrain, site, (cell, lane), other);
-                if !self.settled[turn].contains(lane) {
-                    own[lane] = best.max(own[lane]).offer(moves.stuck);
-                }
-            };
-            solve_turn(first_turn, first, second);
-            solve_turn(1 - first_turn, second, first);
-        });
+        let (terrain @ Terrain { arena, layout, .. }, [alice, bob]) = (self.terrain, slabs);
+        let ([alices_moves, bobs_moves], [alices, bobs]) = (&mut self.moves, &self.settled);
+        // With the same moves and the same start, both turns come out the same.
+        if arena.rays(Side::Alice) == arena.rays(Side::Bob) && alices == bobs && alice == bob {
+            self.order.for_each(
+                &layout.grid,
+                #[inline(always)]
+                |cell| {
+                    let lane = layout.grid.index(cell);
+                    alice[lane] = alices_moves.offer(
+                        &terrain,
+                        site,
+                        (cell, lane),
+                        alices,
+                        alice[lane],
+                        alice,
+                    );
+                },
+            );
+            return bob.copy_from_slice(alice);
+        }
+        let mut turns = [(alices_moves, alices, alice), (bobs_moves, bobs, bob)];
+        turns.rotate_left(self.first as usize);
+        let [(first_moves, first_settled, first), (second_moves, second_settled, second)] = turns;
+        self.order.for_each(
+            &layout.grid,
+            #[inline(always)]
+            |cell| {
+                let at @ (_, lane) = (cell, layout.grid.index(cell));
+                first[lane] =
+                    first_moves.offer(&terrain, site, at, first_settled, first[lane], second);
+                second[lane] =
+                    second_moves.offer(&terrain, site, at, second_settled, second[lane], first);
+            },
+        );
     }
 }
 
 impl<S: Score> Moves<'_, S> {
-    /// The best offer among the moves from one cell. It also carries the running slides on.
+    /// The offer of one cell, whose lane holds `so_far`. This also carries the running slides on.
     #[inline(always)]
-    fn best(
+    fn offer(
         &mut self,
         terrain: &Terrain,
         site: &Site,
         (cell, lane): (Cell, usize),
+        settled: &Bits,
+        so_far: S,
         offers: &[S],
     ) -> S {
-        let (grid, layout) = (&terrain.layout.grid, terrain.layout);
-        let goes_past = |ray: &Ray, lane: usize| {
-            terrain.floor.contains(lane)
-                && (ray.jump || layout.outer_chips().all(|chip| site.lanes[chip] != lane))
-        };
-        let mut best = if self.passes { offers[lane] } else { S::zero() };
-        for &by in &self.steps {
-            best = best.max(grid.step(cell, by).map_or(S::zero(), |next| offers[grid.index(next)]));
+        if !terrain.floor.contains(lane) {
+            return S::zero();
         }
-        for (ray, ring) in &mut self.running {
+        let mut best = if self.passes { offers[lane] } else { S::zero() };
+        for leap in &self.steps {
+            best = best.max(leap.from(cell, lane).map_or(S::zero(), |next| offers[next]));
+        }
+        for (ray, leaps, ring) in &mut self.running {
             let slots = ring.len() - 1;
-            let slide =
-                grid.step(cell, ray.by).map(|next| grid.index(next)).map_or(S::zero(), |next| {
-                    offers[next].max(if goes_past(ray, next) {
-                        ring[next & slots]
-                    } else {
-                        S::zero()
-                    })
-                });
+            let slide = match leaps.iter().find_map(|leap| leap.from(cell, lane)) {
+                Some(next) if goes_past(terrain, site, ray, next) => {
+                    offers[next].max(ring[next & slots])
+                }
+                Some(next) => offers[next],
+                None => S::zero(),
+            };
             ring[lane & slots] = slide;
             best = best.max(slide);
         }
         for ray in &self.walked {
-            let path =
-                std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
-            for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
-                if terrain.arena.is_playable(ray, n).is_ok_and(|playable| playable) {
-                    best = best.max(offers[next]);
-                }
-                if !goes_past(ray, next) {
-                    break;
-                }
-            }
+            best = best.max(walk(terrain, site, ray, cell, offers));
         }
-        best
+        if settled.contains(lane) { so_far } else { best.max(so_far).offer(self.stuck) }
     }
+}
+
+#[inline(always)]
+fn goes_past(terrain: &Terrain, site: &Site, ray: &Ray, lane: usize) -> bool {
+    terrain.floor.contains(lane) && (ray.jump || !site.lanes.contains(&lane))
+}
+
+/// The best offer along one slide.
+#[inline(never)]
+fn walk<S: Score>(terrain: &Terrain, site: &Site, ray: &Ray, cell: Cell, offers: &[S]) -> S {
+    let (grid, mut best) = (&terrain.layout.grid, S::zero());
+    let path = std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
+    for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
+        if terrain.arena.is_playable(ray, n).is_ok_and(|playable| playable) {
+            best = best.max(offers[next]);
+        }
+        if !goes_past(terrain, site, ray, next) {
+            break;
+        }
+    }
+    best
 }

@@ -64,7 +64,9 @@ impl Axis {
     }
 
     pub fn tile_of(self, value: i64) -> usize {
-        (self.span.offset(value) / self.scale.merged) as usize
+        // Dividing 128 bits is slow, and a divisor that needs them leaves one tile.
+        let offset = value.abs_diff(self.span.low);
+        u64::try_from(self.scale.merged).map_or(0, |merged| (offset / merged) as usize)
     }
 
     /// The first value in a tile.

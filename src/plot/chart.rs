@@ -90,7 +90,9 @@ impl<'a> Chart<'a> {
     /// The most colours that any one group needs.
     pub fn most_layers(&self) -> usize {
         let groups = self.panels.iter().flat_map(|panel| self.store.groups(panel.key));
-        groups.map(|(_, group)| self.palette.layers(&group).count()).max().unwrap_or(0)
+        // Most groups of a large plot are one position, and so one colour.
+        let several = groups.filter(|(_, group)| group.positions() > 1);
+        several.map(|(_, group)| self.palette.layers(&group).count()).max().unwrap_or(1)
     }
 
     /// The most rows, and the most columns, of any panel.

@@ -24,7 +24,7 @@ impl Group {
         Group { outcomes: [0; 3], measured: 0, wrong: 0, least: u32::MAX, greatest: 0 };
 
     pub fn positions(&self) -> u64 {
-        self.outcomes.iter().sum()
+        self.outcomes[0] + self.outcomes[1] + self.outcomes[2]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,6 +36,7 @@ impl Group {
         (self.least <= self.greatest).then_some([self.least, self.greatest])
     }
 
+    #[inline]
     pub fn merge(&mut self, other: &Group) {
         self.outcomes.iter_mut().zip(other.outcomes).for_each(|(count, more)| *count += more);
         self.measured += other.measured;
@@ -46,6 +47,7 @@ impl Group {
 
     /// Appends its numbers, seven bits to a byte. Where groups are many their counts are small, so
     /// this takes about a tenth of the room.
+    #[inline]
     pub fn pack(&self, bytes: &mut Vec<u8>) {
         let mut push = |mut number: u64| {
             while number >= 0x80 {
@@ -54,7 +56,8 @@ impl Group {
             }
             bytes.push(number as u8);
         };
-        self.outcomes.into_iter().chain([self.measured]).for_each(&mut push);
+        let [alice, bob, draw] = self.outcomes;
+        [alice, bob, draw, self.measured].into_iter().for_each(&mut push);
         if self.measured > 0 {
             [self.wrong, self.least.wrapping_add(1).into(), self.greatest.into()]
                 .into_iter()
@@ -63,6 +66,7 @@ impl Group {
     }
 
     /// Takes a packed group off the front of `bytes`.
+    #[inline]
     pub fn unpack(bytes: &mut &[u8]) -> Group {
         let mut next = || {
             let (mut number, mut shift) = (0, 0);

@@ -15,6 +15,7 @@ mod panels;
 mod png;
 mod scene;
 mod store;
+mod strips;
 mod svg;
 mod terminal;
 #[cfg(test)]

@@ -73,9 +73,11 @@ fn natural(chart: &Chart, layers: usize) -> Result<Scene> {
             }
             .lay_out()
         };
+        let may_double = 4 * side * side <= MAX_PIXELS
+            && chart.most_values().iter().all(|&values| values <= 2 * side as u128);
         match page(1)? {
             // Twice the resolution is worth it if it shows every group.
-            Some(scene) if scene.merges && 4 * side * side <= MAX_PIXELS => {
+            Some(scene) if scene.merges && may_double => {
                 return Ok(page(2)?.filter(|finer| !finer.merges).unwrap_or(scene));
             }
             Some(scene) => return Ok(scene),

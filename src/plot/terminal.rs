@@ -79,11 +79,20 @@ impl Sheet<'_> {
 
     /// One tile's characters.
     fn cell(&self, symbol: &str, ink: Option<Ink>) -> String {
+        self.parted_cell(symbol, ink.map(|ink| [ink; 2]))
+    }
+
+    /// The same with one colour for its first character, and one for the rest.
+    fn parted_cell(&self, symbol: &str, inks: Option<[Ink; 2]>) -> String {
         let width = self.scales[1].tile as usize;
         let text = format!("{symbol:>width$.width$}");
-        let Some((codes, ink)) = self.codes.as_ref().zip(ink) else { return text };
-        let [back, front] = [ink, ink.contrast()].map(|ink| codes[usize::from(ink.0)]);
-        format!("\x1b[48;5;{back};38;5;{front}m{text}\x1b[0m")
+        let Some((codes, [first, rest])) = self.codes.as_ref().zip(inks) else { return text };
+        let [first, rest] = [first, rest].map(|ink| {
+            let [back, front] = [ink, ink.contrast()].map(|ink| codes[usize::from(ink.0)]);
+            format!("\x1b[48;5;{back};38;5;{front}m")
+        });
+        let (head, tail) = text.split_at(1);
+        format!("{first}{head}{}{tail}\x1b[0m", if rest == first { "" } else { &rest })
     }
 
     fn tile(&self, tile: Tile) -> String {
@@ -93,8 +102,8 @@ impl Sheet<'_> {
             Tile::Nothing => return self.cell("", None),
         };
         let inks: Vec<Ink> = self.chart.palette.layers(group).map(|layer| layer.ink).collect();
-        let letters = self.kinds.iter().filter(|kind| inks.contains(&kind.ink));
-        let letters: String = letters.map(|kind| kind.letter).collect();
+        let kinds: Vec<&Kind> = self.kinds.iter().filter(|kind| inks.contains(&kind.ink)).collect();
+        let letters: String = kinds.iter().map(|kind| kind.letter).collect();
         let symbol = match (group.range(), inks.len()) {
             (Some([least, _]), 1) => least.to_string(),
             (Some([least, _]), _) => format!("*{least}"),
@@ -102,7 +111,11 @@ impl Sheet<'_> {
             (None, 2) => letters.to_lowercase(),
             (None, _) => "**".to_owned(),
         };
-        self.cell(&symbol, inks.last().copied())
+        let parts = match kinds[..] {
+            [first, second] if group.range().is_none() => [first.ink, second.ink],
+            _ => [inks[0], inks[inks.len() - 1]],
+        };
+        self.parted_cell(&symbol, Some(parts))
     }
 
     fn draw_panel(&self, text: &mut String, panel: &Panel) -> Result<()> {

@@ -137,11 +137,27 @@ fn groups_are_those_of_the_plain_solver() {
 
 #[test]
 fn groups_add_up_when_a_thread_hands_them_over_more_than_once() {
-    let arena = bundled_arena("nim", 150, 70);
+    let arena = bundled_arena("nim", 150, 200);
     let parse = |text| Formula::parse("test", text, &arena.game.solved_scope()).unwrap();
-    let (rows, cols, selection) = (parse("xc % 100"), parse("yc - 3"), Selection::default());
+    let (rows, cols, selection) = (parse("xc % 100"), parse("yc - 70"), Selection::default());
     let plot = Plot { rows, cols, facet: None, show: Show::Grundy, selection, title: None };
     assert_groups_are_plain(&arena, &plot, 0);
+}
+
+#[test]
+fn groups_are_right_where_lanes_fall_into_long_stretches() {
+    let arena = bundled_arena("eat-the-chip", 3, 70);
+    let parse = |text| Formula::parse("test", text, &arena.game.solved_scope()).unwrap();
+    let rule = || Rule::parse(&arena.game, "--rule", "Draw if ya != yb; Bob if xb > 1").unwrap();
+    // Whichever chip the solver varies within a batch.
+    for cols in ["yb - ya", "ya - yb"] {
+        for show in [Show::Outcome, Show::Depth, Show::Errors(rule())] {
+            let selection = Selection { turn: None, filter: Some(parse("(ya + yb) % 7 != 0")) };
+            let (rows, cols, facet) = (parse("xb - xa"), parse(cols), Some(parse("yb / 50")));
+            let plot = Plot { rows, cols, facet, show, selection, title: None };
+            assert_groups_are_plain(&arena, &plot, 0);
+        }
+    }
 }
 
 #[test]

@@ -27,6 +27,7 @@ impl Mark {
         16 * rule.lines.len().max(1)
     }
 
+    #[inline]
     pub fn is_position(self) -> bool {
         self.0 >= 0
     }
@@ -35,6 +36,11 @@ impl Mark {
     pub fn claim(self) -> Option<(usize, Outcome)> {
         let claimed = Outcome::ALL.get(self.0 as usize >> 2 & 3).filter(|_| self.is_position())?;
         Some((self.0 as usize >> 4, *claimed))
+    }
+
+    #[inline]
+    pub fn is_claimed(self) -> bool {
+        self.is_position() && self.0 >> 2 & 3 != OTHER as i16
     }
 
     pub fn actual(self) -> Outcome {

@@ -1,0 +1,294 @@
+//! One thread's counters, a strip of neighbouring groups at a time.
+//!
+//! With the usual axes, neighbouring lanes fall into neighbouring groups. A batch is then cut into
+//! such stretches, and vector instructions add each to its strip. Other batches go lane by lane.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::group::Group;
+use super::store::{Limits, PanelKey, STRIP, Store, StripKey, Whereabouts};
+use crate::error::Result;
+use crate::position::{Cell, MAX_CHIPS, WORD, ones};
+use crate::simd::vectorised;
+use crate::solve::ABSENT;
+use crate::table::Batch;
+use crate::verify::Mark;
+
+/// Stretches that are shorter than this on average are not worth vector instructions.
+const SHORT_STRETCH: usize = 12;
+/// The strips that are found without the hash map.
+const RECENT: usize = 2048;
+
+/// What is counted beside outcomes, by lane.
+#[derive(Clone, Copy)]
+pub enum Shown<'b> {
+    Outcomes,
+    /// Negative where there is none.
+    Values(&'b [i32]),
+    Marks(&'b [i16]),
+}
+
+/// A batch, and the group of each lane.
+pub struct Placed<'b> {
+    pub batch: &'b Batch<'b>,
+    pub rows: &'b [i64],
+    pub cols: &'b [i64],
+    pub facets: Option<&'b [i64]>,
+    pub shown: Shown<'b>,
+}
+
+impl Placed<'_> {
+    /// A lane's strip, and its place in that.
+    #[inline(always)]
+    fn group(&self, lane: usize) -> (StripKey, usize) {
+        let facet = self.facets.map_or(0, |facets| facets[lane]);
+        let (panel, col) = (PanelKey { board: self.batch.board_index, facet }, self.cols[lane]);
+        let at = col.rem_euclid(STRIP as i64);
+        (StripKey { panel, row: self.rows[lane], first_col: col - at }, at as usize)
+    }
+}
+
+/// The fields of a strip's groups, each side by side.
+#[repr(C, align(64))]
+struct Counters {
+    outcomes: [[u32; STRIP]; 3],
+    measured: [u32; STRIP],
+    wrong: [u32; STRIP],
+    least: [u32; STRIP],
+    greatest: [i32; STRIP],
+}
+
+/// `values` from `first` on, amid `absent`. Loops of a fixed length become vector code with no tail.
+#[inline(always)]
+fn padded<T: Copy>(values: &[T], first: usize, absent: T) -> [T; STRIP] {
+    let mut strip = [absent; STRIP];
+    strip[first..first + values.len()].copy_from_slice(values);
+    strip
+}
+
+impl Counters {
+    const EMPTY: Counters = Counters {
+        outcomes: [[0; STRIP]; 3],
+        measured: [0; STRIP],
+        wrong: [0; STRIP],
+        least: [u32::MAX; STRIP],
+        greatest: [0; STRIP],
+    };
+
+    #[inline(always)]
+    fn add_value(&mut self, at: usize, value: i32) {
+        self.measured[at] += u32::from(value >= 0);
+        self.least[at] = self.least[at].min(value as u32);
+        self.greatest[at] = self.greatest[at].max(value);
+    }
+
+    #[inline(always)]
+    fn add_mark(&mut self, at: usize, mark: Mark) {
+        self.measured[at] += u32::from(mark.is_claimed());
+        self.wrong[at] += u32::from(mark.is_wrong());
+    }
+
+    /// Adds each of the `lanes` to a group of its own, from `first` on; `outcomes` are padded.
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "the index serves several arrays")]
+    fn add_stretch(
+        &mut self,
+        outcomes: &[i32; STRIP],
+        first: usize,
+        lanes: Range<usize>,
+        shown: Shown,
+    ) {
+        for at in 0..STRIP {
+            self.outcomes[0][at] += u32::from(outcomes[at] == 0);
+            self.outcomes[1][at] += u32::from(outcomes[at] == 1);
+            self.outcomes[2][at] += u32::from(outcomes[at] == 2);
+        }
+        match shown {
+            Shown::Outcomes => {}
+            Shown::Values(values) => {
+                let values = padded(&values[lanes], first, -1);
+                for at in 0..STRIP {
+                    self.add_value(at, if outcomes[at] == ABSENT { -1 } else { values[at] });
+                }
+            }
+            Shown::Marks(marks) => {
+                let marks = padded(&marks[lanes], first, -1);
+                for at in 0..STRIP {
+                    self.add_mark(at, Mark(marks[at]));
+                }
+            }
+        }
+    }
+
+    fn groups(&self) -> [Group; STRIP] {
+        let [alice, bob, draw] = &self.outcomes;
+        std::array::from_fn(|at| Group {
+            outcomes: [alice[at].into(), bob[at].into(), draw[at].into()],
+            measured: self.measured[at].into(),
+            wrong: self.wrong[at].into(),
+            least: self.least[at],
+            greatest: self.greatest[at] as u32,
+        })
+    }
+}
+
+pub struct Strips {
+    /// The chip whose cell the axes are, on a board view.
+    viewed_chip: Option<usize>,
+    keys: Vec<StripKey>,
+    counters: Vec<Counters>,
+    /// Indices into those two.
+    places: FxHashMap<StripKey, usize>,
+    /// Guesses at the same, by [`Strips::slot`].
+    recent: Box<[u32; RECENT]>,
+    panels: FxHashMap<PanelKey, [Whereabouts; MAX_CHIPS]>,
+    /// A bit for each lane of the latest batch at which a stretch starts.
+    starts: Vec<u64>,
+}
+
+impl Strips {
+    pub fn new(viewed_chip: Option<usize>) -> Self {
+        let (keys, counters, places, panels, starts) = Default::default();
+        Self { viewed_chip, keys, counters, places, recent: Box::new([0; RECENT]), panels, starts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn panels(&self) -> usize {
+        self.panels.len()
+    }
+
+    pub fn add(&mut self, placed: &Placed) {
+        let (lanes, mut starts) = (placed.rows.len(), std::mem::take(&mut self.starts));
+        starts.clear();
+        starts.resize(lanes.div_ceil(WORD), 0);
+        mark_breaks(placed.rows, 0, &mut starts);
+        mark_breaks(placed.cols, 1, &mut starts);
+        placed.facets.into_iter().for_each(|facets| mark_breaks(facets, 0, &mut starts));
+        let stretches: u32 = starts.iter().map(|word| word.count_ones()).sum();
+        match stretches as usize * SHORT_STRETCH > lanes {
+            true => self.add_lanes(placed),
+            false => add_stretches(self, placed, &starts),
+        }
+        self.starts = starts;
+        if let Some(viewed) = self.viewed_chip.filter(|_| placed.batch.arena.chips() > 1) {
+            self.follow_chips(viewed, placed);
+        }
+    }
+
+    fn add_lanes(&mut self, placed: &Placed) {
+        for lane in placed.batch.present() {
+            let (key, at) = placed.group(lane);
+            let counters = self.counters_at(key);
+            counters.outcomes[placed.batch.outcomes[lane] as usize][at] += 1;
+            match placed.shown {
+                Shown::Outcomes => {}
+                Shown::Values(values) => counters.add_value(at, values[lane]),
+                Shown::Marks(marks) => counters.add_mark(at, Mark(marks[lane])),
+            }
+        }
+    }
+
+    /// Strips that are near each other get different slots.
+    #[inline(always)]
+    fn slot(key: StripKey) -> usize {
+        let across = (key.first_col as usize / STRIP).wrapping_mul(517);
+        let panel = (key.panel.facet as usize).wrapping_mul(131);
+        (key.row as usize).wrapping_add(across).wrapping_add(panel) % RECENT
+    }
+
+    #[inline(always)]
+    fn counters_at(&mut self, key: StripKey) -> &mut Counters {
+        let mut place = self.recent[Self::slot(key)] as usize;
+        if self.keys.get(place) != Some(&key) {
+            place = self.find(key);
+        }
+        &mut self.counters[place]
+    }
+
+    #[inline(never)]
+    fn find(&mut self, key: StripKey) -> usize {
+        let place = *self.places.entry(key).or_insert(self.keys.len());
+        if place == self.keys.len() {
+            self.panels.entry(key.panel).or_default();
+            self.keys.push(key);
+            self.counters.push(Counters::EMPTY);
+        }
+        self.recent[Self::slot(key)] = place as u32;
+        place
+    }
+
+    /// Notes where the other chips stand, which tells the pinned ones.
+    fn follow_chips(&mut self, viewed: usize, placed: &Placed) {
+        let (batch, mut lanes) = (placed.batch, placed.batch.present().peekable());
+        while let Some(&first) = lanes.peek() {
+            let panel = placed.group(first).0.panel;
+            let chips = &mut self.panels.entry(panel).or_default()[..batch.arena.chips()];
+            chips[viewed] = Whereabouts::Roaming;
+            let in_panel = |&lane: &usize| placed.facets.is_none_or(|all| all[lane] == panel.facet);
+            let all_roam = chips.iter().all(|&chip| chip == Whereabouts::Roaming);
+            if all_roam && placed.facets.is_none() {
+                return;
+            }
+            while let Some(lane) = lanes.next_if(in_panel) {
+                for (chip, [x, y]) in chips.iter_mut().zip(&batch.cells).filter(|_| !all_roam) {
+                    chip.merge(Whereabouts::Pinned(Cell { x: x.at(lane), y: y.at(lane) }));
+                }
+            }
+        }
+    }
+
+    pub fn empty_into(&mut self, store: &mut Store, limits: Limits) -> Result<()> {
+        self.places.clear();
+        for (key, counters) in self.keys.drain(..).zip(self.counters.drain(..)) {
+            store.add(key, counters.groups(), limits)?;
+        }
+        for (key, chips) in self.panels.drain() {
+            let known = &mut store.panels.entry(key).or_default().chips;
+            known.iter_mut().zip(chips).for_each(|(known, seen)| known.merge(seen));
+        }
+        Ok(())
+    }
+}
+
+vectorised! {
+    /// Sets the bit of each lane whose value is not `step` above that of the lane before.
+    fn mark_breaks(values: &[i64], step: i64, starts: &mut [u64]) {
+        let (befores, afters) = (values.as_chunks::<WORD>().0, values[1..].as_chunks::<WORD>().0);
+        let mut carry = 0;
+        for index in 0..afters.len() {
+            let mut breaks = 0;
+            for at in 0..WORD {
+                breaks |= u64::from(befores[index][at].wrapping_add(step) != afters[index][at]) << at;
+            }
+            starts[index] |= breaks << 1 | carry;
+            carry = breaks >> (WORD - 1);
+        }
+        let first = afters.len() * WORD;
+        for lane in first + 1..values.len() {
+            carry |= u64::from(values[lane - 1].wrapping_add(step) != values[lane]) << (lane - first);
+        }
+        starts[afters.len()] |= carry;
+    }
+}
+
+vectorised! {
+    fn add_stretches(strips: &mut Strips, placed: &Placed<'_>, starts: &[u64]) {
+        let mut lane = 0;
+        for end in ones(starts).chain([placed.rows.len()]) {
+            while lane < end {
+                let (key, first) = placed.group(lane);
+                let lanes = lane..end.min(lane + STRIP - first);
+                lane = lanes.end;
+                let outcomes = padded(&placed.batch.outcomes[lanes.clone()], first, ABSENT);
+                if outcomes.iter().fold(ABSENT, |all, &outcome| all & outcome) != ABSENT {
+                    strips.counters_at(key).add_stretch(&outcomes, first, lanes, placed.shown);
+                }
+            }
+        }
+    }
+}

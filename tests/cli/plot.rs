@@ -209,8 +209,9 @@ fn axes_may_span_all_integers() {
 #[test]
 fn a_terminal_gets_colour_unless_no_color_is_set() {
     let on_terminal = |settings: &str| {
-        let script =
-            format!("TERM=xterm {settings} script -qec 'chiplab plot --board 4 -q' /dev/null");
+        let script = format!(
+            "TERM=xterm {settings} script -qec 'chiplab plot --board 4 2>/dev/null' /dev/null"
+        );
         Folder::new().shell(&script).says("Alice wins").ok()
     };
     assert!(on_terminal("NO_COLOR=").contains("\x1b[48;5;"));

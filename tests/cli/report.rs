@@ -37,6 +37,7 @@ fn without_smt_solver(folder: &Folder, line: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "needs z3"]
 fn the_committed_gallery_and_tables_are_current() {
     let folder = Folder::new();
     folder.run("report --all --timeout 120").ok();
@@ -68,6 +69,7 @@ fn it_needs_no_smt_solver_and_a_rerun_changes_no_byte() {
 }
 
 #[test]
+#[ignore = "needs z3"]
 fn a_proof_is_kept_without_a_solver_but_not_shown_for_another_rule() {
     let folder = Folder::new().with("take.toml", GAME).with("take.rule", RULE);
     folder.run("report take.toml").says("Proved:").ok();

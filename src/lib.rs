@@ -23,6 +23,7 @@ mod api;
 mod cleanup;
 #[doc(hidden)]
 pub mod cli;
+mod discover;
 mod error;
 mod formula;
 #[cfg(any(test, fuzzing))]

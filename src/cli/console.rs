@@ -65,3 +65,43 @@ impl Drop for Bar {
         }
     }
 }
+
+/// Says what a search of unknown length is doing: on one line of a terminal, and elsewhere on a
+/// new line every few seconds.
+pub struct Spinner {
+    shown: Option<ProgressBar>,
+    /// When the next line is due, if there is no terminal.
+    due: Mutex<Option<Instant>>,
+}
+
+impl Spinner {
+    const PAUSE: Duration = Duration::from_secs(5);
+
+    pub fn new(quiet: bool) -> Spinner {
+        let shown = (!quiet && std::io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let spinner = ProgressBar::new_spinner().with_style(style);
+            spinner.enable_steady_tick(Bar::DELAY);
+            spinner
+        });
+        let due = (!quiet && shown.is_none()).then(|| Instant::now() + Self::PAUSE);
+        Spinner { shown, due: Mutex::new(due) }
+    }
+
+    pub fn show(&self, doing: &str) {
+        if let Some(spinner) = &self.shown {
+            spinner.set_message(doing.to_owned());
+        }
+        if let Some(due) = lock(&self.due).as_mut().filter(|due| **due <= Instant::now()) {
+            *due = Instant::now() + Self::PAUSE;
+            say(doing);
+        }
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.shown.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

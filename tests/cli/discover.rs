@@ -1,1 +1,171 @@
-//! `chiplab discover`
+//! `chiplab discover`. Each rule that it prints is checked on boards larger than any that it saw.
+
+use std::time::{Duration, Instant};
+
+use crate::support::{Folder, Ran, finish};
+
+/// For two chips, and for one.
+const LARGE: &str = "--board 47x44 --board 130x3 --board 4x131";
+const HUGE: &str = "--board 601x598 --board 1x40000 --board 40001x2";
+
+fn without_smt(folder: &Folder, arguments: &str) -> Ran {
+    let line = format!("discover {arguments} --timeout 600");
+    finish(folder.command(&line).env("PATH", ""), b"")
+}
+
+fn claims(rule: &str) -> Vec<&str> {
+    let is_other =
+        |line: &&str| ["#", "let ", "turn both"].iter().any(|start| line.starts_with(start));
+    rule.lines().filter(|line| !line.is_empty() && !is_other(line)).collect()
+}
+
+/// The rule holds, and the number of positions that it leaves unclaimed.
+#[track_caller]
+fn unclaimed(folder: &Folder, rule: &str, arguments: &str) -> u64 {
+    folder.write("found.rule", rule);
+    let report =
+        folder.run(&format!("verify {arguments} --rule found.rule --json")).exits(0).json();
+    assert_eq!(report["verdict"], "holds");
+    report["unclaimed"].as_u64().unwrap()
+}
+
+fn subtraction(amounts: &[u32]) -> Folder {
+    let steps: Vec<String> = amounts.iter().map(|amount| format!("[0, -{amount}]")).collect();
+    let chip = format!("name = 'c'\nowner = 'both'\nmoves = [{{ by = [{}] }}]", steps.join(", "));
+    Folder::new().with("heap.toml", format!("[board]\norigin = 0\n[[chip]]\n{chip}"))
+}
+
+#[test]
+fn without_a_solver_the_rule_is_short_and_only_called_checked() {
+    let folder = Folder::new();
+    let rule = without_smt(&folder, "eat-the-chip").says("# Checked on").says("no SMT solver").ok();
+    assert!(
+        rule.replace("\n#", "").contains("that it was not fitted to") && !rule.contains("Proved"),
+        "{rule}"
+    );
+    assert!(claims(&rule).len() <= 8 && rule.ends_with("Draw otherwise\n"), "{rule}");
+    assert!(rule.contains("let row_gap = xb - xa"), "{rule}");
+    assert_eq!(unclaimed(&folder, &rule, &format!("--turn alice {LARGE}")), 0);
+}
+
+#[test]
+fn the_seed_fixes_the_rule_whatever_the_threads() {
+    let folder = Folder::new();
+    let [alone, shared] = [1, 5].map(|threads| {
+        without_smt(&folder, &format!("corner-knight --seed 3 --threads {threads}")).ok()
+    });
+    assert_eq!(alone, shared);
+    assert_eq!(unclaimed(&folder, &alone, &format!("corner-knight --turn alice {HUGE}")), 0);
+}
+
+#[test]
+fn a_rule_beside_the_game_is_not_read() {
+    let folder = subtraction(&[1, 2]).with("heap.rule", "this is no rule");
+    assert_eq!(
+        claims(&without_smt(&folder, "heap.toml").ok()),
+        ["Bob if yc % 3 == 0", "Alice otherwise"]
+    );
+}
+
+#[test]
+fn periods_and_irregular_starts_are_read_off_the_table() {
+    for (amounts, shown) in
+        [(&[2, 5, 7][..], "% 22"), (&[2, 4, 7], "yc == 0"), (&[6, 9, 13, 17], "%")]
+    {
+        let folder = subtraction(amounts);
+        let rule = without_smt(&folder, "heap.toml").says(shown).ok();
+        assert_eq!(unclaimed(&folder, &rule, "heap.toml --turn alice --board 2x50000"), 0);
+    }
+}
+
+#[test]
+fn both_turns_and_the_depth() {
+    let folder = Folder::new();
+    let rule = without_smt(&folder, "nim --turn both --depth")
+        .says("turn both\n")
+        .says("Previous in 2 * ")
+        .ok();
+    assert_eq!(unclaimed(&folder, &rule, "nim --board 400x380"), 0);
+}
+
+#[test]
+fn the_rule_claims_nothing_outside_its_domain() {
+    let folder = Folder::new();
+    let rule = without_smt(&folder, "corner-knight --turn bob --where 'h == w or xc < 3'").ok();
+    let inside = "turn == Bob and (h == w or xc < 3)";
+    let boards = "corner-knight --board 400 --board 5..9x5..9";
+    assert_eq!(unclaimed(&folder, &rule, &format!("{boards} --where '{inside}'")), 0);
+    folder.run(&format!("verify {boards} --rule found.rule --where 'not ({inside})'")).exits(3);
+}
+
+#[test]
+fn a_parameter_is_fixed_or_swept_and_the_rule_says_which() {
+    let folder = Folder::new();
+    let fixed = without_smt(&folder, "one-two-k --set k=6").says("k == 6").ok();
+    let boards = "one-two-k --turn alice --board 1x20000";
+    assert_eq!(unclaimed(&folder, &fixed, &format!("{boards} --set k=6..7")), 20_000);
+    let swept = without_smt(&folder, "one-two-k --set k=3..12").says("yc % (k + 1)").ok();
+    assert_eq!(unclaimed(&folder, &swept, &format!("{boards} --set k=3..13")), 20_000);
+}
+
+#[test]
+fn a_game_without_a_linear_rule_gets_true_lemmas_in_time() {
+    let (folder, started) = (Folder::new(), Instant::now());
+    let ran = folder.run("discover wythoff --timeout 10").exits(3);
+    // Only a search that ignored the limit would take this long.
+    assert!(started.elapsed() < Duration::from_secs(50));
+    let lemmas = ran.says("no rule was found").says("does not mean that none exists").stdout;
+    // A busy machine may leave no time to check any.
+    if !lemmas.is_empty() {
+        assert!(lemmas.contains("Lemmas only") && lemmas.contains("% of the"), "{lemmas}");
+        assert!(unclaimed(&folder, &lemmas, "wythoff --turn alice --board 80") > 0);
+    }
+}
+
+#[test]
+fn no_time_or_no_position_is_undecided_and_prints_no_rule() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("discover --timeout 0.000001").exits(3).says("--timeout").stdout, "");
+    assert_eq!(folder.run("discover --where 'xa > h'").exits(3).says("no position").stdout, "");
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let folder = Folder::new();
+    folder.run("discover --where 'outcome == Draw'").refuses("`discover` is to find that");
+    folder.run("discover --where 'w / (xa - 1) > 0'").refuses("division by zero");
+    folder.run("discover one-two-k --set k=1..300").refuses("at most 256");
+    folder.run("discover --smt-solver no-such-z3").refuses("no-such-z3");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn found_rules_are_proved() {
+    let folder = Folder::new();
+    for game in ["eat-the-chip-stuck-loses", "king-duel"] {
+        let rule = folder
+            .run(&format!("discover {game} --timeout 600"))
+            .says("# Proved for every board size.")
+            .ok();
+        assert_eq!(unclaimed(&folder, &rule, &format!("{game} --turn alice {LARGE}")), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn the_prover_shows_what_the_tables_do_not_reach() {
+    let game = "[board]\norigin = 0\n[[chip]]\nname = 'c'\nowner = 'both'\nmoves = [{ by = [[0, -1]] }]\n\
+                [[end]]\nwhen = 'xc >= 300 and yc >= 900'\nwinner = 'draw'";
+    let folder = Folder::new().with("far.toml", game);
+    let ran = folder.run("discover far.toml --timeout 600");
+    // The rule that fits every small table is false, so it is either mended or not printed.
+    if ran.code == Some(0) {
+        assert_eq!(unclaimed(&folder, &ran.stdout, "far.toml --turn alice --board 400x1000"), 0);
+    } else {
+        let lemmas = ran.exits(3).stdout;
+        assert!(
+            lemmas.is_empty()
+                || unclaimed(&folder, &lemmas, "far.toml --turn alice --board 301x901") > 0
+        );
+    }
+}

@@ -1,0 +1,192 @@
+//! The claims that a rule may make: outcomes, and formulas for the depth.
+
+use std::sync::Mutex;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::domain::Domain;
+use super::examples::Examples;
+use super::learn::{form_cost, forms, number_cost};
+use super::set::Set;
+use super::sketch::{Count, Form, Label};
+use super::survey::Survey;
+use super::terms::Terms;
+use super::{Effort, tables};
+use crate::error::Result;
+use crate::game::{Board, Verdict};
+use crate::parallel::lock;
+use crate::position::{Outcome, Side};
+
+/// The search gives up on a depth that needs more formulas.
+const MOST_LABELS: usize = 60;
+/// The examples that choose one formula; their votes are counted in a byte.
+const VOTERS: usize = 150;
+
+/// The ways to name a winner, the commonest first. `Next` and `Previous` come in only for both
+/// turns, and stand alone where the two players are alike.
+pub fn winners(domain: &Domain, boards: &[Board], effort: &Effort) -> Result<Vec<Verdict>> {
+    // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
+    let counts = Mutex::new([[0u64; 3]; 2]);
+    let some: Vec<Board> = boards.iter().rev().step_by(4).cloned().collect();
+    tables::scan(domain, &some, effort, &|batch| {
+        let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
+        let more = Outcome::ALL.map(count);
+        lock(&counts)[batch.turn as usize]
+            .iter_mut()
+            .zip(more)
+            .for_each(|(count, more)| *count += more as u64);
+        Ok(())
+    })?;
+    let counts = *lock(&counts);
+    let mut winners = Outcome::ALL.map(Verdict::Fixed).to_vec();
+    if domain.selection.turn.is_none() {
+        let [[alice_first, bob_second, _], [alice_second, bob_first, _]] = counts;
+        if (alice_first, bob_second) == (bob_first, alice_second) {
+            winners.drain(..2);
+        }
+        winners.extend([Verdict::Next, Verdict::Previous]);
+    }
+    let count = |winner: Verdict| -> u64 {
+        Side::BOTH
+            .into_iter()
+            .map(|turn| counts[turn as usize][winner.outcome(turn) as usize])
+            .sum()
+    };
+    winners.sort_by_key(|&winner| std::cmp::Reverse(count(winner)));
+    Ok(winners)
+}
+
+/// Finds formulas that give the depths of examples.
+pub struct Counter {
+    /// Each with its cost, and with 0 for its offset.
+    shapes: Vec<(f32, Count)>,
+    winners: Vec<Verdict>,
+}
+
+impl Counter {
+    pub fn new(terms: &Terms, survey: &Survey, winners: Vec<Verdict>) -> Counter {
+        let periods =
+            survey.axes.iter().flat_map(|axis| &axis.periods).filter(|&&period| period <= 64);
+        let mut shapes =
+            vec![(0.0, Count { form: Form::default(), shift: 0, divisor: 1, scale: 1, offset: 0 })];
+        let is_small = terms.terms.len() < 8;
+        for form in forms(terms, if is_small { 4 } else { 2 }) {
+            let is_single = form.0.len() == 1;
+            let greatest = if is_small { 8 } else { 4 - form.0.len() as i32 / 3 * 2 };
+            let mut divisors: Vec<i32> =
+                (1..=greatest).chain(periods.clone().copied().filter(|_| is_single)).collect();
+            divisors.sort_unstable();
+            divisors.dedup();
+            let is_signed =
+                form.0.iter().any(|&(term, times)| times < 0 || terms.terms[term].floor.is_none());
+            for form in
+                [Some(form.clone()), is_signed.then(|| form.negated())].into_iter().flatten()
+            {
+                for &divisor in &divisors {
+                    for scale in 1..=if is_single { (2 * divisor).max(4) } else { 2 } {
+                        let cost = form_cost(&form, terms)
+                            + number_cost(divisor - 1) * 2.0
+                            + number_cost(scale - 1);
+                        let count =
+                            |shift| Count { form: form.clone(), shift, divisor, scale, offset: 0 };
+                        shapes.extend((0..divisor).map(|shift| (cost, count(shift))));
+                    }
+                }
+            }
+        }
+        Counter { shapes, winners }
+    }
+
+    /// Further labels, so that each example has one that is right for it. `None` if that takes too
+    /// many.
+    pub fn more_labels(
+        &self,
+        examples: &Examples,
+        known: &[Label],
+        rng: &mut Rng,
+        effort: &Effort,
+    ) -> Result<Option<Vec<Label>>> {
+        let all = Set::from_fn(examples.len(), |_| true);
+        let mut left = known.iter().fold(all, |left, label| &left - &examples.accepting(label));
+        let mut labels = Vec::new();
+        while !left.is_empty() {
+            effort.check_time()?;
+            if known.len() + labels.len() == MOST_LABELS {
+                return Ok(None);
+            }
+            // Many formulas fit the shallow positions by chance.
+            let mut voters = left.spread(4 * VOTERS, rng);
+            voters.sort_by_cached_key(|&index| {
+                examples.truths[index]
+                    .depth
+                    .map_or(i32::MIN, |depth| -depth.min(1000) * rng.i32(1..100))
+            });
+            voters.truncate(VOTERS);
+            let voters = examples.select(&voters);
+            let label = self.elect(&voters);
+            left = &left - &examples.accepting(&label);
+            labels.push(label);
+        }
+        let commonest = labels.iter().position(|label| label.winner == self.winners[0]);
+        if let Some(commonest) = commonest {
+            labels[..=commonest].rotate_right(1);
+        }
+        Ok(Some(labels))
+    }
+
+    /// The label that is right for the most voters, for its cost. It is right for one at least.
+    fn elect(&self, voters: &Examples) -> Label {
+        let support = |winner: Verdict| -> Vec<usize> {
+            let truths = voters.truths.iter().enumerate();
+            truths
+                .filter(|(_, truth)| winner.outcome(truth.turn) == truth.outcome)
+                .map(|(index, _)| index)
+                .collect()
+        };
+        let mut best = (0.0, Label { winner: self.winners[0], depth: None });
+        for &winner in &self.winners {
+            let (counted, endless): (Vec<_>, Vec<_>) = support(winner)
+                .into_iter()
+                .partition(|&index| voters.truths[index].depth.is_some());
+            let plain = (endless.len() as f32, Label { winner, depth: None });
+            let counted = self.best_count(&voters.select(&counted));
+            let counted =
+                counted.map(|(score, count)| (score, Label { winner, depth: Some(count) }));
+            for candidate in [plain].into_iter().chain(counted) {
+                best = if candidate.0 > best.0 { candidate } else { best };
+            }
+        }
+        best.1
+    }
+
+    fn best_count(&self, voters: &Examples) -> Option<(f32, Count)> {
+        const SPAN: i32 = 128;
+        let depths: Vec<i32> = voters.truths.iter().filter_map(|truth| truth.depth).collect();
+        let constant = Count { offset: *depths.first()?, ..self.shapes[0].1.clone() };
+        let best_of_form = |shapes: &[(f32, Count)]| {
+            let values = voters.values(&shapes[0].1.form);
+            let rated = |(cost, shape): &(f32, Count)| {
+                let mut votes = [0u8; SPAN as usize];
+                for (&value, depth) in values.iter().zip(&depths) {
+                    let slot = votes.get_mut((depth - shape.at(value) + SPAN / 2) as usize);
+                    slot.into_iter().for_each(|count| *count += 1);
+                }
+                let offsets = votes.into_iter().zip(-SPAN / 2..).filter(|&(count, _)| count > 0);
+                let score = |(count, offset)| {
+                    (f32::from(count) * 0.93f32.powf(cost + number_cost(offset)), offset)
+                };
+                let (score, offset) =
+                    offsets.max_by_key(|&(count, offset)| (count, -offset.abs())).map(score)?;
+                Some((score, Count { offset, ..shape.clone() }))
+            };
+            shapes.iter().filter_map(rated).min_by(|a, b| b.0.total_cmp(&a.0))
+        };
+        let best: Vec<_> = self
+            .shapes
+            .par_chunk_by(|a, b| a.1.form == b.1.form)
+            .filter_map(best_of_form)
+            .collect();
+        best.into_iter().chain([(0.01, constant)]).min_by(|a, b| b.0.total_cmp(&a.0))
+    }
+}

@@ -1,0 +1,305 @@
+//! A sketch as the text of a rule: like lines joined, and a `let` for each name that is used.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::domain::Domain;
+use super::sketch::{Feature, Label, Literal, Sketch};
+use super::terms::{Terms, mentions};
+use super::wording;
+
+/// Lines are joined only while they stay this narrow.
+const WIDTH: usize = 100;
+/// A domain whose condition is no longer than this is spelt out on each line.
+const LONGEST_UNNAMED: usize = 12;
+
+/// All of `common`, and one of `choices` if there are any.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Condition {
+    common: Vec<Literal>,
+    choices: Vec<Literal>,
+}
+
+/// Words the lines of one sketch.
+pub struct Writer {
+    pub terms: Terms,
+    /// The residues that are used so often as to have a name.
+    names: BTreeMap<Feature, String>,
+}
+
+impl Writer {
+    pub fn new(domain: &Domain, terms: &Terms, sketch: &Sketch) -> Writer {
+        let mut uses: BTreeMap<&Feature, usize> = BTreeMap::new();
+        for literal in sketch.lines.iter().flat_map(|line| &line.literals) {
+            *uses.entry(&literal.feature).or_default() += 1;
+        }
+        uses.retain(|feature, count| *count >= 4 && feature.modulus > Some(4));
+        let mut writer = Writer { terms: terms.clone(), names: BTreeMap::new() };
+        if let [feature] = Vec::from_iter(uses.into_keys())[..] {
+            let formula = wording::feature(terms, feature);
+            let name =
+                writer.terms.define(&domain.game, "phase", &formula, "the place in the period");
+            writer.names.insert(feature.clone(), name);
+        }
+        writer
+    }
+
+    fn condition(&self, condition: &Condition, is_alone: bool) -> String {
+        let word = |literal: &Literal| {
+            wording::literal(
+                &self.terms,
+                literal,
+                self.names.get(&literal.feature).map(String::as_str),
+            )
+        };
+        let mut parts: Vec<String> = condition.common.iter().map(word).collect();
+        let choices = condition.choices.iter().map(word).collect::<Vec<_>>().join(" or ");
+        match condition.choices.len() {
+            0 => (),
+            _ if parts.is_empty() && is_alone => parts.push(choices),
+            _ => parts.push(format!("({choices})")),
+        }
+        parts.join(" and ")
+    }
+
+    /// Each claim and its condition. With `is_alone`, nothing more will be joined to a condition.
+    pub fn claims<'s>(&self, sketch: &'s Sketch, is_alone: bool) -> Vec<(&'s Label, String)> {
+        let mut claims = Vec::new();
+        for run in sketch.lines.chunk_by(|a, b| a.label == b.label) {
+            let label = &run[0].label;
+            let cubes = run.iter().map(|line| self.in_reading_order(&line.literals)).collect();
+            let room = WIDTH.saturating_sub(
+                wording::label(&self.terms, label).len() + if is_alone { 4 } else { 16 },
+            );
+            let conditions = self.joined(cubes, room);
+            claims.extend(
+                conditions.iter().map(|condition| (label, self.condition(condition, is_alone))),
+            );
+        }
+        claims
+    }
+
+    /// With two bounds on one feature as an interval.
+    fn in_reading_order(&self, literals: &[Literal]) -> Vec<Literal> {
+        let mut literals = literals.to_vec();
+        literals.sort_by_key(|literal| {
+            (literal.feature.form.0.len(), literal.feature.clone(), literal.negated)
+        });
+        literals.dedup_by(|next, kept| {
+            let joins = next.feature == kept.feature && !next.negated && !kept.negated;
+            if joins {
+                kept.low = kept.low.max(next.low);
+                kept.high = kept.high.into_iter().chain(next.high).min();
+            }
+            joins
+        });
+        literals.iter().map(|literal| wording::normalised(&self.terms, literal)).collect()
+    }
+
+    /// Joins cubes that differ in one literal, the largest family first.
+    fn joined(&self, mut cubes: Vec<Vec<Literal>>, room: usize) -> Vec<Condition> {
+        let mut conditions = Vec::new();
+        loop {
+            let mut families: BTreeMap<Vec<Literal>, Vec<(Literal, usize)>> = BTreeMap::new();
+            for (index, cube) in cubes.iter().enumerate() {
+                for odd in 0..cube.len() {
+                    let mut common = cube.clone();
+                    let odd = common.remove(odd);
+                    families.entry(common).or_default().push((odd, index));
+                }
+            }
+            let fitting = |(common, mut members): (Vec<Literal>, Vec<(Literal, usize)>)| {
+                members.sort_by_key(|(odd, _)| (odd.feature.form.0.len(), odd.clone()));
+                let (mut condition, mut used) =
+                    (Condition { common, choices: Vec::new() }, Vec::new());
+                for (odd, index) in members {
+                    condition.choices.push(odd);
+                    if self.condition(&condition, true).len() > room {
+                        condition.choices.pop();
+                        break;
+                    }
+                    used.push(index);
+                }
+                (used.len() > 1).then_some((condition, used))
+            };
+            let families = families.into_iter().filter(|(_, members)| members.len() > 1);
+            let Some((condition, used)) =
+                families.filter_map(fitting).max_by_key(|(_, used)| used.len())
+            else {
+                break;
+            };
+            cubes = cubes
+                .into_iter()
+                .enumerate()
+                .filter(|(index, _)| !used.contains(index))
+                .map(|(_, cube)| cube)
+                .collect();
+            conditions.push(condition);
+        }
+        conditions
+            .extend(cubes.into_iter().map(|common| Condition { common, choices: Vec::new() }));
+        conditions.sort_by_cached_key(|Condition { common, choices }| {
+            [&common[..], &choices[..]].concat()
+        });
+        conditions
+    }
+}
+
+/// The whole rule, which claims nothing outside the domain.
+pub fn rule_text(domain: &Domain, terms: &Terms, sketch: &Sketch) -> String {
+    let mut writer = Writer::new(domain, terms, sketch);
+    let conditions = domain.conditions();
+    let has_choice = |text: &str| mentions(text, "or") || text.contains(['?', '|']);
+    let bracketed = |text: &String| match has_choice(text) && conditions.len() > 1 {
+        true => format!("({text})"),
+        false => text.clone(),
+    };
+    let guard = (!conditions.is_empty()).then(|| {
+        let formula = conditions.iter().map(bracketed).collect::<Vec<_>>().join(" and ");
+        match formula.len() <= LONGEST_UNNAMED && !has_choice(&formula) {
+            true => formula,
+            false => writer.terms.define(
+                &domain.game,
+                "covered",
+                &formula,
+                "the rule says nothing of other positions",
+            ),
+        }
+    });
+    let mut claims = String::new();
+    let lines = writer.claims(sketch, guard.is_none()).into_iter();
+    for (label, condition) in
+        lines.chain(sketch.otherwise.iter().map(|label| (label, String::new())))
+    {
+        let parts: Vec<&str> = guard
+            .iter()
+            .chain([&condition])
+            .map(String::as_str)
+            .filter(|part| !part.is_empty())
+            .collect();
+        let label = wording::label(terms, label);
+        let _ = match parts.is_empty() {
+            true if claims.is_empty() => writeln!(claims, "{label}"),
+            true => writeln!(claims, "{label} otherwise"),
+            false => writeln!(claims, "{label} if {}", parts.join(" and ")),
+        };
+    }
+    let needed = writer.terms.needed_by(&claims);
+    let mut text = String::new();
+    if domain.needs_both_turns() {
+        text.push_str("turn both\n");
+    }
+    let column = needed
+        .iter()
+        .map(|one| one.to_string().len())
+        .filter(|&length| length <= WIDTH / 2)
+        .max()
+        .unwrap_or(0);
+    for one in &needed {
+        let _ = match one.to_string() {
+            code if code.len() <= column => writeln!(text, "{code:column$}  # {}", one.meaning),
+            code => writeln!(text, "# {}: {}\n{code}", one.name, one.meaning),
+        };
+    }
+    text + if needed.is_empty() { "" } else { "\n" } + &claims
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::discover::sketch::{Count, Form, Line};
+    use crate::game::Verdict;
+    use crate::position::{Outcome, Position, Side};
+    use crate::rule::Rule;
+    use crate::table::Selection;
+    use crate::testing::{bundled, cases, on_board};
+
+    fn random_form(rng: &mut Rng) -> Form {
+        let first = rng.usize(..2);
+        let times = |rng: &mut Rng| [-3, -1, -1, 1, 2][rng.usize(..5)];
+        Form([(first, rng.i32(1..3)), (2, times(rng))][..rng.usize(1..=2)].to_vec())
+    }
+
+    fn random_literal(rng: &mut Rng) -> Literal {
+        let modulus = rng.bool().then(|| rng.i32(2..7));
+        let low = rng.i32(modulus.map_or(-6..6, |modulus| 0..modulus));
+        let high = modulus.map_or(i32::MAX, |modulus| modulus - 1).min(low + rng.i32(0..3).pow(2));
+        let (low, high, negated) = match rng.u8(..4) {
+            0 => (None, Some(high), false),
+            1 => (Some(low), None, false),
+            shape => (Some(low), Some(high), shape == 2),
+        };
+        Literal { feature: Feature { form: random_form(rng), modulus }, low, high, negated }
+    }
+
+    fn random_label(rng: &mut Rng) -> Label {
+        let divisor = rng.i32(1..4);
+        let form = if rng.bool() { random_form(rng) } else { random_form(rng).negated() };
+        let count = Count {
+            form,
+            shift: rng.i32(0..divisor),
+            divisor,
+            scale: rng.i32(1..3),
+            offset: rng.i32(-3..4),
+        };
+        Label {
+            winner: Verdict::Fixed(Outcome::ALL[rng.usize(..2)]),
+            depth: (rng.u8(..3) == 0).then_some(count),
+        }
+    }
+
+    #[test]
+    fn the_text_means_what_the_sketch_means() {
+        let game = bundled("corner-knight");
+        let selection = Selection { turn: Some(Side::Alice), filter: None };
+        let (domain, arena) =
+            (Domain::new(&game, selection, vec![Vec::new()]).unwrap(), on_board(&game, 7, 7));
+        let mut terms = Terms::default();
+        for (name, formula, floor) in
+            [("up", "xc - 1", Some(0)), ("slant", "xc - yc", None), ("back", "w - yc", Some(0))]
+        {
+            let name = terms.define(&game, name, formula, "a term");
+            terms.add(name, 1.0, None, floor);
+        }
+        for seed in 0..cases(400) {
+            let rng = &mut Rng::with_seed(seed);
+            let stock: Vec<Literal> = (0..5).map(|_| random_literal(rng)).collect();
+            let line = |_| {
+                let count = rng.usize(1..4);
+                Line {
+                    label: random_label(rng),
+                    literals: rng.choose_multiple(stock.iter().cloned(), count),
+                }
+            };
+            let sketch =
+                Sketch { lines: (0..6).map(line).collect(), otherwise: Some(random_label(rng)) };
+            let text = rule_text(&domain, &terms, &sketch);
+            let rule = Rule::parse(&game, "test", &text).unwrap();
+            for (x, y) in (1..=7).flat_map(|x| (1..=7).map(move |y| (x, y))) {
+                let values = [x - 1, x - y, 7 - y];
+                let sum =
+                    |form: &Form| form.0.iter().map(|&(term, times)| times * values[term]).sum();
+                let holds = |line: &&Line| {
+                    line.literals.iter().all(|one| one.holds(sum(&one.feature.form)))
+                };
+                let label = sketch
+                    .lines
+                    .iter()
+                    .find(holds)
+                    .map(|line| &line.label)
+                    .or(sketch.otherwise.as_ref())
+                    .unwrap();
+                let depth = label.depth.as_ref().map(|count| count.at(sum(&count.form)).into());
+                let position = Position::from_coordinates(Side::Alice, &[x.into(), y.into()]);
+                let claim = rule.claim(&arena, &position, true).unwrap().unwrap();
+                assert_eq!(
+                    (Verdict::Fixed(claim.outcome), claim.depth),
+                    (label.winner, depth),
+                    "at {x} {y}:\n{text}"
+                );
+            }
+        }
+    }
+}

@@ -215,16 +215,16 @@ impl Attempt<'_> {
         }))
     }
 
-    fn doubt(&self, Gap { duty, mut cause, open }: Gap) -> Result<Doubt> {
-        if cause == Cause::NoRank && self.session.time_left().is_zero() {
-            cause = Cause::TimedOut;
-        }
+    fn doubt(&self, Gap { duty, cause, open }: Gap) -> Result<Doubt> {
         let mut reason = in_words(&cause, &duty.to_string());
         if let (Cause::NotInductive, Some(open)) = (&cause, &open)
             && let Some((arena, position)) = self.session.least_example(&open.script)?
         {
             let (line, turn) = (arena.board.line(&position), position.turn);
             reason += &format!(", such as those that follow {line} with {turn} to move");
+        }
+        if cause != Cause::TimedOut && self.session.time_left().is_zero() {
+            reason += ". Time ran out too, so a longer --timeout may decide it";
         }
         Ok(Doubt { reason, open })
     }

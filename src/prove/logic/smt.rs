@@ -10,7 +10,7 @@ use crate::error::{Error, Result, bail, excerpt};
 use crate::process::{self, Ending, Finished};
 
 const MOST_OUTPUT: usize = 1 << 20;
-const VERSION_PATIENCE: Duration = Duration::from_secs(10);
+const VERSION_PATIENCE: Duration = Duration::from_secs(2);
 /// Each of these is quick on some quantified questions that the other never finishes, so they take
 /// turns, for slices of time that double. Without quantifiers, the first beats z3's default.
 const Z3_TACTICS: [&str; 2] = ["smt", "qsat"];

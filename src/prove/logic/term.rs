@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 /// The most terms in one question to the solver.
 const MAX_TERMS: usize = 400_000;
+/// The most that are built for it, counting those that are shared or folded away.
+const MAX_BUILT: usize = 10_000_000;
 
 /// A term's place in its [`Terms`]. Its parts come before it.
 pub(super) type Id = usize;
@@ -71,14 +73,15 @@ pub struct Terms {
     ids: RefCell<HashMap<Term, Id>>,
     /// By term: its least and greatest value, where its form shows them.
     bounds: RefCell<Vec<Option<(i128, i128)>>>,
+    built: Cell<usize>,
     nesting: Cell<u32>,
     spoilt: OnceCell<String>,
 }
 
 impl Terms {
     pub fn new() -> Terms {
-        let (list, ids, bounds, nesting, spoilt) = Default::default();
-        let terms = Terms { list, ids, bounds, nesting, spoilt };
+        let (list, ids, bounds, built, nesting, spoilt) = Default::default();
+        let terms = Terms { list, ids, bounds, built, nesting, spoilt };
         terms.intern(Term::All(Vec::new()));
         terms.intern(Term::Not(Bool::TRUE));
         terms
@@ -94,18 +97,19 @@ impl Terms {
 
     /// Spoils the store unless it has room for this many terms.
     pub fn has_room_for(&self, count: u128) -> bool {
-        if count > MAX_TERMS as u128 {
-            self.spoil(format!("the question for the solver has more than {MAX_TERMS} terms"));
+        if count > MAX_TERMS as u128 || self.built.get() > MAX_BUILT {
+            self.spoil("there are too many moves and lines to put to the solver");
         }
         self.why_spoilt().is_none()
     }
 
     fn intern(&self, term: Term) -> Id {
+        self.built.set(self.built.get() + 1);
+        self.has_room_for(self.list.borrow().len() as u128);
         if let Some(&id) = self.ids.borrow().get(&term) {
             return id;
         }
         let (id, bounds) = (self.list.borrow().len(), self.bounds_of(&term));
-        self.has_room_for(id as u128);
         self.bounds.borrow_mut().push(bounds);
         self.list.borrow_mut().push(term.clone());
         self.ids.borrow_mut().insert(term, id);

@@ -9,6 +9,7 @@ use crate::error::{Error, Result, bail};
 
 /// A file in progress is called `.NAME.XXXXXX.partial`.
 const PARTIAL: &str = ".partial";
+const CLEAR_LINE: &[u8] = b"\r\x1b[K";
 
 /// An unbuffered destination. If it is dropped before [`Output::finish`], an old file stays as it was.
 pub struct Output {
@@ -17,7 +18,9 @@ pub struct Output {
 }
 
 enum Sink {
-    Standard,
+    Standard {
+        shares_screen: bool,
+    },
     /// A device or a named pipe, which is written through.
     Special(File),
     Replacing {
@@ -30,7 +33,13 @@ enum Sink {
 
 impl Output {
     pub fn standard() -> Output {
-        Output { name: "to standard output".to_owned(), sink: Sink::Standard }
+        Self::standard_beside_progress(false)
+    }
+
+    /// If a progress bar `is_shown` on the same screen, each write first clears its line.
+    pub fn standard_beside_progress(is_shown: bool) -> Output {
+        let sink = Sink::Standard { shares_screen: is_shown && io::stdout().is_terminal() };
+        Output { name: "to standard output".to_owned(), sink }
     }
 
     /// Opens `path`, and makes its folder, so that a bad path shows before any long work.
@@ -53,7 +62,12 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.sink {
-            Sink::Standard => write_standard(bytes),
+            Sink::Standard { shares_screen } => {
+                if *shares_screen {
+                    let _ = io::stderr().write_all(CLEAR_LINE);
+                }
+                io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+            }
             Sink::Special(file) | Sink::Replacing { file, .. } => file.write_all(bytes),
         };
         written.map_err(|cause| self.failure(&cause))
@@ -94,15 +108,6 @@ impl Output {
     fn failure(&self, cause: &io::Error) -> Error {
         Error::io(format_args!("write {}", self.name), cause)
     }
-}
-
-/// On a terminal, this first clears the line that a progress bar may be on.
-fn write_standard(bytes: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    if stdout.is_terminal() && io::stderr().is_terminal() && !bytes.is_empty() {
-        io::stderr().write_all(b"\r\x1b[K")?;
-    }
-    stdout.write_all(bytes).and_then(|()| stdout.flush())
 }
 
 fn folder_of(path: &Path) -> &Path {

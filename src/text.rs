@@ -16,7 +16,7 @@ pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-/// Reads a file of at most `limit` bytes; `kind` says what it should hold.
+/// Reads a file of at most `limit` bytes; `kind` says what it should hold. Lines end in `\n`.
 pub fn read_file(path: &Path, kind: &str, limit: usize) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -24,8 +24,9 @@ pub fn read_file(path: &Path, kind: &str, limit: usize) -> Result<String> {
         .map_err(|cause| Error::io(format_args!("read the {kind} {}", path.display()), &cause))?;
     check_length(&path.display().to_string(), kind, bytes.len(), limit)?;
     // Windows' legacy code pages give one byte to a letter, and agree with Latin-1 on accents.
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|legacy| legacy.as_bytes().iter().map(|&byte| char::from(byte)).collect()))
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|legacy| legacy.as_bytes().iter().map(|&byte| char::from(byte)).collect());
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Refuses a text that is longer than `limit` bytes.

@@ -47,6 +47,10 @@ impl Bar {
         Bar { shown, started: Instant::now(), done: Mutex::new(0.0) }
     }
 
+    pub fn is_shown(&self) -> bool {
+        self.shown.is_some()
+    }
+
     /// A further `share` of the work is done.
     pub fn advance(&self, share: f64) {
         let Some(bar) = &self.shown else { return };

@@ -65,8 +65,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         summary: options.summary,
         gzip: options.gzip || folder.is_none() && out.is_some_and(options::is_gzip),
     };
-    let to_terminal = out.is_none() && std::io::stdout().is_terminal();
-    if to_terminal && tabulation.gzip {
+    if tabulation.gzip && out.is_none() && std::io::stdout().is_terminal() {
         bail!("compressed data is not written to a terminal; add --out, or leave out --gzip");
     }
     let bar = machine.bar("solving");
@@ -85,7 +84,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
             options::protect_inputs(path, &loaded, &[options.boards.map.as_deref()])?;
             Output::create(path)?
         }
-        None => Output::standard(),
+        None => Output::standard_beside_progress(bar.is_shown()),
     };
     tabulation.write(&boards, output, &progress).map(|()| Status::Done)
 }

@@ -18,7 +18,7 @@ const MAX_BATCH: i64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   chiplab verify --board 1..12x1..12
-  chiplab verify nim --rule 'Previous if xa == ya; Next otherwise' --json")]
+  chiplab verify nim --rule 'Previous if xc == yc; Next otherwise' --json")]
 pub struct Options {
     #[command(flatten)]
     game: GameOptions,

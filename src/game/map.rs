@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Mistake, Result, bail};
 use crate::position::{Bits, Size};
-use crate::text::{check_length, counted, read_file};
+use crate::text::{counted, read_file};
 
 const MAX_MAP_BYTES: usize = 64 << 20;
 
@@ -21,29 +21,33 @@ impl Map {
         Map::parse(&path.display().to_string(), &read_file(path, "map", MAX_MAP_BYTES)?)
     }
 
-    /// `#` is a wall and any other character is floor. Empty lines above and below are ignored.
+    /// `#` is a wall and any other character is floor. Blank lines above and below are ignored,
+    /// unless they are as long as the rows.
     pub fn parse(name: &str, text: &str) -> Result<Map> {
-        check_length(name, "map", text.len(), MAX_MAP_BYTES)?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let drawing = text.trim_matches('\n');
-        let Some(width) = drawing.lines().next().map(|row| row.chars().count()) else {
+        let rows = || text.split('\n');
+        let length = |row: &str| row.chars().count();
+        let is_blank = |row: &str| row.trim().is_empty();
+        let first = rows().find(|row| !is_blank(row));
+        let Some(width @ 1..) = first.map(length).or(rows().map(length).max()) else {
             bail!("the map {name} is empty; draw its rows with `.` for floor and `#` for walls");
         };
-        let (mut start, mut height) = (text.len() - text.trim_start_matches('\n').len(), 0);
-        for row in drawing.lines() {
-            let length = row.chars().count();
-            if length != width {
+        let is_margin = |row: &&str| is_blank(row) && length(row) != width;
+        let above = rows().take_while(is_margin).count();
+        let height = rows().count() - above - rows().rev().take_while(is_margin).count();
+        let mut start: usize = rows().take(above).map(|row| row.len() + 1).sum();
+        for row in rows().skip(above).take(height) {
+            if length(row) != width {
                 let message = format!(
                     "this row has {} and the first has {width}; make all rows equally long (a space is floor too)",
-                    counted(length as u64, "cell")
+                    counted(length(row) as u64, "cell")
                 );
-                return Err(Mistake::new(start..start + row.len(), message).shown_in(name, &text));
+                return Err(Mistake::new(start..start + row.len(), message).shown_in(name, text));
             }
-            (start, height) = (start + row.len() + 1, height + 1);
+            start += row.len() + 1;
         }
-        let size = Size::new(height, width as i64)?;
+        let size = Size::new(height as i64, width as i64)?;
         let mut walls = Bits::empty(size.area() as usize);
-        for (index, cell) in drawing.lines().flat_map(str::chars).enumerate() {
+        for (index, cell) in rows().skip(above).take(height).flat_map(str::chars).enumerate() {
             walls.set(index, cell == '#');
         }
         Ok(Map { size, walls })

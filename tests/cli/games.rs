@@ -80,6 +80,7 @@ fn files_saved_on_windows_just_work() {
         folder.run("tabulate g.toml --map map").ok() + &folder.run("verify g.toml --map map").ok()
     };
     assert_eq!(run(&windows), run(&str::to_owned));
+    assert_eq!(run(&|text| format!("{text} \n\n").replace('\n', "\r")), run(&str::to_owned));
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn every_way_to_save_a_table_gives_the_result_of_a_fresh_solve() {
         format!("\u{feff}{table}"),
         table.replace('\n', "\r\n"),
         table.replace('\n', "\r"),
+        format!("{table}# A comment, and a row taken out:\n#4,3,Alice,1,1,2,1,Bob,1\n"),
         table.trim_end().to_owned(),
         table.to_uppercase(),
         table.replace(",\n", ",NA\n"),
@@ -98,6 +99,7 @@ fn a_damaged_row_is_named_with_file_line_and_cause() {
     for (row, cause) in [
         ("4,3,Alice,1,x,2,1,Alice,1", "ya is `x`"),
         ("4,3,Alice,1,1.5,2,1,Alice,1", "whole number"),
+        ("#VALUE!,3,Alice,1,1,2,1,Alice,1", "h is `#VALUE!`"),
         ("4,3,Alice,1,1,2", "ends after 6 fields"),
         ("4,3,Alice,1,1,2,1,Alice,1,7", "more than 9 fields"),
         ("4,3,Alice,1,1,2,1,Alicia,1", "Alice, Bob or Draw"),

@@ -224,10 +224,14 @@ impl Columns {
             .filter(|&role| role != Role::Extra)
             .count()
             > self.coordinates;
-        let is_comment = fields
-            .clone()
-            .next()
-            .is_some_and(|first| first.starts_with(b"#") && !is_missing(first));
+        // A spreadsheet's `#VALUE!` at the start of a row is damage, and no comment.
+        let is_comment =
+            fields.clone().next().and_then(|it| it.strip_prefix(b"#")).is_some_and(|rest| {
+                let rest = rest.trim_ascii();
+                rest.is_empty()
+                    || integer(rest).is_some()
+                    || fields.clone().all(|it| outcome(it).is_none())
+            });
         if is_header || is_comment || fields.clone().all(<[u8]>::is_empty) {
             return Ok(false);
         }

@@ -17,7 +17,6 @@
 //! assert_eq!(example.claimed, Outcome::Draw);
 //! # Ok::<(), chiplab::Error>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod cleanup;

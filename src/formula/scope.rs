@@ -38,10 +38,6 @@ impl Scope {
         self.names.iter().find(|(known, _)| known == name).map(|&(_, var)| var)
     }
 
-    pub fn name(&self, var: Var) -> Option<&str> {
-        self.names.iter().find(|&&(_, known)| known == var).map(|(name, _)| name.as_str())
-    }
-
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(|(name, _)| name.as_str())
     }

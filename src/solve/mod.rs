@@ -26,7 +26,7 @@ pub use play::Play;
 pub use run::{ABSENT, Run, Tally};
 pub use shard::Shard;
 pub use shelf::Shelf;
-pub use solution::{Block, Solution};
+pub use solution::Solution;
 
 use crate::error::{Result, bail};
 use crate::game::Arena;

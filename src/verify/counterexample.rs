@@ -79,11 +79,6 @@ pub fn position_json(arena: &Arena, position: &Position) -> Map<String, Json> {
 }
 
 impl Counterexample {
-    /// The order in which counterexamples are preferred.
-    pub fn smallness(&self) -> impl Ord + '_ {
-        (self.arena.board.smallness(), self.position)
-    }
-
     pub fn place(&self) -> (&Arena, &Position) {
         (&self.arena, &self.position)
     }

@@ -135,7 +135,7 @@ pub enum Discovery {
 
 /// The error is for bad input, such as a formula of the game that has no value on some board.
 pub fn discover(domain: &Domain, effort: &Effort) -> Result<Discovery> {
-    let for_lemmas = (effort.time_left() / 8).min(Duration::from_secs(3));
+    let for_lemmas = (effort.time_left() / 6).min(Duration::from_secs(4));
     let plain = effort.with_depth(false).sparing(for_lemmas);
     let Some(ground) = plain.unless_late(Groundwork::new(domain, &plain).map(Some))? else {
         return Ok(Discovery::NoRule(None, Halt::OutOfTime));
@@ -148,8 +148,8 @@ pub fn discover(domain: &Domain, effort: &Effort) -> Result<Discovery> {
     };
     let Some(found) = settle(&mut search, domain, &plain, effort.solver.depth)? else {
         let (halt, effort) = (plain.halt(), effort.with_depth(false));
-        let lemmas = search.lemmas(&effort.sparing(effort.time_left() / 2), &effort);
-        return Ok(Discovery::NoRule(effort.unless_late(lemmas)?, halt));
+        let lemmas = search.lemmas(&effort.sparing(effort.time_left() / 2), &effort)?;
+        return Ok(Discovery::NoRule(lemmas, halt));
     };
     drop(search);
     if !effort.solver.depth {

@@ -10,9 +10,9 @@ use super::learn::{Learner, Pool};
 use super::periods::periodic_sketch;
 use super::sketch::{Label, Line, Sketch};
 use super::survey::Survey;
-use super::tables::{self, Report};
+
 use super::terms::Terms;
-use super::{Checked, Effort, Lemmas, tempo};
+use super::{Checked, Effort, Lemmas, tables, tempo};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::Board;
@@ -233,27 +233,34 @@ impl<'g> Search<'g> {
         Ok(!report.holds() && self.take_in(&report.missed(&boards, formulas)?, effort)?)
     }
 
-    /// The lines found by `finding` that hold on every table, which is checked by `checking`.
+    /// The lines that `finding` gives, less those that a table refutes. They are right for every
+    /// example, and `checking` takes them through as many whole tables as its time allows.
     pub fn lemmas(&mut self, finding: &Effort, checking: &Effort) -> Result<Option<Lemmas>> {
-        let domain = self.ground.domain;
+        let Groundwork { domain, formulas, .. } = self.ground;
         (finding.progress)("looking for lemmas");
-        let mut lines: Vec<Line> = self.learner.lemmas(finding)?;
-        let mut boards = tables::fresh_boards(domain, &self.fitted, 0, checking);
-        boards.extend_from_slice(&self.fitted);
-        while !lines.is_empty() {
-            lines.sort_by_key(|line| {
-                self.learner.labels().iter().position(|label| *label == line.label)
-            });
+        let mut lines: Vec<Line> = self.learner.lemmas(finding);
+        lines.sort_by_key(|line| {
+            self.learner.labels().iter().position(|label| *label == line.label)
+        });
+        self.add_boards(&tables::fresh_boards(domain, &self.fitted, 0, checking));
+        'anew: while !lines.is_empty() {
             let rule = self.ground.rule(&Sketch { lines: lines.clone(), otherwise: None })?;
-            let report: Report = tables::check(domain, &boards, &rule, checking)?;
-            if report.holds() {
-                let Report { positions, claimed, .. } = report;
-                return Ok(Some(Lemmas { rule, positions, claimed, boards: boards.len() }));
+            let mut lemmas = Lemmas { rule, boards: 0, positions: 0, claimed: 0 };
+            for boards in tables::stages(domain, &self.fitted) {
+                let report = tables::check(domain, boards, &lemmas.rule, checking);
+                let Some(report) = checking.unless_late(report.map(Some))? else { break };
+                if !report.holds() {
+                    let misses = report.missed(boards, formulas)?;
+                    lines.retain(|line| {
+                        !misses.refute(&Sketch { lines: vec![line.clone()], otherwise: None })
+                    });
+                    continue 'anew;
+                }
+                lemmas.boards += boards.len();
+                lemmas.positions += report.positions;
+                lemmas.claimed += report.claimed;
             }
-            let misses = report.missed(&boards, &self.ground.formulas)?;
-            lines.retain(|line| {
-                !misses.refute(&Sketch { lines: vec![line.clone()], otherwise: None })
-            });
+            return Ok((lemmas.claimed > 0).then_some(lemmas));
         }
         Ok(None)
     }

@@ -28,6 +28,11 @@ impl Face {
     pub fn new(study: &Study, test: Test) -> Face {
         Face { test, passing: study.passing(test).into() }
     }
+
+    /// Where its feature is in use anyway.
+    pub fn cost(&self, study: &Study) -> f32 {
+        REUSE * study.pool.costs[self.test.feature] + self.test.own_cost(&study.pool)
+    }
 }
 
 /// The members of `set` that pass every face.

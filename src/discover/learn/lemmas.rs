@@ -1,5 +1,7 @@
 //! What can be said when no whole rule was found.
 
+use std::sync::Arc;
+
 use super::Learner;
 use super::cube::LINE_COST;
 use super::list::Row;
@@ -7,7 +9,6 @@ use super::revise::Reviser;
 use crate::discover::Effort;
 use crate::discover::set::Set;
 use crate::discover::sketch::Line;
-use crate::error::Result;
 
 const MOST_LEMMAS: usize = 8;
 /// A lemma that costs more is not worth reading.
@@ -15,7 +16,7 @@ const GREATEST_COST: f32 = LINE_COST + 24.0;
 
 impl Learner {
     /// Lines that are each right for every example, and between them cover as many as they can.
-    pub fn lemmas(&mut self, effort: &Effort) -> Result<Vec<Line>> {
+    pub fn lemmas(&mut self, effort: &Effort) -> Vec<Line> {
         const SEEDS: usize = 12;
         const ATTEMPTS: usize = 5 * MOST_LEMMAS;
         // The study is mostly exceptions, and coverage is to be judged on ordinary positions.
@@ -23,7 +24,7 @@ impl Learner {
         let ordinary = self.corpus.all.spread(2000, &mut self.rng);
         self.take_in(&ordinary);
         let ordinary = first_ordinary..self.study.examples.len();
-        let mut found: Vec<std::sync::Arc<Row>> = Vec::new();
+        let mut found: Vec<Arc<Row>> = Vec::new();
         for _ in 0..ATTEMPTS {
             if found.len() == MOST_LEMMAS || effort.check_time().is_err() {
                 break;
@@ -50,6 +51,6 @@ impl Learner {
                 misses => self.take_in(&misses),
             }
         }
-        Ok(found.iter().map(|row| self.line(row)).collect())
+        found.iter().map(|row| self.line(row)).collect()
     }
 }

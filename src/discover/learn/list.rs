@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::SHORT;
 use super::cube::{Face, LINE_COST, REUSE, inside};
 use super::study::Study;
 use crate::discover::set::Set;
@@ -29,10 +30,7 @@ impl Row {
     }
 
     pub fn cost(&self, study: &Study) -> f32 {
-        let price = |face: &Face| {
-            REUSE * study.pool.costs[face.test.feature] + face.test.own_cost(&study.pool)
-        };
-        LINE_COST + self.faces.iter().map(price).sum::<f32>()
+        LINE_COST + self.faces.iter().map(|face| face.cost(study)).sum::<f32>()
     }
 }
 
@@ -62,10 +60,29 @@ impl List {
         let labels: BTreeSet<usize> = self.rows.iter().map(|row| row.label).collect();
         // The commonest outcome has to be what is left over.
         let misses_the_default = self.reaching(study, self.rows.len()).is_empty();
-        self.rows.iter().map(|row| row.cost(study)).sum::<f32>()
+        (0..self.rows.len()).map(|place| self.cost_in_print(study, place)).sum::<f32>()
             + features.iter().map(|&feature| (1.0 - REUSE) * pool.costs[feature]).sum::<f32>()
             + TERM_COST * (terms.len() + labels.len()) as f32
             + 50.0 * f32::from(misses_the_default)
+    }
+
+    /// A row that can join an earlier one with `or` costs less, and one that only carves an
+    /// exception for the last line costs more.
+    fn cost_in_print(&self, study: &Study, place: usize) -> f32 {
+        let row = &self.rows[place];
+        let odd_face = |other: &Arc<Row>| {
+            let mut odd =
+                row.faces.iter().filter(|own| other.faces.iter().all(|face| face.test != own.test));
+            odd.next().filter(|_| odd.next().is_none() && other.faces.len() == row.faces.len())
+        };
+        let earlier = self.rows[..place].iter().rev().take(SHORT);
+        let neighbours =
+            earlier.take_while(|other| other.label == row.label || !other.holds.meets(&row.holds));
+        match neighbours.filter(|other| other.label == row.label).find_map(odd_face) {
+            Some(odd) => 0.7 * (odd.cost(study) + 1.0) + 0.3 * row.cost(study),
+            None if row.label == 0 && row.faces.len() > 1 => row.cost(study) + 1.5,
+            None => row.cost(study),
+        }
     }
 
     /// The examples that no row before `place` catches.

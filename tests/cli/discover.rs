@@ -107,15 +107,18 @@ fn a_parameter_is_fixed_or_swept_and_the_rule_says_which() {
 }
 
 #[test]
-fn a_game_without_a_linear_rule_gets_true_lemmas() {
-    let folder = Folder::new();
-    let ran = folder.run("discover wythoff --timeout 8").exits(3);
-    let lemmas = ran.says("no rule was found").says("does not mean that none exists").stdout;
-    // A busy machine may leave no time to check any.
-    if !lemmas.is_empty() {
-        assert!(lemmas.contains("Lemmas only") && lemmas.contains("% of the"), "{lemmas}");
-        assert!(unclaimed(&folder, &lemmas, "wythoff --turn alice --board 80") > 0);
-    }
+fn a_search_that_runs_out_offers_true_lemmas() {
+    let folder = subtraction(&[1, 2]);
+    let squares = "[[end]]\nwhen = 'yc > 120 and isqrt(yc) * isqrt(yc) == yc'\nwinner = 'previous'";
+    folder.write("heap.toml", format!("{}\n{squares}", folder.read("heap.toml")));
+    let ran = without_smt(&folder, "heap.toml").exits(3).says("does not mean that none exists");
+    let lemmas = ran.says("# Lemmas only").says("% of the").stdout;
+    assert!(unclaimed(&folder, &lemmas, "heap.toml --turn alice --board 1x40000") > 0);
+}
+
+#[test]
+fn the_golden_ratio_is_not_mistaken_for_a_fraction() {
+    Folder::new().run("discover wythoff --timeout 5").exits(3).says("no rule was found");
 }
 
 #[test]

@@ -11,8 +11,14 @@ use crate::solve::{Boards, Solver};
 use crate::table::{Given, Queries, Selection, Source, TableFile};
 use crate::verify::{Check, Claimant, Judge};
 
-const SOLVER: Solver =
-    Solver { depth: true, grundy: false, plain: false, memory: 64 << 20, parallel: false };
+const SOLVER: Solver = Solver {
+    depth: true,
+    grundy: false,
+    plain: false,
+    memory: 64 << 20,
+    beside: 0,
+    parallel: false,
+};
 
 static GAME: LazyLock<Arc<Game>> =
     LazyLock::new(|| catalogue::load("eat-the-chip".as_ref()).expect("it is bundled").game);

@@ -147,7 +147,7 @@ impl BoardOptions {
                 Fallback::UpToGameSize => game.size.and_smaller()?,
             })?;
         }
-        Ok(Boards { game: game.clone(), boards: sweep.boards(map.as_ref()), solver })
+        Ok(Boards::new(game, sweep.boards(map.as_ref()), solver))
     }
 
     /// The `table` if there is one, and else the boards to solve.

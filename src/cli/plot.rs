@@ -104,9 +104,9 @@ pub struct Prepared {
 impl Prepared {
     pub fn draw(&self, machine: &Machine) -> Result<Drawn> {
         let output = self.out.as_deref().map_or(Ok(Output::standard()), Output::create)?;
-        let (bar, memory) = (machine.bar("plotting"), machine.solver().memory);
+        let (bar, solver) = (machine.bar("plotting"), machine.solver());
         let counted =
-            self.plot.count(&self.source, self.format, memory, &|share| bar.advance(share))?;
+            self.plot.count(&self.source, self.format, solver, &|share| bar.advance(share))?;
         drop(bar);
         counted.write(output)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Board, End, Game, Meeting};
 use crate::error::{Result, bail};
 use crate::formula::{BatchEvaluator, Formula, Input, Interval, Var};
-use crate::position::{Bits, Cell, Grid, Layout, Outcome, Position, Side, Vector};
+use crate::position::{Bits, Cell, Grid, Layout, Outcome, Position, Side, Vector, ones};
 
 /// One direction in which one chip can go.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,8 +17,8 @@ pub struct Ray {
     pub reach: i64,
     pub jump: bool,
     only: Option<Arc<Formula>>,
-    /// The multiples that `only` allows, once surveyed.
-    playable: Option<Arc<Bits>>,
+    /// The multiples that `only` allows, as a set and as a list, once surveyed.
+    playable: Option<Arc<(Bits, Vec<u32>)>>,
 }
 
 impl Ray {
@@ -88,7 +88,8 @@ impl Arena {
             for n in 1..=ray.reach {
                 playable.set(n as usize, self.is_playable(ray, n)?);
             }
-            ray.playable = Some(playable.into());
+            let listed = ones(playable.words()).map(|n| n as u32).collect();
+            ray.playable = Some((playable, listed).into());
         }
         Ok(arena)
     }
@@ -99,7 +100,7 @@ impl Arena {
         let mut floor = Bits::empty(area);
         floor.insert_range(0..area);
         if let Some(map) = &self.board.map {
-            crate::position::ones(map.walls.words()).for_each(|wall| floor.set(wall, false));
+            ones(map.walls.words()).for_each(|wall| floor.set(wall, false));
         }
         let Some(walls) = &self.game.walls else { return Ok(floor) };
         let mut evaluator = BatchEvaluator::new(walls);
@@ -174,13 +175,21 @@ impl Arena {
     pub fn is_playable(&self, ray: &Ray, n: i64) -> Result<bool> {
         let Some(only) = &ray.only else { return Ok(true) };
         if let Some(playable) = &ray.playable {
-            return Ok(playable.contains(n as usize));
+            return Ok(playable.0.contains(n as usize));
         }
         let value =
             only.eval(|var| if var == Var::Multiple { n } else { self.board.value_of(var) });
         Ok(value.map_err(|fault| {
             fault.explain(only, format_args!("n = {n} on board {}", self.describe()))
         })? != 0)
+    }
+
+    /// Where a ray with an `only` can end, if no wall and no chip can be in its way. The multiples
+    /// may be far fewer than the cells that it crosses.
+    pub fn landings(&self, ray: &Ray, from: Cell) -> Option<impl Iterator<Item = Cell>> {
+        let is_clear = !self.may_have_walls() && (ray.jump || self.chips() == 1);
+        let (_, multiples) = ray.playable.as_deref().filter(|_| is_clear)?;
+        Some(multiples.iter().map_while(move |&n| self.grid.step(from, ray.by.times(n.into()))))
     }
 
     /// The value of a formula of [`Game::position_scope`].

@@ -24,14 +24,8 @@ pub fn groups(
     limits: Limits,
     progress: Progress,
 ) -> Result<(Store, Coverage)> {
-    refuse_early(plot, source, limits)?;
-    let mut needs = plot.requires();
-    if let Show::Errors(rule) = &plot.show {
-        needs.depth |= rule.claims_depth();
-        needs.grundy |= rule.claims_grundy();
-    }
     let (store, counters) = (Mutex::new(Store::default()), PerThread::default());
-    let coverage = source.scan(&plot.selection, needs, progress, &|batch| {
+    let coverage = source.scan(&plot.selection, plot.needs(), progress, &|batch| {
         counters.with(|| Counter::new(plot, limits), |counter| counter.count(batch, &store))
     })?;
     counters.into_values().try_for_each(|mut counter| counter.empty_into(&store))?;
@@ -39,7 +33,7 @@ pub fn groups(
 }
 
 /// Refuses what shows without solving anything.
-fn refuse_early(plot: &Plot, source: &Source, limits: Limits) -> Result<()> {
+pub fn refuse_early(plot: &Plot, source: &Source, limits: Limits) -> Result<()> {
     let Source::Solve(boards) = source else { return Ok(()) };
     limits.check_panels(boards.boards.len())?;
     if plot.board_view().is_some() && plot.selection.filter.is_none() && boards.game.walls.is_none()

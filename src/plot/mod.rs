@@ -32,7 +32,7 @@ use crate::formula::{Formula, Node, Var};
 use crate::game::Game;
 use crate::output::Output;
 use crate::rule::Rule;
-use crate::solve::Progress;
+use crate::solve::{Progress, Solver};
 use crate::table::{Coverage, Needs, Selection, Source};
 use chart::Chart;
 use store::{Limits, Store};
@@ -111,9 +111,13 @@ impl Counted<'_> {
     pub fn write(self, mut output: Output) -> Result<Drawn> {
         let Counted { plot, game, format, limits, store, coverage } = self;
         let chart = Chart::new(plot, game, &store, &coverage.boards, limits)?;
+        let scene = |size| {
+            let scene = page::lay_out(&chart, size)?;
+            limits.check_picture(scene.size, &store).map(|()| scene)
+        };
         match format {
-            Format::Png(size) => output.write(&png::encode(&page::lay_out(&chart, size)?)?)?,
-            Format::Svg(size) => output.write(&svg::encode(&page::lay_out(&chart, size)?)?)?,
+            Format::Png(size) => output.write(&png::encode(&scene(size)?)?)?,
+            Format::Svg(size) => output.write(&svg::encode(&scene(size)?)?)?,
             Format::Csv => csv::write(&chart, &mut output)?,
             Format::Text(terminal) => output.write(terminal.draw(&chart)?.as_bytes())?,
         }
@@ -123,15 +127,17 @@ impl Counted<'_> {
 }
 
 impl Plot {
-    /// Counts the source's positions into groups, which may take `memory` bytes.
+    /// Counts the source's positions into groups, within the memory that `solver` allows.
     pub fn count<'p>(
         &'p self,
         source: &'p Source,
         format: Format,
-        memory: u128,
+        solver: Solver,
         progress: Progress,
     ) -> Result<Counted<'p>> {
-        let limits = Limits::new(!matches!(format, Format::Csv), memory);
+        let limits = |memory| Limits::new(!matches!(format, Format::Csv), memory);
+        count::refuse_early(self, source, limits(solver.memory))?;
+        let limits = limits(source.spare_memory(&self.selection, self.needs(), solver)?);
         let (store, coverage) = count::groups(self, source, limits, progress)?;
         Ok(Counted { plot: self, game: source.game(), format, limits, store, coverage })
     }
@@ -147,6 +153,12 @@ impl Plot {
             depth: matches!(self.show, Show::Depth) || uses(Var::Depth),
             grundy: matches!(self.show, Show::Grundy) || uses(Var::Grundy),
         }
+    }
+
+    fn needs(&self) -> Needs {
+        let Needs { depth, grundy } = self.requires();
+        let Show::Errors(rule) = &self.show else { return Needs { depth, grundy } };
+        Needs { depth: depth || rule.claims_depth(), grundy: grundy || rule.claims_grundy() }
     }
 
     fn board_view(&self) -> Option<BoardView> {

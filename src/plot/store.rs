@@ -17,20 +17,20 @@ const MAX_BYTES: u128 = 512 << 20;
 /// What the map and the allocator add to a strip's packed groups, and what a panel takes.
 const STRIP_BYTES: usize = 128;
 const PANEL_BYTES: usize = 1024;
+/// Its ink, its colour, and its share of the encoded file.
+const PIXEL_BYTES: u128 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     panels: usize,
-    bytes: u128,
+    /// For the groups and the picture together.
+    memory: u128,
 }
 
 impl Limits {
     /// Only what `is_drawn` has a limit on panels.
     pub fn new(is_drawn: bool, memory: u128) -> Self {
-        Self {
-            panels: if is_drawn { MAX_PANELS } else { usize::MAX },
-            bytes: memory.min(MAX_BYTES),
-        }
+        Self { panels: if is_drawn { MAX_PANELS } else { usize::MAX }, memory }
     }
 
     pub fn check_panels(self, panels: usize) -> Result<()> {
@@ -43,10 +43,25 @@ impl Limits {
         Ok(())
     }
 
+    pub fn check_picture(self, (width, height): (i32, i32), store: &Store) -> Result<()> {
+        let needed = PIXEL_BYTES * width as u128 * height as u128 + store.bytes() as u128;
+        if needed > self.memory {
+            bail!(
+                "a picture of {width}x{height} pixels needs {} of memory, and {} is left; use a smaller --size, or allow more with --max-memory",
+                bytes(needed),
+                bytes(self.memory)
+            );
+        }
+        Ok(())
+    }
+
     pub fn check_groups(self, groups: u128, taken: usize) -> Result<()> {
         let limit = match () {
             () if groups > MAX_GROUPS => grouped(MAX_GROUPS),
-            () if taken as u128 > self.bytes => format!("{} of them", bytes(self.bytes)),
+            () if taken as u128 > MAX_BYTES => format!("{} of them", bytes(MAX_BYTES)),
+            () if taken as u128 > self.memory => {
+                format!("the {} that --max-memory leaves for them", bytes(self.memory))
+            }
             () => return Ok(()),
         };
         bail!(
@@ -143,7 +158,11 @@ impl Store {
         let spans = &mut self.panels.entry(key.panel).or_default().spans;
         *spans = Span::hulls(*spans, Some([Span::at(key.row), Span { low, high }]));
         limits.check_panels(self.panels.len())?;
-        limits.check_groups(self.count, self.strip_bytes + self.panels.len() * PANEL_BYTES)
+        limits.check_groups(self.count, self.bytes())
+    }
+
+    fn bytes(&self) -> usize {
+        self.strip_bytes + self.panels.len() * PANEL_BYTES
     }
 
     /// A panel's groups that are not empty, ascending, each with its row and column.

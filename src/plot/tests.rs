@@ -115,7 +115,7 @@ fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
 
 fn assert_groups_are_plain(arena: &Arena, plot: &Plot, seed: u64) {
     let source = source(arena);
-    let store = plot.count(&source, Format::Csv, u128::MAX, &|_| ()).unwrap().store;
+    let store = plot.count(&source, Format::Csv, crate::testing::solver(), &|_| ()).unwrap().store;
     let in_panel = |&key: &store::PanelKey| {
         store.groups(key).map(move |([row, col], group)| ([key.facet, row, col], group))
     };
@@ -215,7 +215,8 @@ fn no_label_is_clipped_or_overlaps() {
     for seed in 0..cases(160) {
         let ((arena, plot), mut rng) = (random_plot(seed), Rng::with_seed(!seed));
         let source = source(&arena);
-        let counted = plot.count(&source, Format::Png(None), u128::MAX, &|_| ()).unwrap();
+        let counted =
+            plot.count(&source, Format::Png(None), crate::testing::solver(), &|_| ()).unwrap();
         let Counted { game, store, coverage, limits, .. } = &counted;
         let chart = Chart::new(&plot, game, store, &coverage.boards, *limits).unwrap();
         assert_tidy(&page::lay_out(&chart, None).unwrap(), seed);

@@ -33,6 +33,13 @@ pub struct Job<'a> {
 }
 
 impl Boards {
+    /// Counts the list of boards, of which a run may hold a few copies, against the memory.
+    pub fn new(game: &Arc<Game>, boards: Vec<Board>, mut solver: Solver) -> Self {
+        solver.beside +=
+            (4 * boards.len() * (size_of::<Board>() + 32 + 8 * game.params.len())) as u128;
+        Self { game: game.clone(), boards, solver }
+    }
+
     /// Roughly the work of solving a board.
     pub fn cost(&self, board: &Board) -> u128 {
         Layout::places(&self.game.grid(board.size), self.game.chips.len())
@@ -42,12 +49,12 @@ impl Boards {
         Arena::new(&self.game, board.clone())
     }
 
-    /// Refuses a sweep in which any board cannot be solved, naming the largest.
-    pub fn check(&self, usage: Usage) -> Result<()> {
-        self.boards
-            .iter()
-            .rev()
-            .try_for_each(|board| self.solver.check(&self.arena(board)?, usage).map(drop))
+    /// Refuses a sweep in which any board cannot be solved, naming the largest, and otherwise gives
+    /// the bytes that are always left.
+    pub fn check(&self, usage: Usage) -> Result<u128> {
+        self.boards.iter().rev().try_fold(self.solver.memory, |least, board| {
+            Ok(least.min(self.solver.check(&self.arena(board)?, usage)?))
+        })
     }
 
     /// Splits the sweep into stretches, each with whether its boards go side by side.
@@ -70,8 +77,9 @@ impl Boards {
 
     /// The solver for a board that shares the machine with others.
     fn sharing_solver(&self) -> Solver {
-        let memory = self.solver.memory / rayon::current_num_threads() as u128;
-        Solver { parallel: false, memory, ..self.solver }
+        let [memory, beside] = [self.solver.memory, self.solver.beside]
+            .map(|bytes| bytes / rayon::current_num_threads() as u128);
+        Solver { parallel: false, memory, beside, ..self.solver }
     }
 
     /// The sum of the boards' costs.

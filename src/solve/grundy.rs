@@ -126,6 +126,10 @@ fn by_rows(arena: &Arena, order: CellOrder) -> Result<Vec<u32>> {
             return Ok(());
         }
         for (ray, Lines(lines)) in rays.iter().zip(&mut lines) {
+            if let Some(landings) = arena.landings(ray, cell) {
+                landings.for_each(|next| seen.insert(values[grid.index(next)]));
+                continue;
+            }
             if lines.is_empty() {
                 let path = std::iter::successors(step(cell, ray), |&cell| step(cell, ray));
                 for (n, next) in (1..=ray.reach).zip(path) {

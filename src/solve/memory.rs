@@ -8,7 +8,7 @@ use super::tuned::Method;
 use super::{Solver, Usage, grundy, plain};
 use crate::error::{Result, bail};
 use crate::game::{Arena, Board};
-use crate::position::Size;
+use crate::position::{Side, Size};
 use crate::text::{bytes, grouped};
 
 /// The program itself.
@@ -21,7 +21,12 @@ const MAX_CELLS: u128 = i32::MAX as u128;
 impl Solver {
     /// An upper bound on the process's peak, in bytes; `None` if the board is too large to index.
     pub fn estimate(&self, arena: &Arena, usage: Usage) -> Option<u128> {
-        Some(PROGRAM + self.threads() * THREAD + self.table_bytes(arena, usage)?)
+        Some(self.overhead() + self.table_bytes(arena, usage)?)
+    }
+
+    /// The part of that which is needed whatever the board.
+    pub fn overhead(&self) -> u128 {
+        PROGRAM + self.threads() * THREAD + self.beside
     }
 
     fn threads(&self) -> u128 {
@@ -40,7 +45,9 @@ impl Solver {
             false => Method::of(arena, self).memory(arena, self, streams, self.threads()),
         };
         let grundy = if self.grundy { grundy::memory(arena, self.plain) } else { 0 };
-        let survey = area / 8 * (2 + arena.rays(crate::Side::Alice).len().min(8) as u128 / 8);
+        let rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
+        let multiples = rays.filter(|ray| !ray.is_unbroken()).map(|ray| 9 * ray.reach as u128);
+        let survey = area / 4 + multiples.sum::<u128>();
         Some(survey + solver + grundy)
     }
 }

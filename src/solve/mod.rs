@@ -48,6 +48,8 @@ pub struct Solver {
     pub plain: bool,
     /// The most bytes that the whole process may hold.
     pub memory: u128,
+    /// What the rest of the run needs of those, if that is much.
+    pub beside: u128,
     /// Use all of rayon's threads on one board.
     pub parallel: bool,
 }
@@ -69,6 +71,7 @@ impl Solver {
             grundy: false,
             plain: false,
             memory: available_memory(),
+            beside: 0,
             parallel: true,
         }
     }

@@ -29,6 +29,19 @@ impl Source {
         }
     }
 
+    /// The bytes that a scan leaves of what `solver` allows, or the refusal if it would not fit.
+    pub fn spare_memory(
+        &self,
+        selection: &Selection,
+        needs: Needs,
+        solver: Solver,
+    ) -> Result<u128> {
+        match self {
+            Source::Solve(boards) => serving(boards, selection, needs).check(Usage::Stream),
+            Source::File(_) => Ok(solver.memory.saturating_sub(solver.overhead())),
+        }
+    }
+
     /// Shows `visit` each selected position once, from any thread and in any order. It must not
     /// use rayon. A file may lack what `needs` asks for, which its batches show.
     pub fn scan(

@@ -86,3 +86,16 @@ fn the_largest_board_that_is_said_to_fit_does() {
         confined(&Folder::new(), &format!("{job} {size}")).exits(0);
     }
 }
+
+#[test]
+fn max_memory_counts_more_than_the_solver() {
+    for options in [
+        "tabulate one-two-k --board 1x3 --set k=1..500000 --summary",
+        "verify --program true --batch 1000000",
+        "plot --size 6000x6000 --out p.png",
+        "plot wythoff --board 3000 --show depth --out p.csv",
+    ] {
+        let script = format!("chiplab {options} --threads 2 --max-memory 80M");
+        confined(&Folder::new(), &script).refuses("--max-memory");
+    }
+}

@@ -165,6 +165,9 @@ fn goes_past(terrain: &Terrain, site: &Site, ray: &Ray, lane: usize) -> bool {
 #[inline(never)]
 fn walk<S: Score>(terrain: &Terrain, site: &Site, ray: &Ray, cell: Cell, offers: &[S]) -> S {
     let (grid, mut best) = (&terrain.layout.grid, S::zero());
+    if let Some(landings) = terrain.arena.landings(ray, cell) {
+        return landings.map(|next| offers[grid.index(next)]).fold(best, S::max);
+    }
     let path = std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
     for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
         if terrain.arena.is_playable(ray, n).is_ok_and(|playable| playable) {

@@ -35,6 +35,8 @@ impl Check<'_> {
         let mut examiner = Examiner { program, mismatches, found, waiting, arena, wrong_in };
         let mut source = self.source.clone();
         if let Source::Solve(boards) = &mut source {
+            // The waiting questions may take twice their room, and more as copies and as text.
+            boards.solver.beside += (4 * size_of::<Question>() * most_waiting(program)) as u128;
             boards.boards.sort_by(|one, other| one.smallness().cmp(&other.smallness()));
         }
         let visit = &mut |batch: &Batch| examiner.take(batch);
@@ -86,8 +88,7 @@ impl Examiner<'_> {
             position: batch.position(lane),
             actual: batch.value(lane).outcome,
         }));
-        let per_thread = self.program.batch.unwrap_or(0).max(4 * MOST_LINES);
-        if self.waiting.len() > per_thread * rayon::current_num_threads() {
+        if self.waiting.len() > most_waiting(self.program) {
             self.ask_waiting(false)?;
         }
         Ok(())
@@ -174,6 +175,11 @@ impl Examiner<'_> {
         }
         Ok(())
     }
+}
+
+/// Enough questions to keep every thread busy.
+fn most_waiting(program: &Program) -> usize {
+    program.batch.unwrap_or(0).max(4 * MOST_LINES) * rayon::current_num_threads()
 }
 
 fn counterexample(question: &Question, answer: Option<Outcome>) -> Counterexample {

@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::output::Output;
 use crate::parallel::lock;
 
-/// Writes a line to standard error, which may be closed.
+/// Writes a line to standard error, which may be closed, or shared with other processes.
 pub fn say(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// Writes a run's result to standard output. A closed pipe does not change its `status`.

@@ -1,6 +1,6 @@
 //! `chiplab discover`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Status;
@@ -11,6 +11,8 @@ use crate::discover::{
 };
 use crate::error::Result;
 use crate::formula::Formula;
+use crate::game::catalogue::Loaded;
+use crate::output::{Output, refuse_overwriting};
 use crate::position::Size;
 use crate::prove::SmtSolver;
 use crate::solve::Solver;
@@ -43,11 +45,19 @@ pub struct Options {
     /// The z3 or cvc5 program [default: whichever is on PATH; with none, the rule is only checked]
     #[arg(long, value_name = "PATH")]
     smt_solver: Option<PathBuf>,
+    /// Write the rule to this file, if one is found
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let deadline = Instant::now() + options.timeout;
-    let game = options.game.load()?.game;
+    let Loaded { game, path } = options.game.load()?;
+    // The game's rule is no input here, so it may be replaced.
+    let create =
+        |out: &Path| refuse_overwriting(out, path.as_deref()).and_then(|()| Output::create(out));
+    let output =
+        options.out.as_deref().filter(|out| out.as_os_str() != "-").map(create).transpose()?;
     let why =
         "`discover` is to find that; --where can use the sizes, parameters, turn and coordinates";
     let unknowns = ["outcome", "depth", "grundy"].into_iter();
@@ -106,7 +116,10 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
             (String::new(), Status::Undecided)
         }
     };
-    print(&text, status)
+    match output.filter(|_| status == Status::Done) {
+        Some(output) => output.finish_with(text.as_bytes()).map(|()| status),
+        None => print(&text, status),
+    }
 }
 
 /// Any text as comment lines of a rule.

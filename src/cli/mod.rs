@@ -14,6 +14,7 @@ mod verify;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
@@ -65,13 +66,44 @@ const FAILED: u8 = 2;
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match Cli::try_parse().map_err(misplaced_option).and_then(run) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             console::say(format_args!("error: {error}"));
             ExitCode::from(FAILED)
         }
+    }
+}
+
+/// Subcommands, options that others have, and what to do instead.
+const MISPLACED: [(&str, &[&str], &str); 7] = [
+    (
+        "discover",
+        &["--board", "--map"],
+        "it speaks of every size; narrow it with --where, as in 'h == 1'",
+    ),
+    ("discover", &["--rule"], "it reads no rule; check one with `verify` or `prove`"),
+    ("solve", &["--where"], "it answers each position that it is given; see `tabulate --where`"),
+    ("report", &["--turn", "--where"], "give it to a [[figure]] in the game's file"),
+    ("tabulate", &["--rule"], "it solves every position; check a rule with `verify`"),
+    ("verify", &["--out"], "redirect its report, or list the wrong claims with --mismatches"),
+    ("prove", &["--out"], "redirect its report, or keep the obligations with --smt"),
+];
+
+/// Exits with clap's own message, unless there is a better one.
+fn misplaced_option(error: clap::Error) -> Error {
+    let given =
+        error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
+    let option = given.map(ToString::to_string).unwrap_or_default();
+    let applies = |(command, options, _): &&(&str, &[&str], &str)| {
+        options.contains(&option.as_str()) && std::env::args_os().any(|word| word == *command)
+    };
+    match MISPLACED.iter().find(applies) {
+        Some((command, _, remedy)) => {
+            Error::new(format!("`{command}` takes no {option}: {remedy}"))
+        }
+        None => error.exit(),
     }
 }
 

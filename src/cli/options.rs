@@ -11,7 +11,7 @@ use crate::error::{Result, bail, excerpt};
 use crate::formula::Formula;
 use crate::game::catalogue::{self, Loaded};
 use crate::game::{Game, Map, Sweep};
-use crate::output::refuse_overwriting;
+use crate::output::{Output, refuse_overwriting};
 use crate::position::{Side, Size};
 use crate::rule::Rule;
 use crate::solve::{Boards, Solver};
@@ -228,6 +228,15 @@ pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
 
 pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+}
+
+/// From `--out`, which may be none of the inputs; left out or `-`, standard output.
+pub fn output(out: Option<&Path>, loaded: &Loaded, inputs: &[Option<&Path>]) -> Result<Output> {
+    let Some(path) = out.filter(|path| path.as_os_str() != "-") else {
+        return Ok(Output::standard());
+    };
+    protect_inputs(path, loaded, inputs)?;
+    Output::create(path)
 }
 
 /// Refuses an output that is the game's file, its rule or one of `other_inputs`.

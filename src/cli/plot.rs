@@ -84,6 +84,7 @@ enum Ending {
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let drawn = options.prepare(&loaded, machine)?.draw(machine)?;
+    drawn.coverage.notes.iter().for_each(console::say);
     drawn.coverage.remarks(&loaded.game).into_iter().for_each(console::say);
     if drawn.positions == 0 {
         console::say(

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 
 use super::options::{self, BoardOptions, Fallback, GameOptions, Machine, Turn};
 use super::{Status, console};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::game::Arena;
 use crate::game::catalogue::Loaded;
 use crate::output::Output;
@@ -44,28 +45,38 @@ pub struct Options {
     /// Answer from tables alone
     #[arg(long, conflicts_with = "rule")]
     no_rule: bool,
+    /// Write to this file
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let solver = Solver { depth: options.depth || options.explain, ..machine.solver() };
-    let (given, oracle) =
-        (options.given(&loaded, solver)?, Oracle::new(options.rule(&loaded)?, solver));
+    let (given, rule) = (options.given(&loaded, solver)?, options.rule(&loaded)?);
+    let unused =
+        loaded.rule_path().filter(|path| path.is_file() && rule.is_none() && !options.no_rule);
+    let inputs = [
+        options.boards.map.as_deref(),
+        options.rule.as_deref().map(Path::new),
+        Some(Path::new("-")),
+    ];
+    let output = options::output(options.out.as_deref(), &loaded, &inputs)?;
+    let mut answerer =
+        Answerer { options, oracle: Oracle::new(rule, solver), unused_rule: unused, output };
     if options.position.is_empty() {
         if std::io::stdin().is_terminal() && !machine.quiet {
-            let names = loaded.game.line_names();
-            console::say(format!("Type a position on each line: {}", names.join(" ")));
+            let names = loaded.game.line_names().join(" ");
+            console::say(format!("Type a position on each line: {names}"));
         }
-        options.answer_all(&oracle, Queries::new("standard input", std::io::stdin(), &given)?)?;
+        answerer.answer_all(Queries::new("standard input", std::io::stdin(), &given)?)?;
     }
     for position in &options.position {
-        if options.answer_all(&oracle, Queries::new("--position", position.as_bytes(), &given)?)?
-            == 0
-        {
+        if answerer.answer_all(Queries::new("--position", position.as_bytes(), &given)?)? == 0 {
             bail!("--position is empty; give its numbers, as in '6 5 2 2 5 3'");
         }
     }
-    Ok(Status::Done)
+    answerer.output.finish().map(|()| Status::Done)
 }
 
 impl Options {
@@ -88,52 +99,65 @@ impl Options {
         let has_size = !self.boards.board.is_empty() || self.boards.map.is_some();
         Ok(Given { game, board, has_size, is_set })
     }
+}
 
+struct Answerer<'o> {
+    options: &'o Options,
+    oracle: Oracle,
+    /// A rule beside the game's file, which was not asked for.
+    unused_rule: Option<PathBuf>,
+    output: Output,
+}
+
+impl Answerer<'_> {
     /// Gives the number of queries.
-    fn answer_all(&self, oracle: &Oracle, mut queries: Queries) -> Result<usize> {
-        let selection = Selection { turn: self.turn.side(), filter: None };
+    fn answer_all(&mut self, mut queries: Queries) -> Result<usize> {
+        let selection = Selection { turn: self.options.turn.side(), filter: None };
         let positions = |query: &Query| {
             let cells = query.position;
             selection.turns().map(move |turn| Position::new(turn, cells.cells().iter().copied()))
         };
-        let (mut output, mut answered) = (Output::standard(), 0);
+        let mut answered = 0;
         loop {
             let (group, mut text) = (queries.next_group()?, String::new());
             if group.is_empty() {
                 return Ok(answered);
             }
             for query in &group {
-                let checked = positions(query).try_for_each(|it| oracle.check(&query.arena, &it));
-                checked.map_err(|cause| queries.blame(query, cause))?;
+                let checked =
+                    positions(query).try_for_each(|it| self.oracle.check(&query.arena, &it));
+                checked.map_err(|cause| queries.blame(query, self.with_hint(cause)))?;
             }
             for query in &group {
                 for position in positions(query) {
-                    let answer = self.answer(oracle, &query.arena, &position, &mut text);
+                    let answer = self.answer(&query.arena, &position, &mut text);
                     answer.map_err(|cause| queries.blame(query, cause))?;
                 }
-                if self.explain {
-                    output.write(std::mem::take(&mut text).as_bytes())?;
+                if self.options.explain {
+                    self.output.write(std::mem::take(&mut text).as_bytes())?;
                 }
             }
-            output.write(text.as_bytes())?;
+            self.output.write(text.as_bytes())?;
             answered += group.len();
         }
     }
 
-    fn answer(
-        &self,
-        oracle: &Oracle,
-        arena: &Arena,
-        position: &Position,
-        text: &mut String,
-    ) -> Result<()> {
-        let value = oracle.value(arena, position)?;
-        let _ = match value.depth.filter(|_| self.depth) {
+    fn with_hint(&self, refusal: Error) -> Error {
+        let Some(path) = &self.unused_rule else { return refusal };
+        Error::new(format!(
+            "{refusal}. If you trust its rule, `--rule {}` answers at any size",
+            path.display()
+        ))
+    }
+
+    fn answer(&self, arena: &Arena, position: &Position, text: &mut String) -> Result<()> {
+        let value = self.oracle.value(arena, position)?;
+        let _ = match value.depth.filter(|_| self.options.depth) {
             Some(depth) => writeln!(text, "{} {depth}", value.outcome),
             None => writeln!(text, "{}", value.outcome),
         };
-        if self.explain {
-            let play = Play { arena, value: &|position| oracle.value(arena, position) };
+        if self.options.explain {
+            let play = Play { arena, value: &|position| self.oracle.value(arena, position) };
             let _ = writeln!(text, "\n{}", arena.drawn(position));
             let moves = play.moves_in_words(position)?;
             if !moves.is_empty() {

@@ -80,10 +80,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         return Ok(Status::Done);
     }
     let output = match out {
-        Some(path) => {
-            options::protect_inputs(path, &loaded, &[options.boards.map.as_deref()])?;
-            Output::create(path)?
-        }
+        Some(_) => options::output(out, &loaded, &[options.boards.map.as_deref()])?,
         None => Output::standard_beside_progress(bar.is_shown()),
     };
     tabulation.write(&boards, output, &progress).map(|()| Status::Done)

@@ -54,6 +54,7 @@ pub struct Options {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Programs")]
+#[group(conflicts_with_all = ["rule", "solver"])]
 struct ProgramOptions {
     /// The numbers on each line, as formulas: 'h, xa, ya - 1' [default: h, w, parameters, coordinates]
     #[arg(long, value_name = "FORMULAS", requires = "program", allow_hyphen_values = true)]
@@ -79,8 +80,8 @@ struct ProgramOptions {
 }
 
 impl ProgramOptions {
-    fn program(&self, command: &str, game: &Game) -> Result<Program> {
-        let mut program = Program::new(command, &self.words, self.timeout)?;
+    fn program(&self, command: &str, game: &Game, memory: u128) -> Result<Program> {
+        let mut program = Program::new(command, &self.words, self.timeout, memory)?;
         let fields = |text: &String| Formula::parse_list("--line", text, &game.position_scope());
         program.line = self.line.as_ref().map(fields).transpose()?;
         program.has_count = !self.no_count;
@@ -93,7 +94,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let (game, solver, table) = (&loaded.game, machine.solver(), options.table.as_deref());
     let claimant = match &options.program {
-        Some(command) => Claimant::Program(options.talk.program(command, game)?),
+        Some(command) => Claimant::Program(options.talk.program(command, game, solver.memory)?),
         None if options.solver => Claimant::Solver(solver),
         None => Claimant::Rule(options::rule(&loaded, options.rule.as_deref())?),
     };
@@ -113,7 +114,9 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         Verdict::Refuted => Status::Refuted,
         Verdict::Undecided => Status::Undecided,
     };
+    let notes = report.findings.coverage.notes;
     drop(bar);
+    notes.iter().for_each(console::say);
     console::print(&text, status)
 }
 

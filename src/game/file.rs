@@ -55,7 +55,12 @@ fn misplaced(key: &str) -> Option<&'static str> {
 
 fn read_game(name: &str, text: &str) -> Read<Game> {
     let document = DeTable::parse(text).map_err(|error| {
-        Mistake::new(error.span().unwrap_or(0..0), format!("this is not TOML: {}", error.message()))
+        let span = error.span().unwrap_or(0..0);
+        let remedy = match text.get(span.clone()) {
+            Some(key @ ("chip" | "end" | "figure")) => format!("; write each as [[{key}]]"),
+            _ => String::new(),
+        };
+        Mistake::new(span, format!("this is not TOML: {}{remedy}", error.message()))
     })?;
     let top = Section::new(document.get_ref(), text, 0..0);
     // A later format may have keys that are unknown here, so its number is checked first.
@@ -186,7 +191,7 @@ fn read_params(game: &mut Game, params: Entry) -> Read<()> {
             || game.board_names().iter().any(|other| is(other))
             || ["turn", "outcome", "depth", "grundy"].into_iter().any(is)
         {
-            Some("already has a meaning; rename it")
+            Some("already has a meaning, in one letter case or another; rename it")
         } else {
             None
         };

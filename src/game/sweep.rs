@@ -24,6 +24,12 @@ impl<'g> Sweep<'g> {
         Self { game, sizes: BTreeSet::new(), values: vec![BTreeSet::new(); game.params.len()] }
     }
 
+    /// From what [`Sweep::sizes`] and [`Sweep::values_set`] give.
+    pub fn with(game: &'g Game, sizes: &[Size], values: &[Vec<i64>]) -> Self {
+        let values = values.iter().map(|values| values.iter().copied().collect()).collect();
+        Self { game, sizes: sizes.iter().copied().collect(), values }
+    }
+
     pub fn add_sizes(&mut self, sizes: impl IntoIterator<Item = Size>) -> Result<()> {
         self.sizes.extend(sizes);
         self.check_count(0)

@@ -69,9 +69,9 @@ pub fn nest(
             insets[axis] = wanted.min(most * rims[axis].min(1)).max(insets[axis] + rims[axis]);
             f64::from(side - 2 * insets[axis]) / f64::from(side)
         };
-        // The long side makes up for what rounding does to the short one.
+        // A long side makes up for what rounding does to the short one, and a square stays one.
         let ratio = shrink(0, short, share.sqrt());
-        shrink(1, long, share / ratio);
+        shrink(1, long, if long == short { share.sqrt() } else { share / ratio });
         inner -= layer.weight;
         let [across, down] = if tile.width == short { insets } else { [insets[1], insets[0]] };
         (tile.inset(across, down), layer.ink)

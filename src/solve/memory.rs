@@ -68,15 +68,18 @@ pub(super) fn spare(solver: &Solver, arena: &Arena, usage: Usage) -> Result<u128
         }
         None => "is too large to fit in any memory".to_owned(),
     };
+    let more = if needed.is_some() { ", or allow more with --max-memory" } else { "" };
     let remedy = match largest_that_fits(solver, arena, usage) {
-        Some(size) => format!("the largest board of that shape that fits is {size}"),
-        None => "not even a 1x1 board fits".to_owned(),
+        Some(size) => {
+            format!("the largest board of that shape that fits is {size}. Use a smaller board")
+        }
+        None if solver.beside > solver.threads() * THREAD => {
+            "not even a 1x1 board fits. Use a shorter sweep or a smaller --batch".to_owned()
+        }
+        None => "not even a 1x1 board fits. Use fewer --threads".to_owned(),
     };
-    bail!(
-        "the table of {} on {} has {positions} positions and {need}; {remedy}. Use a smaller board, or allow more with --max-memory",
-        arena.game.name,
-        arena.describe()
-    )
+    let (game, board) = (&arena.game.name, arena.describe());
+    bail!("the table of {game} on {board} has {positions} positions and {need}; {remedy}{more}")
 }
 
 /// Shrinks both sides in proportion.

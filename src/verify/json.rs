@@ -56,7 +56,8 @@ impl Report<'_> {
         let example = self.findings.counterexample.as_ref()?;
         let mut object = example.json();
         if let (Claimant::Rule(rule), Some(line)) = (self.claimant, example.line) {
-            object.insert("line".to_owned(), json!(rule.lines[line].number));
+            // A parameter of this name comes first.
+            object.entry("line").or_insert(json!(rule.lines[line].number));
         }
         self.exhibit_of(example).inspect(|exhibit| add_exhibit(&mut object, exhibit));
         Some(object)

@@ -239,7 +239,7 @@ impl Report<'_> {
 fn exhibit_in_words(exhibit: &Exhibit) -> String {
     let Exhibit { input, lines, culprit, failure, is_repeatable } = exhibit;
     let mut text = match failure {
-        Some(failure) => format!("The program {} on this input:\n", failure.cause),
+        Some(failure) => format!("On this input, the program {}:\n", failure.cause),
         None => "The program gives that answer on this input:\n".to_owned(),
     };
     let _ = write!(text, "\n{input}");

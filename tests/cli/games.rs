@@ -51,6 +51,7 @@ fn a_mistake_is_shown_at_its_line_with_the_likely_fix() {
         (format!("together = ['alice']\n{CHIPS}"), 1, "stack"),
         (CHIPS.replace("'king' }]\n[[", "'kign' }]\n[["), 4, "did you mean `king`?"),
         (format!("{CHIPS}[[end]]\nwhen = 'xa == hh'\nwinner = 'bob'"), 10, "did you mean `h`?"),
+        (CHIPS.replace("[[chip]]", "[chip]"), 5, "[[chip]]"),
         (format!("{CHIPS}[board\n"), 9, ""),
     ] {
         let ran = Folder::new().with("g.toml", text).run("tabulate g.toml");

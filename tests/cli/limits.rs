@@ -91,11 +91,13 @@ fn the_largest_board_that_is_said_to_fit_does() {
 fn max_memory_counts_more_than_the_solver() {
     for options in [
         "tabulate one-two-k --board 1x3 --set k=1..500000 --summary",
-        "verify --program true --batch 1000000",
+        "verify --program true --batch 1000000 --board 30",
         "plot --size 6000x6000 --out p.png",
         "plot wythoff --board 3000 --show depth --out p.csv",
     ] {
         let script = format!("chiplab {options} --threads 2 --max-memory 80M");
         confined(&Folder::new(), &script).refuses("--max-memory");
     }
+    let script = "chiplab tabulate --board 25 | chiplab verify --table - --program true --batch 1000000 --max-memory 80M";
+    confined(&Folder::new(), script).refuses("lower --batch");
 }

@@ -156,5 +156,6 @@ fn a_program_is_run_without_a_shell_and_must_start() {
     folder.run("verify --program ./plain-file").refuses("make it executable");
     folder.run("verify --program \"a 'b\"").refuses("open quote");
     folder.run("verify --program true --words a,a,a").refuses("no answer could be wrong");
+    folder.run("verify --rule Draw --words a,b,c").refuses("--words");
     folder.run("verify --program true --turn bob").exits(3);
 }

@@ -43,6 +43,8 @@ fn only_a_rule_that_was_given_or_is_bundled_is_trusted() {
     assert_eq!(ask("--rule Alice"), "Alice\n");
     assert_eq!(ask("--rule Alice --depth"), "Bob 2\n");
     assert_eq!(ask("--rule 'Alice if h > 3'"), "Bob\n");
+    folder.run("solve g.toml --position '1000 1000 1 1 2 2'").refuses("`--rule g.rule`");
+    assert_eq!(ask("--out answers") + &folder.read("answers"), "Bob\n");
     chiplab("solve --no-rule --position '1000 1000 1 1 2 2'").refuses("largest board");
 }
 

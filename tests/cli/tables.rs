@@ -38,6 +38,8 @@ fn every_way_to_save_a_table_gives_the_result_of_a_fresh_solve() {
         table.replace('\n', "\r\n"),
         table.replace('\n', "\r"),
         format!("{table}# A comment, and a row taken out:\n#4,3,Alice,1,1,2,1,Bob,1\n"),
+        format!("The outcome for each xa ya xb yb\n{table}"),
+        table.chars().flat_map(|letter| [letter, '\0']).collect(),
         table.trim_end().to_owned(),
         table.to_uppercase(),
         table.replace(",\n", ",NA\n"),
@@ -157,4 +159,16 @@ fn an_audit_finds_a_wrong_outcome_depth_or_grundy_value() {
     audit("nim", &nim).exits(0).says("Grundy values");
     audit("nim", &nim.replace(",3\n", ",1\n")).exits(1);
     chiplab("verify --solver").refuses("--table");
+}
+
+#[test]
+fn an_absent_board_and_a_misnamed_column_are_pointed_out() {
+    let verify = |options: &str, table: &str| {
+        Folder::new().feed(&format!("verify --table - {options}"), table)
+    };
+    verify("--board 4x3..4", &clean()).exits(0).says("only part of 4x4: 0 of 240");
+    verify("--board 5", &clean()).exits(3).says("other boards");
+    verify("", &clean().replace("depth", "dpeth"))
+        .says("no `depth`. Columns that were ignored: `dpeth`");
+    chiplab("verify --table .").refuses("is a folder");
 }

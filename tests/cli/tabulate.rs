@@ -131,6 +131,7 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_written() {
         ("--grundy", "must be shared"),
         ("berzerk --grundy", "same moves"),
         ("eat-the-ship", "did you mean `eat-the-chip`?"),
+        ("--rule Alice", "check a rule with `verify`"),
         ("--shard 0/2", "I/N"),
     ] {
         let folder = Folder::new();

@@ -4,7 +4,7 @@ use super::TableFile;
 use super::fields::{integer, is_missing, outcome};
 use crate::error::{Error, Result, bail, excerpt};
 use crate::position::{Outcome, Side};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 /// One row, as read.
 #[derive(Debug)]
@@ -66,6 +66,8 @@ pub struct Columns {
     may_omit_depth: bool,
     has_depths: bool,
     rows: u64,
+    /// The header's names that mean nothing here.
+    ignored: Vec<String>,
 }
 
 impl Columns {
@@ -93,6 +95,7 @@ impl Columns {
             may_omit_depth,
             has_depths: false,
             rows: 0,
+            ignored: Vec::new(),
         }
     }
 
@@ -155,6 +158,14 @@ impl Columns {
         {
             bail!("the header has two columns named {}; remove or rename one", columns.name(twice));
         }
+        let extras = fields
+            .iter()
+            .zip(&columns.roles)
+            .filter(|(field, role)| **role == Role::Extra && !field.is_empty());
+        columns.ignored = extras
+            .take(8)
+            .map(|(field, _)| format!("`{}`", excerpt(&String::from_utf8_lossy(field))))
+            .collect();
         columns.has_depths = known.contains(&Role::Depth);
         columns.fill_board(table).map(Opening::Header)
     }
@@ -206,6 +217,22 @@ impl Columns {
             self.board.push(given.unwrap_or(0));
         }
         Ok(self)
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.rows > 0
+    }
+
+    /// A sentence, if a column that was ignored may be the turn or the depth under another name.
+    pub fn doubt(&self) -> Option<String> {
+        let lacking = [Role::Turn, Role::Depth].into_iter().filter(|it| !self.roles.contains(it));
+        let lacking = listed(lacking.map(|role| format!("no `{}`", self.name(role))));
+        (!lacking.is_empty() && !self.ignored.is_empty()).then(|| {
+            format!(
+                "The table has {lacking}. Columns that were ignored: {}.",
+                self.ignored.join(", ")
+            )
+        })
     }
 
     /// Fills `row`, unless the record is empty, a comment or the header again.

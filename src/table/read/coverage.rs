@@ -85,6 +85,8 @@ pub struct Coverage {
     /// Rows whose position an earlier row had.
     pub repeats: u64,
     pub first_repeat: Option<u64>,
+    /// Sentences on how the file was read, where that may surprise.
+    pub notes: Vec<String>,
 }
 
 impl Coverage {
@@ -93,9 +95,15 @@ impl Coverage {
     }
 
     /// A turn that the table never has is no gap.
-    pub(super) fn of(found: impl Iterator<Item = (Arena, Seen)>) -> Result<Self> {
+    pub(super) fn of(
+        found: impl Iterator<Item = (Arena, Seen)>,
+        absent: Vec<Arena>,
+    ) -> Result<Self> {
         let (mut coverage, mut has_turn) = (Self::default(), [false; 2]);
-        for (arena, seen) in found {
+        let absent = absent.into_iter().map(|arena| (arena, None));
+        for (arena, seen) in found.map(|(arena, seen)| (arena, Some(seen))).chain(absent) {
+            coverage.boards.extend(seen.is_some().then(|| arena.board.clone()));
+            let seen = seen.unwrap_or_default();
             let legal = arena.legal_count()?;
             for (turn, held) in Side::BOTH.into_iter().zip(seen.distinct) {
                 has_turn[turn as usize] |= held > 0;
@@ -106,7 +114,6 @@ impl Coverage {
             coverage.repeats += seen.repeats;
             coverage.first_repeat =
                 coverage.first_repeat.into_iter().chain(seen.first_repeat).min();
-            coverage.boards.push(arena.board);
         }
         coverage.gaps.retain(|gap| has_turn[gap.turn as usize]);
         Ok(coverage)

@@ -112,6 +112,13 @@ impl<'a> Records<'a> {
                 _ => {}
             }
             for separator in SEPARATORS {
+                // A sentence that names the columns is a title, if a header follows it.
+                if separator == b' '
+                    && line.first().is_some_and(u8::is_ascii_alphabetic)
+                    && starts_with_header(table, text.buffer())
+                {
+                    continue;
+                }
                 let mut alone = Records::new(name.clone(), &line[..], separator, titles, 256);
                 alone.advance()?;
                 let fields: Vec<&[u8]> = alone.fields().collect();
@@ -182,4 +189,15 @@ impl<'a> Records<'a> {
     pub fn error(&self, cause: impl Display) -> Error {
         Error::new(format!("{}, line {}: {cause}", self.name, self.line()))
     }
+}
+
+/// Whether the first line that is not blank is a header.
+fn starts_with_header(table: &TableFile, text: &[u8]) -> bool {
+    let line = text.split(|&byte| byte == b'\n').find(|line| !line.trim_ascii().is_empty());
+    SEPARATORS.into_iter().any(|separator| {
+        let mut alone = Records::new(String::new(), line.unwrap_or_default(), separator, 0, 256);
+        let is_record = alone.advance().is_ok();
+        let opening = Columns::opening(table, &Vec::from_iter(alone.fields()), separator == b' ');
+        is_record && matches!(opening, Ok(Opening::Header(_)))
+    })
 }

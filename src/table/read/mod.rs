@@ -8,7 +8,7 @@ mod pending;
 mod plain_text;
 mod queries;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub use queries::{Given, Queries, Query};
 
 use super::{Batch, Selection};
 use crate::error::{Error, Result, bail};
-use crate::game::{Arena, Board, Game, Map};
+use crate::game::{Arena, Board, Game, Map, Sweep};
 use crate::position::{MAX_BOARDS, Position, Size};
 use crate::solve::Progress;
 use crate::text::grouped;
@@ -63,6 +63,12 @@ impl TableFile {
         progress: Progress,
         visit: &mut dyn FnMut(&Batch) -> Result<()>,
     ) -> Result<Coverage> {
+        if self.path.is_dir() {
+            bail!(
+                "{} is a folder; name one table, or `cat` them all into `--table -`",
+                self.name()
+            );
+        }
         let bytes = lines::open(&self.path, progress)
             .map_err(|cause| Error::io(format_args!("read the table {}", self.name()), &cause))?;
         self.scan_bytes(bytes, selection, visit)
@@ -106,7 +112,30 @@ impl TableFile {
             }
         }
         pending.flush(&boards, visit)?;
-        Coverage::of(boards.into_iter().map(|found| (found.arena, found.seen)))
+        let mut notes = Vec::from_iter(columns.doubt());
+        if boards.is_empty() && columns.has_rows() {
+            notes.push(
+                "All of the table's rows are of other boards than were asked for.".to_owned(),
+            );
+        }
+        let absent = self.absent(&boards)?;
+        let found = boards.into_iter().map(|found| (found.arena, found.seen));
+        Ok(Coverage { notes, ..Coverage::of(found, absent)? })
+    }
+
+    /// The boards that were asked for by size, and have not turned up.
+    fn absent(&self, found: &[Found]) -> Result<Vec<Arena>> {
+        let sweep = Sweep::with(&self.game, &self.sizes, &self.params);
+        let as_asked = |board: &Board| {
+            let params = board.params.iter().zip(&self.params).filter(|(_, set)| !set.is_empty());
+            (board.size, Vec::from_iter(params.map(|(&value, _)| value)))
+        };
+        let present: HashSet<_> = found.iter().map(|found| as_asked(&found.arena.board)).collect();
+        let asked = sweep.boards(self.map.as_ref()).into_iter();
+        asked
+            .filter(|it| !present.contains(&as_asked(it)))
+            .map(|it| Arena::new(&self.game, it))
+            .collect()
     }
 
     fn wants(&self, row: &Row) -> Result<bool> {

@@ -22,6 +22,12 @@ impl<'a> PlainText<'a> {
         let mut magic = Vec::new();
         bytes.by_ref().take(2).read_to_end(&mut magic)?;
         let is_gzip = magic == [0x1f, 0x8b];
+        // UTF-16 that lacks its byte-order mark is given one.
+        match magic[..] {
+            [1..=255, 0] => drop(magic.splice(..0, [0xff, 0xfe])),
+            [0, 1..=255] => drop(magic.splice(..0, [0xfe, 0xff])),
+            _ => {}
+        }
         let whole = BufReader::with_capacity(BUFFER, Cursor::new(magic).chain(bytes));
         let plain: Box<dyn Read> =
             if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };

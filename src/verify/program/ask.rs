@@ -60,11 +60,13 @@ pub struct Program {
     pub batch: Option<usize>,
     pub has_count: bool,
     pub timeout: Duration,
+    /// The most bytes for the questions that wait to be asked.
+    pub memory: u128,
 }
 
 impl Program {
     /// `words` are the answers for Alice, Bob and a draw, with commas between them.
-    pub fn new(command: &str, words: &str, timeout: Duration) -> Result<Program> {
+    pub fn new(command: &str, words: &str, timeout: Duration, memory: u128) -> Result<Program> {
         let Some(arguments) = shlex::split(command).filter(|words| !words.is_empty()) else {
             bail!("--program is empty or has an open quote; write a command such as './solution'");
         };
@@ -77,7 +79,16 @@ impl Program {
             bail!("--words gives every outcome the same word, so no answer could be wrong");
         }
         let command = command.to_owned();
-        Ok(Program { command, arguments, line: None, words, batch: None, has_count: true, timeout })
+        Ok(Program {
+            command,
+            arguments,
+            line: None,
+            words,
+            batch: None,
+            has_count: true,
+            timeout,
+            memory,
+        })
     }
 
     /// What the program reads.

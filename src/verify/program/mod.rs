@@ -11,7 +11,7 @@ pub use narrow::Exhibit;
 
 use super::findings::precedes;
 use super::{Answer, Check, Counterexample, Findings, Mismatches};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::game::Arena;
 use crate::parallel::each;
 use crate::position::{Outcome, Side};
@@ -22,6 +22,8 @@ use narrow::Narrower;
 /// What contest statements allow in one input, and so what programs size their arrays by.
 const MOST_LINES: usize = 10_000;
 const MOST_ROWS: i64 = 1_000_000;
+/// A question's room in a list that doubles, and then as a copy and as text.
+const QUESTION_BYTES: u128 = 4 * size_of::<Question>() as u128;
 
 impl Check<'_> {
     /// Asks a program about every position with Alice to move. After a run that gives no valid
@@ -35,8 +37,8 @@ impl Check<'_> {
         let mut examiner = Examiner { program, mismatches, found, waiting, arena, wrong_in };
         let mut source = self.source.clone();
         if let Source::Solve(boards) = &mut source {
-            // The waiting questions may take twice their room, and more as copies and as text.
-            boards.solver.beside += (4 * size_of::<Question>() * most_waiting(program)) as u128;
+            let questions = boards.total_cost().min(most_waiting(program) as f64);
+            boards.solver.beside += QUESTION_BYTES * questions as u128;
             boards.boards.sort_by(|one, other| one.smallness().cmp(&other.smallness()));
         }
         let visit = &mut |batch: &Batch| examiner.take(batch);
@@ -88,6 +90,11 @@ impl Examiner<'_> {
             position: batch.position(lane),
             actual: batch.value(lane).outcome,
         }));
+        if QUESTION_BYTES * self.waiting.len() as u128 > self.program.memory {
+            bail!(
+                "the program's input does not fit in memory; lower --batch or --threads, or allow more with --max-memory"
+            );
+        }
         if self.waiting.len() > most_waiting(self.program) {
             self.ask_waiting(false)?;
         }

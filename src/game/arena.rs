@@ -148,6 +148,13 @@ impl Arena {
         &self.rays[side as usize]
     }
 
+    /// The same arena with only the moves of at most `steps` steps, which is at least 1.
+    pub fn with_reach_at_most(&self, steps: i64) -> Arena {
+        let mut arena = self.clone();
+        arena.rays.iter_mut().flatten().for_each(|ray| ray.reach = ray.reach.min(steps));
+        arena
+    }
+
     /// The cells that are not walls, if the arena has been surveyed.
     pub fn floor(&self) -> Option<&Arc<Bits>> {
         self.floor.as_ref()

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use super::claims::Claims;
+use super::clash::names_may_be_swapped;
 use super::duty::{Duty, Hypothesis, Step};
 use super::induction::{Cause, Gap, Induced, Induction, Obligation};
-use super::logic::{Bool, Reply};
+use super::logic::{Bool, Reply, Script};
+use super::model::{Model, State};
 use super::refute::{Refutation, Refuter, SEARCH};
 use super::session::Session;
 use crate::error::Result;
@@ -137,6 +139,7 @@ impl Attempt<'_> {
         if let Some(refutation) = self.contradiction(None)? {
             return refuted(refutation);
         }
+        let clash = self.unconfirmed_clash()?;
         let (mut last_gap, mut disagreement) = (None, None);
         for support in self.supports {
             match self.leaning_on(support)? {
@@ -164,6 +167,9 @@ impl Attempt<'_> {
                 open: last_gap.and_then(|gap| gap.open),
             }));
         }
+        if let Some(reason) = clash {
+            return Ok(Finding::Undecided(Doubt { reason, open: gap.open }));
+        }
         // So long a shot is not worth a second round.
         let was_impatient = session.was_impatient.get();
         if gap.cause == Cause::NotInductive
@@ -175,20 +181,55 @@ impl Attempt<'_> {
         self.doubt(last_gap.unwrap_or(gap)).map(Finding::Undecided)
     }
 
-    /// A position whose claim is at odds with those of later positions, or with the `theorem`.
-    fn contradiction(&self, theorem: Option<&Rule>) -> Result<Option<Refutation>> {
-        let Self { session, rule, .. } = *self;
-        for turns in if rule.both_turns { 1 } else { USUAL_TURNS }..=USUAL_TURNS {
+    /// Questions for a position at which some duty `clashes`, with more and more turns played out.
+    fn clash_questions(
+        &self,
+        theorem: Option<&Rule>,
+        clashes: impl Fn(&Step, &Model, &State) -> Bool,
+    ) -> impl Iterator<Item = Script> {
+        let game = self.session.game;
+        let mirrored = mirrored(game, self.rule).filter(|_| names_may_be_swapped(game));
+        let fewest = if self.rule.both_turns || mirrored.is_some() { 1 } else { USUAL_TURNS };
+        (fewest..=USUAL_TURNS).filter_map(move |turns| {
+            let rule = mirrored.as_ref().unwrap_or(self.rule);
             let step =
                 |duty| Step { duty, rule, theorem, hypothesis: Hypothesis::Everywhere, turns };
-            let script = session.script(|model, state| {
-                model.terms.any(Duty::all().map(|duty| step(duty).is_contradicted(model, state)))
+            let script = self.session.script(|model, state| {
+                let duties = Duty::all().filter(|_| self.rule.speaks_of(state.turn));
+                model.terms.any(duties.map(|duty| clashes(&step(duty), model, state)))
             });
-            let found =
-                script.map_or(Ok(None), |it| Refuter { session, rule }.near_example(&it))?;
-            if found.is_some() {
-                return Ok(found);
-            }
+            script.ok()
+        })
+    }
+
+    /// A position whose claim is at odds with those of later positions, or with the `theorem`.
+    fn contradiction(&self, theorem: Option<&Rule>) -> Result<Option<Refutation>> {
+        let refuter = Refuter { session: self.session, rule: self.rule };
+        let questions =
+            self.clash_questions(theorem, |step, model, at| step.is_contradicted(model, at));
+        questions
+            .map(|script| refuter.near_example(&script))
+            .find_map(Result::transpose)
+            .transpose()
+    }
+
+    /// Where the claims contradict each other, in words. Only the solver vouches for that, so it
+    /// is no refutation.
+    fn unconfirmed_clash(&self) -> Result<Option<String>> {
+        for script in
+            self.clash_questions(None, |step, model, at| step.is_surely_contradicted(model, at))
+        {
+            let Some((arena, position)) = self.session.least_example(&script)? else { continue };
+            let why = match self.session.time_left().is_zero() {
+                true => "time ran out before that was confirmed",
+                false => "that board is too large to confirm it by a table or move by move",
+            };
+            return Ok(Some(format!(
+                "the rule is probably false. The SMT solver finds that its claim for {} with {} to \
+                 move contradicts those of the positions that follow, but {why}",
+                arena.board.line(&position),
+                position.turn
+            )));
         }
         Ok(None)
     }
@@ -224,7 +265,8 @@ impl Attempt<'_> {
             reason += &format!(", such as those that follow {line} with {turn} to move");
         }
         if cause != Cause::TimedOut && self.session.time_left().is_zero() {
-            reason += ". Time ran out too, so a longer --timeout may decide it";
+            reason +=
+                ". Time ran out too, so a longer --timeout or another --smt-solver may decide it";
         }
         Ok(Doubt { reason, open })
     }
@@ -251,18 +293,32 @@ fn mirrored(game: &Game, rule: &Rule) -> Option<Rule> {
 }
 
 fn in_words(cause: &Cause, statement: &str) -> String {
+    let endless = format!(
+        "no counterexample was found, and \"{statement}\" holds from turn to turn, but nothing shows \
+         that play ends"
+    );
     match cause {
         Cause::NotInductive => format!(
             "no counterexample was found, but the induction does not close on \"{statement}\". \
              Let the rule claim more positions"
         ),
         Cause::NoRank => format!(
-            "no counterexample was found, and \"{statement}\" holds from turn to turn, but nothing \
-             shows that play ends. Add a line `rank TERM, ...` with terms that the player can lower \
-             over each two turns"
+            "{endless}. Add a line `rank TERM, ...` with terms that the player can lower over each \
+             two turns"
+        ),
+        Cause::BadRank(flaw) => {
+            format!("{endless}. The rule's rank does not, since {flaw}. Give another rank")
+        }
+        Cause::NoMeasure => format!(
+            "{endless}. For Grundy values that takes a sum of coordinates that the moves lower, and \
+             none was found; a rank cannot stand in for it. Claim only `Next` and `Previous`, or \
+             check given boards with `chiplab verify`"
         ),
         Cause::Unsayable(why) => format!("{why}. `chiplab verify` can still check given boards"),
-        Cause::TimedOut => format!("time ran out on \"{statement}\". Allow more with --timeout"),
+        Cause::TimedOut => format!(
+            "time ran out on \"{statement}\". Allow more with --timeout, or try the other of z3 and \
+             cvc5 with --smt-solver"
+        ),
         Cause::Unclear(what) => {
             format!("on \"{statement}\", the SMT solver {what}. Try another one with --smt-solver")
         }

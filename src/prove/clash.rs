@@ -1,10 +1,11 @@
 //! Claims that cannot all be true, found with the game's own moves and no SMT solver.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use crate::error::Result;
-use crate::game::Arena;
+use crate::game::{Arena, Game};
 use crate::position::{Outcome, Position, Side};
 use crate::rule::{Claim, Rule};
 
@@ -29,107 +30,183 @@ fn range_of(outcome: Outcome, depth: Option<i64>) -> Range {
     }
 }
 
+/// Claims, each with the position of which the rule makes it.
+type Grounds = Vec<(Position, Claim)>;
+
+/// One end of a range, and the claims on which it rests.
+struct Bound {
+    score: Score,
+    grounds: Grounds,
+}
+
+fn bounds(range: Range, grounds: Grounds) -> [Bound; 2] {
+    range.map(|score| Bound { score, grounds: grounds.clone() })
+}
+
+impl Bound {
+    /// The one that `side` likes better, or else the one that needs fewer claims.
+    fn better_for(self, side: Side, other: Bound) -> Bound {
+        let merit = |it: &Bound| (seen_by(side, it.score), Reverse(it.grounds.len()));
+        if merit(&other) > merit(&self) { other } else { self }
+    }
+}
+
+fn seen_by(side: Side, score: Score) -> Score {
+    if side == Side::Alice { score } else { -score }
+}
+
+/// Whether each position with Bob to move is that with Alice to move, with the names swapped.
+pub fn names_may_be_swapped(game: &Game) -> bool {
+    game.why_not_impartial().is_none() && game.endless == Outcome::Draw
+}
+
 /// The position and the later ones whose claims contradict its own, if there are any within two
 /// turns.
 pub fn inconsistent_claims(
     rule: &Rule,
     arena: &Arena,
     position: &Position,
-) -> Result<Option<Vec<(Position, Claim)>>> {
+) -> Result<Option<Grounds>> {
     let Some(claim) = rule.claim(arena, position, true)? else { return Ok(None) };
+    let swaps_names = !rule.both_turns && names_may_be_swapped(&arena.game);
     for turns in 1..=2 {
-        let mut search = Search { rule, arena, consulted: BTreeMap::new(), moves_left: MOST_MOVES };
-        let is_wrong = match claim.grundy {
-            Some(grundy) if turns == 1 => search.rules_out_grundy(position, grundy)?,
+        let mut search = Search { rule, arena, swaps_names, moves_left: MOST_MOVES };
+        let against = match claim.grundy {
+            Some(grundy) if turns == 1 => search.against_grundy(position, grundy)?,
             _ => {
                 let ([least, most], claimed) =
                     (search.by_moves(position, turns)?, range_of(claim.outcome, claim.depth));
-                most < claimed[0] || claimed[1] < least
+                let too_high = (most.score < claimed[0]).then_some(most.grounds);
+                too_high.or((claimed[1] < least.score).then_some(least.grounds))
             }
         };
-        if is_wrong {
-            search.consulted.remove(position);
-            return Ok(Some([(*position, claim)].into_iter().chain(search.consulted).collect()));
+        if let Some(grounds) = against {
+            let mut later = BTreeMap::from_iter(grounds);
+            later.remove(position);
+            return Ok(Some([(*position, claim)].into_iter().chain(later).collect()));
         }
     }
     Ok(None)
 }
 
+/// Where each move leads, and whether it captures.
+type Moves = Vec<(Position, bool)>;
+
+/// The first moves, at least one, and whether those are known to be all.
+fn first_moves(arena: &Arena, position: &Position, most: usize) -> Result<(Moves, bool)> {
+    let mut moves = Vec::new();
+    let flow = arena.for_each_move(position, |&next, captures| {
+        moves.push((next, captures));
+        if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok((moves, flow.is_continue()))
+}
+
 struct Search<'a> {
     rule: &'a Rule,
     arena: &'a Arena,
-    consulted: BTreeMap<Position, Claim>,
+    /// Whether a claim for Alice's turn is read for Bob's too.
+    swaps_names: bool,
     moves_left: usize,
 }
 
 impl Search<'_> {
-    fn claim(&mut self, position: &Position) -> Result<Option<Claim>> {
-        let claim = self.rule.claim(self.arena, position, true)?;
-        self.consulted.extend(claim.map(|claim| (*position, claim)));
-        Ok(claim)
-    }
-
-    /// Where each move leads and whether it captures, and whether those are all the moves.
-    fn moves(&mut self, position: &Position) -> Result<(Vec<(Position, bool)>, bool)> {
-        let mut moves = Vec::new();
-        let flow = self.arena.for_each_move(position, |&next, captures| {
-            moves.push((next, captures));
-            if moves.len() < self.moves_left {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        })?;
+    /// Some moves, and whether those are all. If they are too many, each ray gets its share.
+    fn moves(&mut self, position: &Position) -> Result<(Moves, bool)> {
+        let (mut moves, are_all) = first_moves(self.arena, position, self.moves_left)?;
+        let share = self.moves_left / self.arena.rays(position.turn).len().max(1);
+        if !are_all && share > 0 {
+            let shortened = self.arena.with_reach_at_most(share as i64);
+            let (near, _) = first_moves(&shortened, position, self.moves_left)?;
+            let mut seen = BTreeSet::new();
+            let fresh = near.into_iter().chain(moves).filter(|&one| seen.insert(one));
+            moves = fresh.take(self.moves_left).collect();
+        }
         self.moves_left = self.moves_left.saturating_sub(moves.len());
-        Ok((moves, flow.is_continue()))
+        Ok((moves, are_all))
     }
 
     /// What the ends and the claims of the next `turns` turns leave open.
-    fn by_moves(&mut self, position: &Position, turns: u32) -> Result<Range> {
+    fn by_moves(&mut self, position: &Position, turns: u32) -> Result<[Bound; 2]> {
+        let (side, ended) = (position.turn, |result| bounds(range_of(result, Some(0)), Vec::new()));
         if let Some(result) = self.arena.ended(position)? {
-            return Ok(range_of(result, Some(0)));
+            return Ok(ended(result));
         }
         if turns == 0 {
-            return Ok(ANYTHING);
+            return Ok(bounds(ANYTHING, Vec::new()));
         }
         let (moves, are_all) = self.moves(position)?;
-        let mut ranges = Vec::from_iter((!are_all).then_some(ANYTHING));
+        let mut ranges = Vec::from_iter((!are_all).then(|| bounds(ANYTHING, Vec::new())));
         for (next, captures) in moves {
-            let range = match captures {
-                true => range_of(position.turn.wins(), Some(0)),
+            let mut range = match captures {
+                true => ended(side.wins()),
                 false => self.by_claim_and_moves(&next, turns - 1)?,
             };
-            ranges.push(
-                range.map(|score| if score.abs() > 1 { score - score.signum() } else { score }),
-            );
+            for bound in range.iter_mut().filter(|bound| bound.score.abs() > 1) {
+                bound.score -= bound.score.signum();
+            }
+            ranges.push(range);
         }
-        let better = if position.turn == Side::Alice { Score::max } else { Score::min };
-        let best = ranges.into_iter().reduce(|a, b| [better(a[0], b[0]), better(a[1], b[1])]);
-        Ok(best.unwrap_or(range_of(self.arena.game.stuck.outcome(position.turn), Some(0))))
+        // Turns the least and the greatest into the mover's worst and best, and back.
+        let turned = |[a, b]: [Bound; 2]| if side == Side::Alice { [a, b] } else { [b, a] };
+        // One move shows what the mover can get, but it takes all to show what they cannot.
+        let joined = ranges.into_iter().map(turned).reduce(|[worst, mut best], [low, high]| {
+            if seen_by(side, high.score) > seen_by(side, best.score) {
+                best.score = high.score;
+            }
+            best.grounds.extend(high.grounds);
+            [worst.better_for(side, low), best]
+        });
+        let Some([worst, mut best]) = joined else {
+            return Ok(ended(self.arena.game.stuck.outcome(side)));
+        };
+        // No move does better than to win at once, whatever is claimed.
+        if seen_by(side, best.score) >= WON - 1 {
+            best.grounds.clear();
+        }
+        Ok(turned([worst, best]))
     }
 
-    fn by_claim_and_moves(&mut self, position: &Position, turns: u32) -> Result<Range> {
-        let claim = self.claim(position)?;
-        let claimed = claim.map_or(ANYTHING, |claim| range_of(claim.outcome, claim.depth));
-        let [least, most] = self.by_moves(position, turns)?;
-        Ok([least.max(claimed[0]), most.min(claimed[1])])
+    fn by_claim(&self, position: &Position) -> Result<[Bound; 2]> {
+        let mut read = *position;
+        if self.swaps_names {
+            read.turn = Side::Alice;
+        }
+        let Some(claim) = self.rule.claim(self.arena, &read, true)? else {
+            return Ok(bounds(ANYTHING, Vec::new()));
+        };
+        let [least, most] = range_of(claim.outcome, claim.depth);
+        let range = if read.turn == position.turn { [least, most] } else { [-most, -least] };
+        Ok(bounds(range, vec![(read, claim)]))
     }
 
-    fn rules_out_grundy(&mut self, position: &Position, own: i64) -> Result<bool> {
+    fn by_claim_and_moves(&mut self, position: &Position, turns: u32) -> Result<[Bound; 2]> {
+        let ([least, most], [low, high]) =
+            (self.by_claim(position)?, self.by_moves(position, turns)?);
+        Ok([least.better_for(Side::Alice, low), most.better_for(Side::Bob, high)])
+    }
+
+    /// The claims that rule out this Grundy value, if it is ruled out.
+    fn against_grundy(&mut self, position: &Position, own: i64) -> Result<Option<Grounds>> {
         if own < 0 || self.arena.ended(position)?.is_some() {
-            return Ok(own != 0);
+            return Ok((own != 0).then(Vec::new));
         }
-        let ((moves, mut are_all), mut reached) = (self.moves(position)?, BTreeSet::new());
+        let (moves, mut are_all) = self.moves(position)?;
+        let (mut reached, mut grounds) = (BTreeSet::new(), Vec::new());
         for (mut next, _) in moves {
             // In an impartial game, the value is the same for either side to move.
             next.turn = position.turn;
-            let grundy = match self.arena.ended(&next)? {
-                Some(_) => Some(0),
-                None => self.claim(&next)?.and_then(|claim| claim.grundy),
-            };
+            let is_ended = self.arena.ended(&next)?.is_some();
+            let claim = if is_ended { None } else { self.rule.claim(self.arena, &next, true)? };
+            let grundy = if is_ended { Some(0) } else { claim.and_then(|claim| claim.grundy) };
+            let ground = claim.map(|claim| (next, claim));
+            if grundy == Some(own) {
+                return Ok(Some(Vec::from_iter(ground)));
+            }
             are_all &= grundy.is_some();
             reached.extend(grundy);
+            grounds.extend(ground);
         }
-        Ok(reached.contains(&own) || are_all && (reached.range(0..own).count() as i64) < own)
+        Ok((are_all && (reached.range(0..own).count() as i64) < own).then_some(grounds))
     }
 }

@@ -153,6 +153,21 @@ impl Step<'_> {
         })
     }
 
+    /// The same, but not where a Grundy value fails only because a later one is not claimed.
+    pub fn is_surely_contradicted(&self, model: &Model, state: &State) -> Bool {
+        model.terms.and_then(self.is_contradicted(model, state), || match self.duty {
+            Duty::Grundy => model.every_move(state, &|next, _| {
+                let at = State { turn: state.turn, cells: next.cells.clone() };
+                model.by_end(
+                    &at,
+                    |_| Bool::TRUE,
+                    Claims::of(self.rule, model, &at).grundy.is_claimed,
+                )
+            }),
+            _ => Bool::TRUE,
+        })
+    }
+
     fn follows_from_theorem(&self, model: &Model, state: &State, goal: Goal) -> Bool {
         let follows = |rule| goal.follows_from(&model.terms, &Claims::of(rule, model, state));
         self.theorem.map_or(Bool::FALSE, follows)

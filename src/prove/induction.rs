@@ -41,6 +41,10 @@ pub enum Cause {
     NotInductive,
     /// They all do, but play might go on for ever.
     NoRank,
+    /// The same, in spite of the rule's `rank` lines; with what is wrong with them.
+    BadRank(String),
+    /// The same for Grundy values, which no rank can help.
+    NoMeasure,
     Unsayable(String),
     TimedOut,
     /// This completes "the SMT solver ...".
@@ -156,7 +160,9 @@ impl Induction<'_> {
     /// The step closes; this looks for a rank under which it still does.
     fn ranked_step(&self, duty: Duty) -> Result<Stepped> {
         let mut gap = Gap { duty, cause: Cause::NoRank, open: None };
-        let (Duty::Win(player) | Duty::NotLose(player)) = duty else { return Ok(Err(gap)) };
+        let (Duty::Win(player) | Duty::NotLose(player)) = duty else {
+            return Ok(Err(Gap { cause: Cause::NoMeasure, ..gap }));
+        };
         let turns: &[Side] =
             if self.rule.both_turns { &[player.other(), player] } else { &[Side::Alice] };
         let hints = turns.iter().map(|&turn| Some(turn)).chain([None]);
@@ -174,10 +180,18 @@ impl Induction<'_> {
                 Ok(obligation) => return Ok(Ok(obligation)),
                 Err(failure) => failure,
             };
-            let Gap { cause: Cause::NotInductive | Cause::Unsayable(_), open, .. } = failure else {
-                return Ok(Err(failure));
+            let flaw = match &failure.cause {
+                Cause::NotInductive => {
+                    format!("{player} cannot always lower {ranking} over two turns")
+                }
+                Cause::Unsayable(why) => why.clone(),
+                _ => return Ok(Err(failure)),
             };
-            let Some(open) = open else { continue };
+            let is_hint = search.is_none() && !ranking.lines.is_empty();
+            if is_hint {
+                gap.cause = Cause::BadRank(flaw);
+            }
+            let Some(open) = failure.open else { continue };
             let script = &gap.open.insert(open).script;
             // Where a rank that suits the small boards fails, the rule itself may be false.
             if let Some(search) = &mut search {

@@ -87,9 +87,11 @@ impl Prover {
             if session.time_left().is_zero() && (first_doubt.is_some() || smallest.is_some()) {
                 break;
             }
+            // This comes first because a formula that has no value is an error, linear or not.
+            let at_a_glance = Refuter { session, rule }.on_small_boards(GLANCE)?;
             let finding = match attempt.unsayable() {
                 Some(why) => Finding::Undecided(Doubt::unsayable(why)),
-                None => match (Refuter { session, rule }).on_small_boards(GLANCE)? {
+                None => match at_a_glance {
                     Some(refutation) => Finding::Refuted(Box::new(refutation)),
                     None if smallest.is_some() => continue,
                     None => attempt.run()?,

@@ -1,11 +1,11 @@
 //! Counterexamples. The solver only says where to look: a table or the game's own moves decide.
 
 use std::sync::mpsc::channel;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::clash::inconsistent_claims;
 use super::induction::Obligation;
-use super::logic::Script;
+use super::logic::{Reply, Script};
 use super::session::Session;
 use crate::error::Result;
 use crate::game::{Arena, Board};
@@ -61,8 +61,23 @@ impl Refuter<'_> {
         Ok(self.on_any_tables(size, LARGEST_SOLVED + OVERHEAD))
     }
 
-    /// Looks at that board, at the least such position on it, and at the boards around it.
+    /// Confirms the solver's first example, if that is quick.
+    fn at_first_example(&self, script: &Script) -> Result<Option<Refutation>> {
+        if self.session.decide(script)? != Reply::Sat {
+            return Ok(None);
+        }
+        let Some((arena, position)) = self.session.example(script)? else { return Ok(None) };
+        // Its board may be far larger than need be, so most of the time is kept for a smaller one.
+        let (size, limit) = (arena.grid.size, self.session.time_left() / 4);
+        Ok(self
+            .on_any_tables([size], GLANCE)
+            .or_else(|| self.by_inconsistency(arena, position, limit)))
+    }
+
+    /// Looks at the least board, at the least such position on it, and at the boards around it.
+    /// Finding those may take all the time, so the first example is confirmed beforehand.
     pub fn near_example(&self, script: &Script) -> Result<Option<Refutation>> {
+        let first = self.at_first_example(script)?;
         let mut found = self.on_least_board(script)?;
         if found.is_none()
             && let Some((arena, position)) = self.session.least_example(script)?
@@ -72,10 +87,10 @@ impl Refuter<'_> {
             let nearby = grown(h).flat_map(|h| grown(w).map(move |w| Size { h, w }));
             let mut nearby: Vec<Size> = nearby.skip(1).collect();
             nearby.sort_by_key(|size| (size.area(), *size));
-            found = self.by_inconsistency(arena, position);
+            found = self.by_inconsistency(arena, position, self.session.time_left());
             found = found.or_else(|| self.on_any_tables(nearby, LARGEST_SOLVED));
         }
-        let Some(found) = found else { return Ok(None) };
+        let Some(found) = found.or(first) else { return Ok(None) };
         let size = found.counterexample.arena.grid.size;
         let smaller = sizes_by_area().take_while(|it| (it.area(), *it) < (size.area(), size));
         Ok(self.on_any_tables(smaller, SHRINK).or(Some(found)))
@@ -126,12 +141,17 @@ impl Refuter<'_> {
             }
             Ok(None)
         };
-        self.in_time(check).unwrap_or(Ok(None))
+        within(self.session.time_left(), check).unwrap_or(Ok(None))
     }
 
-    fn by_inconsistency(&self, arena: Arena, position: Position) -> Option<Refutation> {
+    fn by_inconsistency(
+        &self,
+        arena: Arena,
+        position: Position,
+        limit: Duration,
+    ) -> Option<Refutation> {
         let rule = self.rule.clone();
-        self.in_time(move || {
+        within(limit, move || {
             let inconsistent = inconsistent_claims(&rule, &arena, &position).ok()??;
             let (_, claim) = inconsistent[0];
             let (claimed, line) = (Some(claim.into()), Some(claim.line));
@@ -139,13 +159,16 @@ impl Refuter<'_> {
             Some(Refutation { counterexample, inconsistent, open: None })
         })?
     }
+}
 
-    /// Neither a solve nor a slide can be stopped halfway, so one that is late is left behind.
-    fn in_time<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-        let (sender, receiver) = channel();
-        std::thread::Builder::new().spawn(move || drop(sender.send(work()))).ok()?;
-        receiver.recv_timeout(self.session.time_left()).ok()
-    }
+/// Neither a solve nor a slide can be stopped halfway, so one that is late is left behind.
+fn within<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let (sender, receiver) = channel();
+    std::thread::Builder::new().spawn(move || drop(sender.send(work()))).ok()?;
+    receiver.recv_timeout(limit).ok()
 }
 
 /// Every size, in the order of counterexamples.

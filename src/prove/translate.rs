@@ -132,7 +132,14 @@ impl Translator<'_> {
         };
         let cases_of = |b, a| self.by_cases(b, |b| self.with_constant(op, a, b));
         let (a, b) = if commutes && self.0.as_constant(a).is_some() { (b, a) } else { (a, b) };
-        cases_of(b, a).or_else(|| cases_of(a, b).filter(|_| commutes)).unwrap_or(Err(lacking))
+        let cases = cases_of(b, a).or_else(|| cases_of(a, b).filter(|_| commutes));
+        let divides = matches!(op, Binary::Divide | Binary::Modulo);
+        match cases {
+            Some(Err(_)) if divides && self.0.as_constant(b).is_none() => {
+                Err("a divisor that may be zero")
+            }
+            cases => cases.unwrap_or(Err(lacking)),
+        }
     }
 
     /// `case` of whichever value `operand` has; `None` unless it has only a few.

@@ -172,6 +172,120 @@ fn a_fault_on_one_large_size_is_found_and_confirmed() {
         .says("cannot all be true");
 }
 
+/// The cell of the one chip in each claim that a refutation lists.
+fn clashing_cells(ran: Ran) -> Vec<[i64; 2]> {
+    let verdict = ran.exits(1).json();
+    let claims = verdict["counterexample"]["inconsistent"].as_array().unwrap();
+    claims.iter().map(|claim| ["xc", "yc"].map(|key| claim[key].as_i64().unwrap())).collect()
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn one_move_on_any_ray_refutes_and_is_listed_alone() {
+    for [x, y] in [[1_000_000, 1_000_001], [1_000_001, 1_000_000]] {
+        let rule = format!("turn both; Previous if xc == yc or xc == {x} and yc == {y}; Next");
+        let ran = chiplab(&format!("prove nim --json --rule '{rule}'"));
+        assert_eq!(clashing_cells(ran), [[x, y], [1_000_000, 1_000_000]]);
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn every_move_is_listed_only_where_every_move_is_needed() {
+    const FAR: i64 = 1_000_000_000;
+    let heap = lone_chip("origin = 0", "{ by = [[0, -1]], reach = 3 }");
+    let heaps = |rule: String| -> Vec<i64> {
+        let cells = clashing_cells(heap.run(&format!("prove game.toml --json --rule '{rule}'")));
+        cells.iter().map(|[_, y]| FAR - y).collect()
+    };
+    assert_eq!(
+        heaps(format!("turn both; Previous if yc % 4 == 0 and yc != {FAR}; Next")),
+        [0, 3, 2, 1]
+    );
+    assert_eq!(heaps(format!("grundy yc == {FAR} ? 2 : yc % 4")), [0, 2]);
+    assert_eq!(heaps(format!("grundy yc == {FAR} ? 4 : yc % 4")), [0, 3, 2, 1]);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn claims_for_alice_refute_with_the_names_swapped_only_in_a_fair_game() {
+    let job = "prove game.toml --json --rule 'Previous if yc == 999999999 or yc == 1000000000'";
+    let fair = lone_chip("origin = 0", "{ by = [[0, -1]], reach = 3 }");
+    assert_eq!(clashing_cells(fair.run(job)), [[0, 1_000_000_000], [0, 999_999_999]]);
+    // Both are true: Bob wins every game, in the first by playing for ever.
+    let ring = "endless = 'bob'\n[board]\nwrap = ['columns']";
+    for top in [ring, "[[end]]\nwhen = 'yc == 1'\nwinner = 'bob'"] {
+        let chip = "[[chip]]\nname = 'c'\nowner = 'both'\nmoves = [{ by = [[0, -1]] }]";
+        let ran = Folder::new().with("game.toml", format!("{top}\n{chip}")).run(job);
+        assert_ne!(ran.json()["verdict"], "refuted", "{top}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_clash_that_cannot_be_confirmed_is_named() {
+    let heap = lone_chip("origin = 0", "{ by = [[0, -1]], reach = 'any' }");
+    // The one move that shows this false is too long to be looked at.
+    let ran = heap
+        .run("prove game.toml --rule 'turn both; Previous if yc == 0 or yc == 1000000000; Next'");
+    undecided(ran.says("probably false").says("1 1000000001 0 1000000000"), "too large to confirm");
+    // Grundy values that are true, but too few, do not clash.
+    undecided(heap.run("prove game.toml --rule 'grundy yc if yc == 1000000000'"), "does not close");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs z3"]
+fn an_example_outlives_a_time_out_while_it_is_shrunk() {
+    let solver = "#!/bin/sh\ncat >input\nif grep -q get-value input; then\n\
+        [ -e seen ] && exec sleep 60\n: >seen\nfi\nexec z3 \"$@\" <input";
+    let rule = "turn both; Previous if yc == 999999999 or yc == 1000000000";
+    lone_chip("origin = 0", "{ by = [[0, -1]] }")
+        .with("slow-z3", solver)
+        .shell(&format!("chmod +x slow-z3; chiplab prove game.toml --rule '{rule}' --smt-solver ./slow-z3 --timeout 5"))
+        .exits(1)
+        .says("cannot all be true");
+}
+
+#[test]
+#[cfg(unix)]
+fn z3_starts_with_the_tactic_that_last_answered() {
+    let solver = "#!/bin/sh\ngrep -qE 'exists|forall' || { echo sat; exit; }\n\
+        case $3 in *=smt) echo smt >>log; echo unknown;; *) echo qsat >>log; echo sat;; esac";
+    let folder = Folder::new().with("z3", solver);
+    folder.shell("chmod +x z3; chiplab prove nim --smt-solver ./z3").exits(3);
+    let log = std::fs::read_to_string(folder.path("log")).unwrap();
+    assert!(log.starts_with("smt\nqsat\nqsat\n"), "{log}");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn what_is_wrong_with_a_rank_is_said() {
+    let ended = |game: Folder, end: &str| {
+        let text = std::fs::read_to_string(game.path("game.toml")).unwrap();
+        game.with("game.toml", format!("{text}\n[[end]]\n{end}"))
+    };
+    let moves = "{ by = [[0, -1], [0, 1]], player = 'alice' }, { by = [[0, 0]], player = 'bob' }";
+    let walk = ended(lone_chip("origin = 0", moves), "when = 'yc == w / 3'\nwinner = 'alice'");
+    let ranked = |rank: &str| walk.run(&format!("prove game.toml --rule 'Alice; rank {rank}'"));
+    undecided(ranked("(yc - w / 3) * (yc - w / 3)"), "a product of two variables");
+    undecided(ranked("abs(yc - w / 2)"), "Alice cannot always lower `rank abs(yc - w / 2)`");
+    ranked("abs(yc - w / 3)").exits(0);
+
+    let ring = lone_chip("origin = 0\nwrap = ['columns']", "{ by = [[0, 1]] }");
+    let ring = ended(ring, "when = 'yc == 0'\nwinner = 'previous'");
+    let rule = "grundy (w - yc) % 2 if yc > 0; grundy 0; rank w - yc";
+    undecided(ring.run(&format!("prove game.toml --rule '{rule}'")), "a rank cannot stand in");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_formula_with_no_value_is_an_error_even_if_it_is_not_linear() {
+    chiplab("prove one-two-k --rule 'Next if yc / (k - 3)'").refuses("by zero");
+    let guarded = chiplab("prove one-two-k --rule 'Next if yc % 4 != 0 and yc / (yc % 4) >= 0'");
+    undecided(guarded, "a divisor that may be zero");
+}
+
 #[test]
 #[ignore = "needs z3"]
 fn what_cannot_be_said_and_what_says_nothing_are_undecided() {
@@ -237,7 +351,7 @@ fn only_a_clean_unsat_counts() {
     undecided(with_solver("echo '(error \"no\")'; echo unsat"), "which is no answer");
     undecided(with_solver("echo unsat; exit 1"), "failed");
     undecided(with_solver("true"), "which is no answer");
-    undecided(with_solver("sleep 60"), "--timeout");
+    undecided(with_solver("sleep 60"), "--timeout, or try the other of z3 and cvc5");
     undecided(
         with_solver(
             "echo sat; ! grep -q get-value input || echo '((h 1) (w 1) (turn 0) (x1 7) (y1 7))'",

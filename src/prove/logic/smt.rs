@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Script;
@@ -28,6 +30,8 @@ const KINDS: [(&str, Kind); 2] = [("z3", Kind::Z3), ("cvc5", Kind::Cvc5)];
 pub struct SmtSolver {
     path: PathBuf,
     kind: Kind,
+    /// Which of [`Z3_TACTICS`] answered the last quantified question. The next is often much like it.
+    last_tactic: Arc<AtomicUsize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,19 +48,23 @@ impl SmtSolver {
     pub const HOW_TO_INSTALL: &str = "install z3 with `pip install z3-solver` or as your system's \
         `z3` package, or give the path of z3 or cvc5 with --smt-solver";
 
+    fn new(path: PathBuf, kind: Kind) -> SmtSolver {
+        SmtSolver { path, kind, last_tactic: Arc::default() }
+    }
+
     /// z3 if it is on `PATH`, or else cvc5.
     pub fn find() -> Option<SmtSolver> {
         let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
         KINDS.into_iter().find_map(|(name, kind)| {
             let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
             let mut paths = folders.iter().map(|folder| folder.join(&file));
-            paths.find(|path| path.is_file()).map(|path| SmtSolver { path, kind })
+            paths.find(|path| path.is_file()).map(|path| SmtSolver::new(path, kind))
         })
     }
 
     /// The program at `path`. It is driven as z3 unless it says that it is cvc5.
     pub fn at(path: &Path) -> Result<SmtSolver> {
-        let mut solver = SmtSolver { path: path.to_owned(), kind: Kind::Z3 };
+        let mut solver = SmtSolver::new(path.to_owned(), Kind::Z3);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if path.is_dir() {
             bail!("{} is a folder; give --smt-solver the program itself", path.display());
@@ -87,20 +95,33 @@ impl SmtSolver {
                 limit,
             );
         }
-        let tactics = &Z3_TACTICS[..if script.has_quantifiers() { 2 } else { 1 }];
-        let mut waiting: VecDeque<_> = tactics.iter().map(|tactic| (tactic, FIRST_SLICE)).collect();
+        let is_quantified = script.has_quantifiers();
+        let first = self.last_tactic.load(Ordering::Relaxed);
+        let tactics: &[usize] = if is_quantified { &[first, 1 - first] } else { &[0] };
+        let mut waiting: VecDeque<_> =
+            tactics.iter().map(|&tactic| (tactic, FIRST_SLICE)).collect();
         let started = Instant::now();
         loop {
-            let (tactic, slice) = waiting.pop_front().unwrap_or((&tactics[0], limit));
+            let (tactic, slice) = waiting.pop_front().unwrap_or((tactics[0], limit));
             let left = limit.saturating_sub(started.elapsed());
             let is_last = waiting.is_empty() || slice >= left;
-            let arguments =
-                ["-in".into(), format!("-T:{seconds}"), format!("tactic.default_tactic={tactic}")];
+            let arguments = [
+                "-in".into(),
+                format!("-T:{seconds}"),
+                format!("tactic.default_tactic={}", Z3_TACTICS[tactic]),
+            ];
             let finished = self.run(&arguments, input, if is_last { left } else { slice })?;
             match finished.ending {
                 Ending::TimedOut if !is_last => waiting.push_back((tactic, 2 * slice)),
                 _ if finished.output.starts_with("unknown") && !waiting.is_empty() => {}
-                _ => return Ok(finished),
+                _ => {
+                    if is_quantified
+                        && ["sat", "unsat"].iter().any(|it| finished.output.starts_with(it))
+                    {
+                        self.last_tactic.store(tactic, Ordering::Relaxed);
+                    }
+                    return Ok(finished);
+                }
             }
         }
     }

@@ -98,7 +98,10 @@ fn rules_that_hold_from_turn_to_turn_fail_for_want_of_a_rank() {
     ] {
         let trap = rule(game, &format!("turn both; {lets}; {claims}"));
         assert!(falls_on_a_table(game, &trap), "{claims}");
-        assert_eq!(gap(game, &trap, 60), Some(Cause::NoRank), "{claims}");
+        match gap(game, &trap, 60) {
+            Some(Cause::BadRank(_)) => assert!(claims.contains("rank"), "{claims}"),
+            cause => assert_eq!(cause, Some(Cause::NoRank), "{claims}"),
+        }
     }
     assert_eq!(gap(&kings, &rule(&kings, "Alice if h >= 2 and w >= 2"), 60), Some(Cause::NoRank));
     // Endless play may be a win, but it has no depth.
@@ -155,6 +158,39 @@ fn falsified(rng: &mut Rng, arena: &Arena, truth: &Table) -> Table {
         }
     }
     table
+}
+
+#[test]
+fn in_generated_games_a_clash_lists_a_false_claim_and_all_that_it_needs() {
+    let mut clashes = 0;
+    for seed in 0..testing::cases(200) {
+        let mut rng = Rng::with_seed(seed);
+        let shape = [GameShape::Any, GameShape::Impartial][seed as usize % 2];
+        let chips = rng.usize(1..=2);
+        let mut game = Game::clone(&testing::game(&random_game(&mut rng, chips, shape)));
+        game.endless = rng.choice(Outcome::ALL).unwrap();
+        let arena = on_board(&game.into(), 2, [5, 2][chips - 1]);
+        let Some(truth) = table(&arena, seed % 8 == 3).filter(|it| !it.is_empty()) else {
+            continue;
+        };
+        let (rows, both_turns) = (falsified(&mut rng, &arena, &truth), rng.bool());
+        let lie = listing(&arena, &rows, both_turns);
+        for (position, ..) in &rows {
+            let Some(listed) = inconsistent_claims(&lie, &arena, position).unwrap() else {
+                continue;
+            };
+            let mut needed = rows.clone();
+            needed.retain(|row| listed.iter().any(|it| it.0 == row.0));
+            assert!(needed.iter().any(|row| !truth.contains(row)), "seed {seed}");
+            let alone = listing(&arena, &needed, both_turns);
+            assert!(
+                inconsistent_claims(&alone, &arena, position).unwrap().is_some(),
+                "seed {seed}"
+            );
+            clashes += 1;
+        }
+    }
+    assert!(clashes > testing::cases(50), "{clashes}");
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn what_is_not_linear_or_may_have_no_value_is_named() {
         ("x | y", "`|`"),
         ("1 << x", "a shift by a variable"),
         ("x > 9 and x / 0", "a division by zero"),
-        ("x % (y % 3)", "a division by zero"),
+        ("x % (y % 3)", "a divisor that may be zero"),
         ("0 * (x % 0)", "a division by zero"),
         ("x << 64", "a shift outside 0..63"),
         ("x >> -1", "a shift outside 0..63"),

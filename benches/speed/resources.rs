@@ -75,7 +75,9 @@ pub fn growth() {
 }
 
 pub fn threads() {
-    println!("| work | one thread, s | two, s | ratio | target |\n|---|--:|--:|--:|--:|");
+    println!(
+        "| work | one thread, s | two, s | ratio | target | ceiling |\n|---|--:|--:|--:|--:|--:|"
+    );
     for line in [
         "tabulate --board 256 --summary --no-depth",
         "tabulate --board 200 --summary",
@@ -86,10 +88,14 @@ pub fn threads() {
         "tabulate --board 56",
         "tabulate --board 48 --gzip",
     ] {
-        let mut commands: [Command; 2] =
-            [1, 2].map(|it| chiplab(&format!("{line} --threads {it}")));
+        let [one, two] = [1, 2].map(|threads| chiplab(&format!("{line} --threads {threads}")));
+        // Two processes that share nothing show what the machine allows.
+        let mut apart: Command = Command::new("sh");
+        apart.args(["-c", r#""$@" & "$@" && wait $!"#, "sh"]).arg(one.get_program());
+        apart.args(one.get_args()).stdout(Stdio::null());
+        let mut commands: [Command; 3] = [one, two, apart];
         if !line.contains("--summary") && !line.starts_with("verify") {
-            let [one, two] = commands.each_mut().map(|it| it.output().expect("it starts").stdout);
+            let [one, two] = [0, 1].map(|it| commands[it].output().expect("it starts").stdout);
             assert!(!one.is_empty() && one == two, "{line}: the bytes differ");
             commands.iter_mut().for_each(|command| _ = command.stdout(Stdio::null()));
         }
@@ -97,6 +103,7 @@ pub fn threads() {
         assert_eq!(runs[0].stdout, runs[1].stdout, "{line}");
         let (one, two) = (runs[0].wall_seconds, runs[1].wall_seconds);
         let (ratio, missed) = (one / two, verdict(one / two >= 1.7));
-        println!("| `{line}` | {one:.3} | {two:.3} | {ratio:.2} | 1.7{missed} |");
+        let ceiling: f64 = 2.0 * one / runs[2].wall_seconds;
+        println!("| `{line}` | {one:.3} | {two:.3} | {ratio:.2} | 1.7{missed} | {ceiling:.2} |");
     }
 }

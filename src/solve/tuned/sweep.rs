@@ -23,6 +23,8 @@ use crate::solve::{Progress, Solver, Visit};
 
 /// The fewest bytes of a wave that are worth a task of their own.
 const LEAST_TASK: usize = 8 << 10;
+/// Every thread waits for the last task of a wave, so tasks are short.
+const TASKS_PER_THREAD: usize = 16;
 
 struct Sweep<'a> {
     terrain: Terrain<'a>,
@@ -114,11 +116,11 @@ impl Sweep<'_> {
         if self.by_slabs::<Scores<u8>>(&mut window)? {
             return Ok(kept::<Scores<u8>>(window));
         }
-        let mut window = window.converted(Score::widen)?;
+        let mut window = window.converted(self.parallel, Score::widen)?;
         if self.by_slabs::<Scores<u16>>(&mut window)? {
             return Ok(kept::<Scores<u16>>(window));
         }
-        let mut window = window.converted(Score::widen)?;
+        let mut window = window.converted(self.parallel, Score::widen)?;
         self.by_slabs::<Scores<u32>>(&mut window)?;
         Ok(kept::<Scores<u32>>(window))
     }
@@ -137,7 +139,7 @@ impl Sweep<'_> {
         let slabs = window.schedule.slabs(wave).len();
         (self.progress)(slabs as f64 / self.terrain.layout.slabs() as f64);
         let least = LEAST_TASK.div_ceil(window.length * size_of::<W>());
-        Ok(Some((wave, slabs.div_ceil(4 * rayon::current_num_threads()).max(least))))
+        Ok(Some((wave, slabs.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(least))))
     }
 
     /// Goes on until every wave is solved, which gives true, or until depths might not fit.

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use super::order::Order;
 use crate::error::Result;
+use crate::parallel::each;
 use crate::position::{Layout, Side};
 use crate::solve::buffer::Buffer;
 
@@ -111,11 +112,23 @@ impl<W: Pod> Window<W> {
     }
 
     /// The same window with every word converted.
-    pub fn converted<V: Pod>(self, convert: impl Fn(W) -> V) -> Result<Window<V>> {
+    pub fn converted<V: Pod + Send>(
+        self,
+        parallel: bool,
+        convert: impl Fn(W) -> V + Sync,
+    ) -> Result<Window<V>>
+    where
+        W: Sync,
+    {
+        const PIECE: usize = 1 << 18;
         let Window { schedule, channels, length, waves, oldest } = self;
         let buffer = |old: Buffer<W>| -> Result<Buffer<V>> {
             let mut new = Buffer::zeroed(old.len())?;
-            new.iter_mut().zip(old.iter()).for_each(|(new, &old)| *new = convert(old));
+            let pieces = new.chunks_mut(PIECE).zip(old.chunks(PIECE));
+            each(parallel && old.len() > PIECE, pieces, |(new, old)| {
+                new.iter_mut().zip(old).for_each(|(new, &old)| *new = convert(old));
+                Ok(())
+            })?;
             Ok(new)
         };
         let waves = waves

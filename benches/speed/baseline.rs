@@ -1,11 +1,15 @@
 //! chiplab against a textbook solver in C++, and against its own plain solver.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
 
 use crate::{chiplab, race, run, verdict};
 
 const TEXTBOOK: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/textbook");
 const SIDEWAYS: &str = "benches/games/sideways.toml";
+const PLAIN_PATIENCE: Duration = Duration::from_secs(180);
 
 /// By turn, then by outcome.
 type Counts = [[u64; 3]; 2];
@@ -88,7 +92,8 @@ fn compare(baseline: &str, jobs: &[(String, f64)]) {
     }
 }
 
-/// The plain solver takes minutes in all, so it runs once.
+/// The plain solver takes minutes in all, so it runs once. Where it has to be stopped, the tuned
+/// solver is checked against the game's rule instead.
 pub fn against_plain_solver() {
     println!("| work | plain, s | tuned, s | ratio | target |\n|---|--:|--:|--:|--:|");
     for job in [
@@ -98,12 +103,21 @@ pub fn against_plain_solver() {
         "wythoff --board 2000",
     ] {
         let line: String = format!("tabulate {job} --summary");
-        let plain = run(&mut chiplab(&format!("{line} --plain")));
+        let (started, mut plain) = (Instant::now(), chiplab(&format!("{line} --plain")));
+        let mut child: Child = plain.spawn().expect("it starts");
+        let has_ended: bool = child.wait_timeout(PLAIN_PATIENCE).expect("it is ours").is_some();
+        let plain: f64 = started.elapsed().as_secs_f64();
+        child.kill().expect("it is ours");
+        let answer: Vec<u8> = child.wait_with_output().expect("it ends").stdout;
         let tuned = race(&mut [chiplab(&line)]).remove(0);
-        assert_eq!(tuned.stdout, plain.stdout, "{line}");
-        let (plain, tuned) = (plain.wall_seconds, tuned.wall_seconds);
+        if has_ended {
+            assert_eq!(tuned.stdout.as_bytes(), answer, "{line}");
+        } else {
+            run(&mut chiplab(&format!("verify {job}")));
+        }
+        let (tuned, over) = (tuned.wall_seconds, if has_ended { "" } else { "over " });
         let (ratio, missed) = (plain / tuned, verdict(plain / tuned >= 10.0));
-        println!("| `{line}` | {plain:.1} | {tuned:.3} | {ratio:.0}x | 10x{missed} |");
+        println!("| `{line}` | {over}{plain:.1} | {tuned:.3} | {over}{ratio:.0}x | 10x{missed} |");
     }
 }
 

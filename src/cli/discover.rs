@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::Status;
 use super::console::{Spinner, print, say};
-use super::options::{GameOptions, Machine, Turn, parse_seconds};
+use super::options::{GameOptions, Machine, Turn, parse_seconds, unsolved_filter};
 use crate::discover::{
     Checked, Discovery, Domain, Effort, Found, Halt, Lemmas, Standing, discover,
 };
 use crate::error::Result;
-use crate::formula::Formula;
 use crate::game::catalogue::Loaded;
 use crate::output::{Output, refuse_overwriting};
 use crate::position::Size;
@@ -60,10 +59,8 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         options.out.as_deref().filter(|out| out.as_os_str() != "-").map(create).transpose()?;
     let why =
         "`discover` is to find that; --where can use the sizes, parameters, turn and coordinates";
-    let unknowns = ["outcome", "depth", "grundy"].into_iter();
-    let scope = unknowns.fold(game.position_scope(), |scope, name| scope.without(name, why));
-    let filter = options.filter.as_deref().map(|text| Formula::parse("--where", text, &scope));
-    let selection = Selection { turn: options.turn.side(), filter: filter.transpose()? };
+    let filter = unsolved_filter(&game, options.filter.as_deref(), why)?;
+    let selection = Selection { turn: options.turn.side(), filter };
     let domain = Domain::new(&game, selection, options.game.sweep(&game)?.settings())?;
     let solver = Solver { depth: options.depth, ..machine.solver() };
     let smt =

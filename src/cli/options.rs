@@ -199,6 +199,13 @@ pub fn selection(game: &Game, turn: Turn, filter: Option<&str>) -> Result<Select
     Ok(Selection { turn: turn.side(), filter })
 }
 
+/// From a `--where` that has no table to draw on; `why` is for whoever uses a position's value.
+pub fn unsolved_filter(game: &Game, filter: Option<&str>, why: &str) -> Result<Option<Formula>> {
+    let solved = ["outcome", "depth", "grundy"].into_iter();
+    let scope = solved.fold(game.position_scope(), |scope, name| scope.without(name, why));
+    filter.map(|text| Formula::parse("--where", text, &scope)).transpose()
+}
+
 /// From `--rule`, which is a file or a rule's text; left out, the game's own.
 pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
     let Some(given) = given else {

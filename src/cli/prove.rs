@@ -8,8 +8,6 @@ use std::time::{Duration, Instant};
 use super::options::{self, GameOptions, Machine, parse_seconds};
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
-use crate::formula::Formula;
-use crate::game::Game;
 use crate::game::catalogue::Loaded;
 use crate::output::Output;
 use crate::prove::{Conjecture, Prover, SMT_FILE_MARK, SmtSolver, Standing};
@@ -87,7 +85,8 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let (game, rule) = (&loaded.game, options::rule(&loaded, options.rule.as_deref())?);
     let settings = options.game.sweep(game)?.settings();
-    let filter = options.filter.as_deref().map(|text| filter(game, text)).transpose()?;
+    let why = "a proof has no table to take this from; say it with the board and the coordinates";
+    let filter = options::unsolved_filter(game, options.filter.as_deref(), why)?;
     // A broken rule beside the game is no help, and no reason to refuse another rule.
     let own_rule = Rule::of_game(&loaded).unwrap_or(None);
     let prover = Prover { smt: options.smt_solver()?, tables: machine.solver(), deadline };
@@ -111,13 +110,6 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         Standing::Undecided(..) => Status::Undecided,
     };
     console::print(&text, status)
-}
-
-fn filter(game: &Game, text: &str) -> Result<Formula> {
-    let why = "a proof has no table to take this from; say it with the board and the coordinates";
-    let solved = ["outcome", "depth", "grundy"].into_iter();
-    let scope = solved.fold(game.position_scope(), |scope, name| scope.without(name, why));
-    Formula::parse("--where", text, &scope)
 }
 
 /// Writes the files, and removes those of an earlier proof, which would pass for part of this one.

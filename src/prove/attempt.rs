@@ -78,6 +78,16 @@ impl Attempt<'_> {
     }
 
     pub fn run(&self) -> Result<Finding> {
+        // The last line is mostly the broadest, and a far smaller question than the whole rule.
+        let last_holds = self.session.script(|model, state| {
+            let last = self.rule.lines.last().filter(|_| self.rule.speaks_of(state.turn));
+            last.map_or(Bool::FALSE, |line| model.holds(line.condition.as_ref(), state))
+        });
+        if let Ok(script) = last_holds
+            && self.session.decide(&script)? == Reply::Sat
+        {
+            return self.with_growing_patience();
+        }
         let claims_some = self.session.script(|model, state| {
             let claims = Claims::of(self.rule, model, state);
             model.terms.any(Outcome::ALL.map(|outcome| claims.says(outcome)))

@@ -64,9 +64,16 @@ pub struct Prover {
     /// Solves the boards that confirm a counterexample.
     pub tables: Solver,
     pub deadline: Instant,
+    /// Limits on a counterexample's `h + w`, ascending; any within the first that has one will do.
+    /// Without them the least is sought, which takes many more questions.
+    pub small_enough: Option<&'static [i64]>,
 }
 
 impl Prover {
+    pub fn new(smt: SmtSolver, tables: Solver, deadline: Instant) -> Prover {
+        Prover { smt, tables, deadline, small_enough: None }
+    }
+
     /// The error is for an SMT solver that cannot be started, or a formula that has no value on a
     /// small board. [`Conjecture::words`] and [`Conjecture::json`] report the result.
     pub fn prove(&self, conjecture: &Conjecture) -> Result<Standing> {

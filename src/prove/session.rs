@@ -16,7 +16,7 @@ pub struct Session<'a> {
     pub prover: &'a Prover,
     pub game: &'a Arc<Game>,
     pub params: &'a [i64],
-    /// The time for any one question.
+    /// The time for any one question, before its [weight](Script::weight).
     pub patience: Cell<Duration>,
     /// Whether a question has been cut short by that.
     pub was_impatient: Cell<bool>,
@@ -54,8 +54,9 @@ impl<'a> Session<'a> {
         Script::asserting(&model.terms, root)
     }
 
-    fn time_for_one(&self) -> Option<Duration> {
-        Some(self.time_left().min(self.patience.get())).filter(|limit| !limit.is_zero())
+    fn time_for(&self, script: &Script) -> Option<Duration> {
+        let patience = self.patience.get().saturating_mul(script.weight());
+        Some(self.time_left().min(patience)).filter(|limit| !limit.is_zero())
     }
 
     pub fn decide(&self, script: &Script) -> Result<Reply> {
@@ -66,7 +67,7 @@ impl<'a> Session<'a> {
             return Ok(reply.clone());
         }
         let decide = |limit| self.prover.smt.decide(script, limit);
-        let reply = self.time_for_one().map_or(Ok(Reply::TimedOut), decide)?;
+        let reply = self.time_for(script).map_or(Ok(Reply::TimedOut), decide)?;
         self.was_impatient.set(self.was_impatient.get() || reply == Reply::TimedOut);
         self.replies.borrow_mut().insert(script.clone(), reply.clone());
         Ok(reply)
@@ -84,7 +85,7 @@ impl<'a> Session<'a> {
             return Ok(values.clone());
         }
         let find = |limit| self.prover.smt.example(script, &unknowns(self.game), limit);
-        let values = self.time_for_one().map_or(Ok(None), find)?;
+        let values = self.time_for(script).map_or(Ok(None), find)?;
         self.examples.borrow_mut().insert(script.clone(), values.clone());
         Ok(values)
     }
@@ -112,11 +113,31 @@ impl<'a> Session<'a> {
         Ok(self.least_values(script, usize::MAX)?.and_then(|values| self.position(&values)))
     }
 
+    /// Values whose `h + w` is within one of the `limits`, and less than that of the `known` ones.
+    fn values_within(
+        &self,
+        script: &Script,
+        limits: &[i64],
+        known: &[i64],
+    ) -> Result<Option<Vec<i64>>> {
+        // Showing that a limit is too tight is slow, and of no use.
+        const BRIEF: Duration = Duration::from_millis(800);
+        let (sizes, usual) = (&unknowns(self.game)[..2], self.patience.replace(BRIEF));
+        let limits = limits.iter().take_while(|&&limit| limit < known[0].saturating_add(known[1]));
+        let mut answers = limits.map(|&limit| self.values(&script.with_limit(sizes, limit)));
+        let found = answers.find_map(Result::transpose).transpose();
+        self.patience.set(usual);
+        found
+    }
+
     /// Values of the unknowns, of which the first `count` are the least in that order.
     fn least_values(&self, script: &Script, count: usize) -> Result<Option<Vec<i64>>> {
         let first = if self.decide(script)? == Reply::Sat { self.values(script)? } else { None };
         let Some(mut best) = first else { return Ok(None) };
         let (names, mut script) = (unknowns(self.game), script.clone());
+        if let Some(limits) = self.prover.small_enough {
+            return Ok(self.values_within(&script, limits, &best)?.or(Some(best)));
+        }
         // Each sum of unknowns in turn, with the least value that it could have.
         let coordinates = (3..names.len()).map(|at| (at..at + 1, self.game.origin));
         let sums = [(0..2, 2), (0..1, 1), (2..3, 0)].into_iter().chain(coordinates);

@@ -1,5 +1,8 @@
 //! Linear integer arithmetic: its terms, their SMT-LIB text, and the solver that decides them.
 
+mod basis;
+mod flatten;
+mod residues;
 mod script;
 mod smt;
 mod term;

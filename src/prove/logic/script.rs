@@ -3,51 +3,74 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use super::term::{Bool, Id, Sum, Term, Terms};
+use super::flatten::{Flat, flattened};
+use super::term::{Bool, Id, Int, Sum, Term, Terms};
 
 /// A term that is used once is written in place, up to this many bytes.
 const LONGEST_UNNAMED: usize = 100;
+/// A question with more terms or more remainders than this is [`flattened`].
+const FEW_TERMS: usize = 1000;
+const FEW_REMAINDERS: usize = 2;
 
 /// The question whether some values of the unknowns make a term true.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Script {
     /// Everything but `(check-sat)`.
     statements: String,
+    pub(super) shape: Shape,
+}
+
+/// What a solver is best told before it starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shape {
+    Plain,
+    Flattened,
+    Quantified,
 }
 
 impl Script {
-    /// The error says why the terms were spoilt.
+    /// The error says why the terms were spoilt. They are of no further use afterwards.
     pub fn asserting(terms: &Terms, root: Bool) -> Result<Script, String> {
         if let Some(why) = terms.why_spoilt() {
             return Err(why.to_owned());
         }
+        let ids = terms.under(root);
+        let remainders = ids.iter().filter(|&&id| matches!(terms.term(id), Term::Remainder(..)));
+        let is_long = ids.len() > FEW_TERMS || remainders.count() > FEW_REMAINDERS;
+        let flat = is_long.then(|| Script::flat(terms, root)).flatten();
+        Ok(flat.unwrap_or_else(|| Script::of(terms, root, &[])))
+    }
+
+    pub fn flat(terms: &Terms, root: Bool) -> Option<Script> {
+        let Flat { root, replaced } = flattened(terms, root)?;
+        Some(Script { shape: Shape::Flattened, ..Script::of(terms, root, &replaced) })
+    }
+
+    /// The `replaced` unknowns are defined as sums of the others.
+    fn of(terms: &Terms, root: Bool, replaced: &[(Id, Int)]) -> Script {
         let list = terms.list.borrow();
         let mut printer = Printer::new(&list, root.0);
         let quantified = printer.within(root.0, None).into_iter().any(|id| printer.is_exists(id));
         let mut statements = format!("(set-logic {})\n", if quantified { "LIA" } else { "QF_LIA" });
-        for term in list.iter() {
-            if let Term::Unknown(name) = term {
-                let _ = writeln!(statements, "(declare-const {name} Int)");
-            }
+        for (id, term) in list.iter().enumerate() {
+            let _ = match term {
+                _ if replaced.iter().any(|&(old, _)| old == id) => Ok(()),
+                Term::Unknown(name) => writeln!(statements, "(declare-const {name} Int)"),
+                Term::Flag(name) => writeln!(statements, "(declare-const {name} Bool)"),
+                _ => Ok(()),
+            };
         }
-        for (id, text) in printer.definitions(root.0, None) {
-            let is_bool = matches!(
-                list[id],
-                Term::Not(_)
-                    | Term::All(_)
-                    | Term::NonNegative(_)
-                    | Term::Zero(_)
-                    | Term::Exists(..)
-            );
-            let sort = if is_bool { "Bool" } else { "Int" };
-            let _ = writeln!(statements, "(define-fun t{id} () {sort} {text})");
+        for &(old, value) in replaced {
+            let (name, value) = (printer.write(old), printer.with_names(value.0, None));
+            let _ = writeln!(statements, "(define-fun {name} () Int {value})");
         }
-        let _ = writeln!(statements, "(assert {})", printer.texts[&root.0]);
-        Ok(Script { statements })
+        let _ = writeln!(statements, "(assert {})", printer.with_names(root.0, None));
+        Script { statements, shape: if quantified { Shape::Quantified } else { Shape::Plain } }
     }
 
-    pub fn has_quantifiers(&self) -> bool {
-        self.statements.starts_with("(set-logic LIA)")
+    /// 1 for most questions, and more for a long one, which deserves more time.
+    pub fn weight(&self) -> u32 {
+        1 + (self.statements.len() >> 18) as u32
     }
 
     /// Whether the term folded to `false`, which leaves a solver nothing to do.
@@ -58,7 +81,8 @@ impl Script {
     /// The same question, with the sum of some unknowns at most `most`.
     pub fn with_limit(&self, unknowns: &[String], most: i64) -> Script {
         let (sum, most) = (unknowns.join(" "), number(most.into()));
-        Script { statements: format!("{}(assert (<= (+ 0 {sum}) {most}))\n", self.statements) }
+        let statements = format!("{}(assert (<= (+ 0 {sum}) {most}))\n", self.statements);
+        Script { statements, ..*self }
     }
 
     /// A whole file, under a comment that may hold any text.
@@ -119,33 +143,40 @@ impl<'t> Printer<'t> {
         seen
     }
 
-    /// Brings those terms into scope, and gives the ones that need a name.
-    fn definitions(&mut self, root: Id, level: Option<u32>) -> Vec<(Id, String)> {
-        let mut definitions = Vec::new();
+    /// The text of `root`, under a `let` for those of these terms that need a name. Some versions
+    /// of z3 take far longer to read as many `define-fun`.
+    fn with_names(&mut self, root: Id, level: Option<u32>) -> String {
+        let mut layers: Vec<String> = Vec::new();
+        // By term, how many of the layers it needs.
+        let mut needs: HashMap<Id, usize> = HashMap::new();
         for id in self.within(root, level) {
             let mut text = self.write(id);
-            let is_shared = self.uses[id] > 1 && text.starts_with('(');
-            if is_shared || text.len() > LONGEST_UNNAMED {
-                definitions.push((id, std::mem::replace(&mut text, format!("t{id}"))));
+            let parts = self.list[id].parts().into_iter();
+            let mut need = parts.filter_map(|part| needs.get(&part).copied()).max().unwrap_or(0);
+            if self.is_exists(id) {
+                need = layers.len();
+            }
+            if self.uses[id] > 1 && text.starts_with('(') || text.len() > LONGEST_UNNAMED {
+                layers.resize(layers.len().max(need + 1), String::new());
+                let _ = write!(layers[need], "\n  (t{id} {text})");
+                (text, need) = (format!("t{id}"), need + 1);
             }
             self.texts.insert(id, text);
+            needs.insert(id, need);
         }
-        definitions
+        let lets: String = layers.iter().map(|layer| format!("(let ({layer})\n")).collect();
+        format!("{lets}{}{}", self.texts[&root], ")".repeat(layers.len()))
     }
 
     fn write(&mut self, id: Id) -> String {
         let term = &self.list[id];
         if let &Term::Exists(level, body) = term {
-            let definitions = self.definitions(body.0, Some(level));
-            let lets: String =
-                definitions.iter().map(|(id, text)| format!("\n  (let ((t{id} {text}))")).collect();
-            let (body, closing) = (&self.texts[&body.0], ")".repeat(definitions.len()));
-            return format!("(exists ((n{level} Int)){lets} {body}{closing})");
+            return format!("(exists ((n{level} Int)) {})", self.with_names(body.0, Some(level)));
         }
         let parts: Vec<&str> = term.parts().iter().map(|part| &*self.texts[part]).collect();
         let apply = |operator: &str, more: &str| format!("({operator} {}{more})", parts.join(" "));
         match term {
-            Term::Unknown(name) => name.clone(),
+            Term::Unknown(name) | Term::Flag(name) => name.clone(),
             Term::Bound(level) | Term::Exists(level, _) => format!("n{level}"),
             Term::Sum(sum) => write_sum(sum, &parts),
             Term::Choice(..) => apply("ite", ""),

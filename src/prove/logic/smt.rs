@@ -7,15 +7,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Script;
+use super::script::{Script, Shape};
 use crate::error::{Error, Result, bail, excerpt};
 use crate::process::{self, Ending, Finished};
 
 const MOST_OUTPUT: usize = 1 << 20;
 const VERSION_PATIENCE: Duration = Duration::from_secs(2);
-/// Each of these is quick on some quantified questions that the other never finishes, so they take
-/// turns, for slices of time that double. Without quantifiers, the first beats z3's default.
-const Z3_TACTICS: [&str; 2] = ["smt", "qsat"];
+
+/// Options for z3. Each way is quick on some questions that another never finishes, so two take
+/// turns, for slices of time that double.
+type Way = &'static [&'static str];
+/// Without quantifiers, this beats z3's default tactic.
+const SMT: Way = &["tactic.default_tactic=smt"];
+const FOR_QUANTIFIED: [Way; 2] = [SMT, &["tactic.default_tactic=qsat"]];
+const FOR_FLATTENED: [Way; 2] = [&["tactic.default_tactic=smt", "smt.arith.solver=2"], SMT];
 const FIRST_SLICE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,8 +35,8 @@ const KINDS: [(&str, Kind); 2] = [("z3", Kind::Z3), ("cvc5", Kind::Cvc5)];
 pub struct SmtSolver {
     path: PathBuf,
     kind: Kind,
-    /// Which of [`Z3_TACTICS`] answered the last quantified question. The next is often much like it.
-    last_tactic: Arc<AtomicUsize>,
+    /// Which of [`FOR_QUANTIFIED`] answered the last quantified question. The next is often much like it.
+    last_way: Arc<AtomicUsize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,7 +54,7 @@ impl SmtSolver {
         `z3` package, or give the path of z3 or cvc5 with --smt-solver";
 
     fn new(path: PathBuf, kind: Kind) -> SmtSolver {
-        SmtSolver { path, kind, last_tactic: Arc::default() }
+        SmtSolver { path, kind, last_way: Arc::default() }
     }
 
     /// z3 if it is on `PATH`, or else cvc5.
@@ -95,30 +100,32 @@ impl SmtSolver {
                 limit,
             );
         }
-        let is_quantified = script.has_quantifiers();
-        let first = self.last_tactic.load(Ordering::Relaxed);
-        let tactics: &[usize] = if is_quantified { &[first, 1 - first] } else { &[0] };
+        let is_quantified = script.shape == Shape::Quantified;
+        let (ways, first, slice): (&[Way], _, _) = match script.shape {
+            Shape::Plain => (&[SMT], 0, FIRST_SLICE),
+            Shape::Flattened => (&FOR_FLATTENED, 0, 5 * FIRST_SLICE * script.weight()),
+            Shape::Quantified => {
+                (&FOR_QUANTIFIED, self.last_way.load(Ordering::Relaxed), FIRST_SLICE)
+            }
+        };
         let mut waiting: VecDeque<_> =
-            tactics.iter().map(|&tactic| (tactic, FIRST_SLICE)).collect();
+            (0..ways.len()).map(|at| ((first + at) % ways.len(), slice)).collect();
         let started = Instant::now();
         loop {
-            let (tactic, slice) = waiting.pop_front().unwrap_or((tactics[0], limit));
+            let (way, slice) = waiting.pop_front().unwrap_or((first, limit));
             let left = limit.saturating_sub(started.elapsed());
             let is_last = waiting.is_empty() || slice >= left;
-            let arguments = [
-                "-in".into(),
-                format!("-T:{seconds}"),
-                format!("tactic.default_tactic={}", Z3_TACTICS[tactic]),
-            ];
+            let mut arguments = vec!["-in".into(), format!("-T:{seconds}")];
+            arguments.extend(ways[way].iter().map(|&option| option.into()));
             let finished = self.run(&arguments, input, if is_last { left } else { slice })?;
             match finished.ending {
-                Ending::TimedOut if !is_last => waiting.push_back((tactic, 2 * slice)),
+                Ending::TimedOut if !is_last => waiting.push_back((way, 2 * slice)),
                 _ if finished.output.starts_with("unknown") && !waiting.is_empty() => {}
                 _ => {
                     if is_quantified
                         && ["sat", "unsat"].iter().any(|it| finished.output.starts_with(it))
                     {
-                        self.last_tactic.store(tactic, Ordering::Relaxed);
+                        self.last_way.store(way, Ordering::Relaxed);
                     }
                     return Ok(finished);
                 }

@@ -1,7 +1,9 @@
 //! Terms of linear arithmetic over unbounded integers, with constants folded and equal terms shared.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 /// The most terms in one question to the solver.
 const MAX_TERMS: usize = 400_000;
@@ -38,6 +40,8 @@ pub(super) struct Sum {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Term {
     Unknown(String),
+    /// An unknown truth value.
+    Flag(String),
     /// The variable of the quantifier that is nested this deep.
     Bound(u32),
     Sum(Sum),
@@ -55,7 +59,7 @@ pub(super) enum Term {
 impl Term {
     pub fn parts(&self) -> Vec<Id> {
         match self {
-            Term::Unknown(_) | Term::Bound(_) => Vec::new(),
+            Term::Unknown(_) | Term::Flag(_) | Term::Bound(_) => Vec::new(),
             Term::Sum(sum) => sum.parts.keys().map(|part| part.0).collect(),
             Term::Choice(condition, a, b) => vec![condition.0, a.0, b.0],
             Term::Quotient(a, _) | Term::Remainder(a, _) => vec![a.0],
@@ -70,7 +74,7 @@ impl Term {
 /// [`Script`](super::Script), so that no builder has to pass errors up.
 pub struct Terms {
     pub(super) list: RefCell<Vec<Term>>,
-    ids: RefCell<HashMap<Term, Id>>,
+    ids: RefCell<FxHashMap<Term, Id>>,
     /// By term: its least and greatest value, where its form shows them.
     bounds: RefCell<Vec<Option<(i128, i128)>>>,
     built: Cell<usize>,
@@ -150,11 +154,31 @@ impl Terms {
         Int(self.intern(Term::Unknown(name)))
     }
 
+    pub(super) fn flag(&self, name: String) -> Bool {
+        Bool(self.intern(Term::Flag(name)))
+    }
+
+    pub(super) fn term(&self, id: Id) -> Term {
+        self.list.borrow()[id].clone()
+    }
+
+    /// `root` and all that it is made of, parts first.
+    pub(super) fn under(&self, root: Bool) -> Vec<Id> {
+        let (list, mut is_used) = (self.list.borrow(), vec![false; root.0 + 1]);
+        is_used[root.0] = true;
+        for id in (0..=root.0).rev() {
+            if is_used[id] {
+                list[id].parts().into_iter().for_each(|part| is_used[part] = true);
+            }
+        }
+        (0..=root.0).filter(|&id| is_used[id]).collect()
+    }
+
     pub fn constant(&self, value: impl Into<i128>) -> Int {
         self.sum([], value)
     }
 
-    fn as_sum(&self, a: Int) -> Sum {
+    pub(super) fn as_sum(&self, a: Int) -> Sum {
         match &self.list.borrow()[a.0] {
             Term::Sum(sum) => sum.clone(),
             _ => Sum { constant: 0, parts: [(a, 1)].into() },
@@ -227,8 +251,7 @@ impl Terms {
             return (whole, self.constant(offset));
         };
         let core = self.times(self.sum(rest, 0), sign);
-        let quotient = Int(self.intern(Term::Quotient(core, divisor)));
-        let remainder = Int(self.intern(Term::Remainder(core, divisor)));
+        let (quotient, remainder) = self.division(core, divisor);
         // This is at most one divisor out of range, on the side of `sign`.
         let left = self.sum([(remainder, sign)], offset);
         let carries = match sign {
@@ -240,6 +263,12 @@ impl Terms {
             self.choose(carries, self.plus(quotient, sign), quotient),
             self.choose(carries, self.plus(left, -sign * divisor), left),
         )
+    }
+
+    /// The quotient and the remainder by a divisor above 1, as terms of their own.
+    pub(super) fn division(&self, a: Int, divisor: i128) -> (Int, Int) {
+        let [quotient, remainder] = [Term::Quotient(a, divisor), Term::Remainder(a, divisor)];
+        (Int(self.intern(quotient)), Int(self.intern(remainder)))
     }
 
     pub fn choose(&self, condition: Bool, then: Int, otherwise: Int) -> Int {

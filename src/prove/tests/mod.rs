@@ -12,5 +12,5 @@ use crate::testing;
 fn prover(seconds: u64) -> Prover {
     let path = std::env::var_os("CHIPLAB_TEST_SMT").unwrap_or("z3".into());
     let deadline = Instant::now() + Duration::from_secs(seconds);
-    Prover { smt: SmtSolver::at(path.as_ref()).unwrap(), tables: testing::solver(), deadline }
+    Prover::new(SmtSolver::at(path.as_ref()).unwrap(), testing::solver(), deadline)
 }

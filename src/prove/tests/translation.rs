@@ -20,15 +20,20 @@ fn formula(text: &str) -> Formula {
     Formula::parse("test", text, &scope).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// Asks whether the term differs from the evaluator at any of the points.
 fn differs(formula: &Formula, points: &[[i64; 2]]) -> Result<Script, String> {
+    let (t, root) = differs_by(0, formula, points);
+    Script::asserting(&t, root)
+}
+
+/// Whether, at any of the points, the term is not what the evaluator says plus `more`.
+fn differs_by(more: i128, formula: &Formula, points: &[[i64; 2]]) -> (Terms, Bool) {
     let t = Terms::new();
     let unknowns = ["x", "y"].map(|name| t.unknown(name.to_owned()));
     let place = |var| usize::from(var == Var::Column(0));
     let term = Translator(&t).number(formula, |var| unknowns[place(var)]);
     let wrong_at = |point: &[i64; 2]| {
         let is_wrong = match formula.eval(|var| point[place(var)]) {
-            Ok(value) => t.not(t.equal(term, t.constant(value))),
+            Ok(value) => t.not(t.equal(term, t.constant(i128::from(value) + more))),
             Err(_) => Bool::TRUE,
         };
         t.all(
@@ -38,7 +43,8 @@ fn differs(formula: &Formula, points: &[[i64; 2]]) -> Result<Script, String> {
                 .chain([is_wrong]),
         )
     };
-    Script::asserting(&t, t.any(points.iter().map(wrong_at)))
+    let root = t.any(points.iter().map(wrong_at));
+    (t, root)
 }
 
 /// Mostly linear, with every operator and negative constants.
@@ -92,6 +98,38 @@ fn formulas_mean_what_the_evaluator_says() {
         }
     }
     assert!(compared > testing::cases(60));
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn flattening_neither_gains_nor_loses_an_answer() {
+    let chosen = [
+        "(2 * x + 3 * y) % 12 + (6 * x - 2 * y) % 8 * 20 > 50",
+        "(x % 9 == 4) + (y % 27 < 5) + ((3 * x + y) % 18 >= 7) + (x - y == 3) + (x - y < -5)",
+        "(abs(x - y) / 5 + x) % 4 + ((x + 7 * y) / 37 % 2 == 0) + (x % 131 > 60)",
+        "(4 * x - 6 * y <= 5) + (9 * y - 6 * x == 3) + (x % 4 == y % 6)",
+    ];
+    let generated =
+        (0..testing::cases(40)).map(|seed| random_formula(&mut Rng::with_seed(1000 + seed), 3));
+    let (mut rng, mut compared) = (Rng::with_seed(0), 0);
+    for text in chosen.map(String::from).into_iter().chain(generated) {
+        let points: Vec<[i64; 2]> = (0..25).map(|_| [rng.i64(-40..41), rng.i64(-40..41)]).collect();
+        // Facts that ruled out a point would pass the first question, and fail the others.
+        let each_point = points.chunks(1).take(3).map(|point| (1, point, Reply::Sat));
+        for (more, points, expected) in
+            [(0, &points[..], Reply::Unsat)].into_iter().chain(each_point)
+        {
+            let (t, root) = differs_by(more, &formula(&text), points);
+            let Some(script) = Script::flat(&t, root) else {
+                assert!(!chosen.contains(&&*text), "{text}");
+                continue;
+            };
+            let reply = prover(60).smt.decide(&script, std::time::Duration::from_secs(60));
+            assert_eq!(reply.unwrap(), expected, "{text} at {points:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > testing::cases(100));
 }
 
 #[test]

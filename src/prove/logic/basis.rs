@@ -1,0 +1,44 @@
+//! Other unknowns for a question, in which its sums are shorter. A solver that branches on `x1` and
+//! `x2` may never be done with a narrow range of `x2 - x1`, and is done at once if it branches on that.
+
+use std::collections::BTreeSet;
+
+use super::term::{Id, Int, Term, Terms};
+
+/// For the unknowns among `ids` that are better replaced: their values, as sums of new unknowns.
+/// Each step only adds one unknown to another, so integers correspond to integers one to one.
+pub fn better_unknowns(t: &Terms, ids: &[Id]) -> Vec<(Id, Int)> {
+    let old =
+        Vec::from_iter(ids.iter().copied().filter(|&id| matches!(t.term(id), Term::Unknown(_))));
+    // Only small numbers are worth cancelling, and they cannot overflow.
+    let coefficients = |id: Id| {
+        let parts = t.as_sum(Int(id)).parts;
+        let of = |&unknown: &Id| i16::try_from(parts.get(&Int(unknown)).copied().unwrap_or(0));
+        old.iter().map(|unknown| of(unknown).ok().map(i64::from)).collect::<Option<Vec<i64>>>()
+    };
+    let sums = ids.iter().copied().filter(|&id| matches!(t.term(id), Term::Sum(_)));
+    let mut sums = Vec::from_iter(BTreeSet::from_iter(sums.filter_map(coefficients)));
+    let mut values = Vec::from_iter(old.iter().filter_map(|&id| coefficients(id)));
+
+    let steps = (0..old.len()).flat_map(|from| (0..old.len()).map(move |to| (from, to)));
+    let steps = steps.filter(|(from, to)| from != to).flat_map(|pair| [(pair, 1), (pair, -1)]);
+    for _ in 0..2 * old.len() {
+        let gain = |((from, to), sign): ((usize, usize), i64)| -> i64 {
+            let gain = |sum: &Vec<i64>| {
+                i64::from(sum[to] != 0) - i64::from(sum[to] + sign * sum[from] != 0)
+            };
+            sums.iter().map(gain).sum()
+        };
+        let best = steps.clone().max_by_key(|&step| gain(step)).filter(|&step| gain(step) > 0);
+        let Some(((from, to), sign)) = best else { break };
+        sums.iter_mut().chain(&mut values).for_each(|sum| sum[to] += sign * sum[from]);
+    }
+
+    let is_kept =
+        |at: usize| values[at].iter().enumerate().all(|(to, &it)| it == i64::from(to == at));
+    let unknown = |at: usize| if is_kept(at) { Int(old[at]) } else { t.unknown(format!("u{at}")) };
+    let value = |at: usize| {
+        t.sum(values[at].iter().enumerate().map(|(to, &times)| (unknown(to), times.into())), 0)
+    };
+    (0..old.len()).filter(|&at| !is_kept(at)).map(|at| (old[at], value(at))).collect()
+}

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Status;
 use super::console::{Spinner, print, say};
-use super::options::{GameOptions, Machine, Turn, parse_seconds, unsolved_filter};
+use super::options::{GameOptions, Machine, Turn, file, parse_seconds, unsolved_filter};
 use crate::discover::{
     Checked, Discovery, Domain, Effort, Found, Halt, Lemmas, Standing, discover,
 };
@@ -55,8 +55,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     // The game's rule is no input here, so it may be replaced.
     let create =
         |out: &Path| refuse_overwriting(out, path.as_deref()).and_then(|()| Output::create(out));
-    let output =
-        options.out.as_deref().filter(|out| out.as_os_str() != "-").map(create).transpose()?;
+    let output = file(options.out.as_deref()).map(create).transpose()?;
     let why =
         "`discover` is to find that; --where can use the sizes, parameters, turn and coordinates";
     let filter = unsolved_filter(&game, options.filter.as_deref(), why)?;
@@ -132,11 +131,11 @@ fn comment(text: &str) -> String {
     lines.join("\n") + "\n"
 }
 
-fn found_text(Found { rule, standing }: &Found) -> String {
+fn found_text(Found { rule, checked, standing }: &Found) -> String {
     let standing = match standing {
         Standing::Proved => comment("Proved for every board size."),
-        Standing::Checked { checked, why_unproved, .. } => {
-            comment(&checked_text(checked)) + &comment(&format!("No proof: {why_unproved}."))
+        Standing::Unproved { why, .. } => {
+            comment(&checked_text(checked)) + &comment(&format!("No proof: {why}."))
         }
     };
     standing + &rule.text

@@ -77,7 +77,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Subcommands, options that others have, and what to do instead.
-const MISPLACED: [(&str, &[&str], &str); 7] = [
+const MISPLACED: [(&str, &[&str], &str); 10] = [
     (
         "discover",
         &["--board", "--map"],
@@ -88,6 +88,17 @@ const MISPLACED: [(&str, &[&str], &str); 7] = [
     ("report", &["--turn", "--where"], "give it to a [[figure]] in the game's file"),
     ("tabulate", &["--rule"], "it solves every position; check a rule with `verify`"),
     ("verify", &["--out"], "redirect its report, or list the wrong claims with --mismatches"),
+    (
+        "prove",
+        &["--board"],
+        "it speaks of every size; narrow it with --where 'h == w', or use `verify`",
+    ),
+    ("prove", &["--map"], "it speaks of every size; give the game `walls`, or use `verify`"),
+    (
+        "prove",
+        &["--turn"],
+        "the rule says whose turn it speaks of; use `turn both`, or --where 'turn == Bob'",
+    ),
     ("prove", &["--out"], "redirect its report, or keep the obligations with --smt"),
 ];
 

@@ -237,9 +237,14 @@ pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
 }
 
+/// The file that `--out` names; none for `-`, which is standard output.
+pub fn file(out: Option<&Path>) -> Option<&Path> {
+    out.filter(|path| path.as_os_str() != "-")
+}
+
 /// From `--out`, which may be none of the inputs; left out or `-`, standard output.
 pub fn output(out: Option<&Path>, loaded: &Loaded, inputs: &[Option<&Path>]) -> Result<Output> {
-    let Some(path) = out.filter(|path| path.as_os_str() != "-") else {
+    let Some(path) = file(out) else {
         return Ok(Output::standard());
     };
     protect_inputs(path, loaded, inputs)?;

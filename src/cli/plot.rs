@@ -132,18 +132,19 @@ impl Options {
             selection: options::selection(game, self.turn, self.filter.as_deref())?,
             title: self.title.clone(),
         };
-        if let Some(out) = &self.out {
+        let out = options::file(self.out.as_deref());
+        if let Some(out) = out {
             let inputs = [table, self.boards.map.as_deref(), self.rule.as_deref().map(Path::new)];
             options::protect_inputs(out, loaded, &inputs)?;
         }
         let source =
             self.boards.source(table, &self.game, game, Fallback::GameSize, machine.solver())?;
-        Ok(Prepared { plot, source, format: self.format()?, out: self.out.clone() })
+        Ok(Prepared { plot, source, format: self.format(out)?, out: out.map(Path::to_owned) })
     }
 
-    fn format(&self) -> Result<Format> {
+    fn format(&self, out: Option<&Path>) -> Result<Format> {
         let of_name = |out: &Path| Ending::from_str(out.extension()?.to_str()?, true).ok();
-        let ending = match (self.format, &self.out) {
+        let ending = match (self.format, out) {
             (Some(ending), _) => ending,
             (None, None) => Ending::Text,
             (None, Some(out)) => match of_name(out) {
@@ -154,7 +155,7 @@ impl Options {
                 ),
             },
         };
-        let to_terminal = self.out.is_none() && std::io::stdout().is_terminal();
+        let to_terminal = out.is_none() && std::io::stdout().is_terminal();
         Ok(match ending {
             Ending::Png if to_terminal => {
                 bail!("a PNG is not for a terminal; name a file with --out")

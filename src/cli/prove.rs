@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::options::{self, GameOptions, Machine, parse_seconds};
 use super::{Status, console};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result};
 use crate::game::catalogue::Loaded;
 use crate::output::Output;
 use crate::prove::{Conjecture, Prover, SMT_FILE_MARK, SmtSolver, Standing};
@@ -39,33 +39,9 @@ pub struct Options {
     /// Give up as undecided after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "60")]
     timeout: Duration,
-    // Taken only to say why they are refused.
-    #[arg(long, hide = true, allow_hyphen_values = true)]
-    board: Vec<String>,
-    #[arg(long, hide = true)]
-    map: Option<PathBuf>,
-    #[arg(long, hide = true)]
-    turn: Option<String>,
 }
 
 impl Options {
-    fn refuse_limits(&self) -> Result<()> {
-        if !self.board.is_empty() {
-            bail!(
-                "prove speaks of every size and takes no --board; narrow it with --where 'h == w', or use `chiplab verify`"
-            );
-        } else if self.map.is_some() {
-            bail!(
-                "prove speaks of every size and takes no --map; give the game `walls`, or use `chiplab verify`"
-            );
-        } else if self.turn.is_some() {
-            bail!(
-                "prove takes no --turn, since the rule says whose turn it speaks of; use `turn both`, or --where 'turn == Bob'"
-            );
-        }
-        Ok(())
-    }
-
     fn smt_solver(&self) -> Result<SmtSolver> {
         let missing = || {
             Error::new(format!(
@@ -81,7 +57,6 @@ impl Options {
 
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let deadline = Instant::now() + options.timeout;
-    options.refuse_limits()?;
     let loaded = options.game.load()?;
     let (game, rule) = (&loaded.game, options::rule(&loaded, options.rule.as_deref())?);
     let settings = options.game.sweep(game)?.settings();
@@ -89,7 +64,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let filter = options::unsolved_filter(game, options.filter.as_deref(), why)?;
     // A broken rule beside the game is no help, and no reason to refuse another rule.
     let own_rule = Rule::of_game(&loaded).unwrap_or(None);
-    let prover = Prover { smt: options.smt_solver()?, tables: machine.solver(), deadline };
+    let prover = Prover::new(options.smt_solver()?, machine.solver(), deadline);
     if let Some(folder) = &options.smt {
         Output::create(&folder.join("probe.smt2"))?;
     }

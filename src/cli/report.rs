@@ -257,7 +257,7 @@ impl Reporter<'_> {
             &Conjecture { game, settings, rule, filter: None, own_rule: own_rule.as_ref() };
         let (tables, deadline) = (self.machine.solver(), Instant::now() + self.options.timeout);
         let standing =
-            SmtSolver::find().map(|smt| Prover { smt, tables, deadline }.prove(conjecture));
+            SmtSolver::find().map(|smt| Prover::new(smt, tables, deadline).prove(conjecture));
         let fresh =
             standing.transpose()?.map(|it| ProofFile::new(conjecture, &conjecture.words(&it)));
         let earlier = ProofFile::earlier(conjecture, &path);

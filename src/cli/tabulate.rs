@@ -56,7 +56,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     if let Some(shard) = options.shard {
         boards.keep_shard(shard);
     }
-    let out = options.out.as_deref().filter(|path| path.as_os_str() != "-");
+    let out = options::file(options.out.as_deref());
     let folder = out.filter(|path| is_folder(path));
     let tabulation = Tabulation {
         selection: options::selection(game, options.turn, options.filter.as_deref())?,

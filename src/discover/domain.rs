@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::Effort;
+use super::effort::Effort;
 use super::survey::{Axis, steps};
 use crate::error::{Result, bail};
 use crate::formula::{Formula, Interval, Var};
@@ -72,6 +72,18 @@ impl Domain {
         is_open.then(|| Domain::new(&self.game, selection, self.settings.clone())).transpose()
     }
 
+    /// The part of the domain whose boards meet a condition; `None` if none is small enough to solve.
+    pub fn narrowed(&self, condition: &str) -> Result<Option<Domain>> {
+        let text = match &self.selection.filter {
+            Some(filter) => format!("{condition} and ({})", on_one_line(filter)),
+            None => condition.to_owned(),
+        };
+        let filter = Some(Formula::parse("a case", &text, &self.game.position_scope())?);
+        let part =
+            Domain::new(&self.game, Selection { filter, ..self.selection }, self.settings.clone())?;
+        Ok(part.boards_of(part.smallest).next().is_some().then(|| part.clone()))
+    }
+
     /// The parameters that take more than one value.
     pub fn swept_params(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.game.params.len()).filter(|&param| self.values_of(param).len() > 1)
@@ -105,16 +117,16 @@ impl Domain {
                     .join(" or "),
             });
         }
-        let on_one_line = |filter: &Formula| {
-            let code = filter.text().lines().filter_map(|line| line.split('#').next());
-            code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
-        };
         conditions.extend(self.selection.filter.as_ref().map(on_one_line));
         conditions
     }
 
     pub fn places(&self, size: Size) -> u128 {
         Layout::places(&self.game.grid(size), self.game.chips.len())
+    }
+
+    pub fn total_places(&self, boards: &[Board]) -> u128 {
+        boards.iter().map(|board| self.places(board.size)).sum()
     }
 
     /// False only if the filter leaves nothing of the board.
@@ -171,21 +183,6 @@ impl Domain {
         allowed.map(move |params| Board { size, params: params.clone(), map: None })
     }
 
-    /// The smallest boards, as many as have `total_places` between them.
-    pub fn small_boards(&self, total_places: u128) -> Vec<Board> {
-        // Without a limit, a strip game's tiny boards would be countless.
-        const LONGEST: i64 = 24;
-        let mut sizes = self.sizes(LONGEST, total_places / 8);
-        sizes.sort_by_key(|size| (size.area() * size.h.max(size.w) as u128, *size));
-        let mut places = 0;
-        let within_total = |board: &Board| {
-            let is_within = places < total_places;
-            places += self.places(board.size);
-            is_within
-        };
-        sizes.into_iter().flat_map(|size| self.boards_of(size)).take_while(within_total).collect()
-    }
-
     /// At most `count` boards at random, narrow ones as often as broad.
     pub fn some_boards(
         &self,
@@ -227,4 +224,9 @@ impl Domain {
         effort.check_time()?;
         Solver { parallel: false, ..effort.solver }.solve(&Arena::new(&self.game, board)?, &|_| ())
     }
+}
+
+fn on_one_line(formula: &Formula) -> String {
+    let code = formula.text().lines().filter_map(|line| line.split('#').next());
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }

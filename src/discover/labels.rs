@@ -5,14 +5,15 @@ use std::sync::Mutex;
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::check;
 use super::domain::Domain;
+use super::effort::Effort;
 use super::examples::Examples;
-use super::learn::{form_cost, forms, number_cost};
+use super::forms::{form_cost, forms, number_cost};
 use super::set::Set;
 use super::sketch::{Count, Form, Label};
 use super::survey::Survey;
 use super::terms::Terms;
-use super::{Effort, tables};
 use crate::error::Result;
 use crate::game::{Board, Verdict};
 use crate::parallel::lock;
@@ -29,7 +30,7 @@ pub fn winners(domain: &Domain, boards: &[Board], effort: &Effort) -> Result<Vec
     // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
     let counts = Mutex::new([[0u64; 3]; 2]);
     let some: Vec<Board> = boards.iter().rev().step_by(4).cloned().collect();
-    tables::scan(domain, &some, effort, &|batch| {
+    check::scan(domain, &some, effort, &|batch| {
         let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
         let more = Outcome::ALL.map(count);
         lock(&counts)[batch.turn as usize]
@@ -66,30 +67,26 @@ pub struct Counter {
 
 impl Counter {
     pub fn new(terms: &Terms, survey: &Survey, winners: Vec<Verdict>) -> Counter {
-        let periods =
-            survey.axes.iter().flat_map(|axis| &axis.periods).filter(|&&period| period <= 64);
+        let periods = survey.periods().into_iter().filter(|&period| period <= 64);
         let mut shapes =
             vec![(0.0, Count { form: Form::default(), shift: 0, divisor: 1, scale: 1, offset: 0 })];
         let is_small = terms.terms.len() < 8;
-        for form in forms(terms, if is_small { 4 } else { 2 }) {
-            let is_single = form.0.len() == 1;
-            let greatest = if is_small { 8 } else { 4 - form.0.len() as i32 / 3 * 2 };
+        for form in forms(terms, &Vec::from_iter(terms.numbers()), if is_small { 4 } else { 2 }) {
+            let is_single = form.len() == 1;
+            let greatest = if is_small { 8 } else { 4 - form.len() as i32 / 3 * 2 };
             let mut divisors: Vec<i32> =
-                (1..=greatest).chain(periods.clone().copied().filter(|_| is_single)).collect();
+                (1..=greatest).chain(periods.clone().filter(|_| is_single)).collect();
             divisors.sort_unstable();
             divisors.dedup();
             let is_signed =
-                form.0.iter().any(|&(term, times)| times < 0 || terms.terms[term].floor.is_none());
-            for form in
-                [Some(form.clone()), is_signed.then(|| form.negated())].into_iter().flatten()
-            {
+                form.parts().any(|(term, times)| times < 0 || terms.terms[term].floor.is_none());
+            for form in [Some(form), is_signed.then(|| form.negated())].into_iter().flatten() {
                 for &divisor in &divisors {
                     for scale in 1..=if is_single { (2 * divisor).max(4) } else { 2 } {
-                        let cost = form_cost(&form, terms)
+                        let cost = form_cost(form, terms)
                             + number_cost(divisor - 1) * 2.0
                             + number_cost(scale - 1);
-                        let count =
-                            |shift| Count { form: form.clone(), shift, divisor, scale, offset: 0 };
+                        let count = |shift| Count { form, shift, divisor, scale, offset: 0 };
                         shapes.extend((0..divisor).map(|shift| (cost, count(shift))));
                     }
                 }
@@ -163,9 +160,9 @@ impl Counter {
     fn best_count(&self, voters: &Examples) -> Option<(f32, Count)> {
         const SPAN: i32 = 128;
         let depths: Vec<i32> = voters.truths.iter().filter_map(|truth| truth.depth).collect();
-        let constant = Count { offset: *depths.first()?, ..self.shapes[0].1.clone() };
+        let constant = Count { offset: *depths.first()?, ..self.shapes[0].1 };
         let best_of_form = |shapes: &[(f32, Count)]| {
-            let values = voters.values(&shapes[0].1.form);
+            let values = voters.values(shapes[0].1.form);
             let rated = |(cost, shape): &(f32, Count)| {
                 let mut votes = [0u8; SPAN as usize];
                 for (&value, depth) in values.iter().zip(&depths) {
@@ -178,7 +175,7 @@ impl Counter {
                 };
                 let (score, offset) =
                     offsets.max_by_key(|&(count, offset)| (count, -offset.abs())).map(score)?;
-                Some((score, Count { offset, ..shape.clone() }))
+                Some((score, Count { offset, ..*shape }))
             };
             shapes.iter().filter_map(rated).min_by(|a, b| b.0.total_cmp(&a.0))
         };

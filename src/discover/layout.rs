@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::domain::Domain;
 use super::sketch::{Feature, Label, Literal, Sketch};
 use super::terms::{Terms, mentions};
-use super::wording;
+use super::{stairs, wording};
 
 /// Lines are joined only while they stay this narrow.
 const WIDTH: usize = 100;
@@ -20,7 +20,13 @@ struct Condition {
     choices: Vec<Literal>,
 }
 
-/// Words the lines of one sketch.
+/// Lines that speak only where a condition holds.
+pub struct Case {
+    pub condition: String,
+    pub sketch: Sketch,
+}
+
+/// Words the lines of a rule.
 pub struct Writer {
     pub terms: Terms,
     /// The residues that are used so often as to have a name.
@@ -29,9 +35,9 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(domain: &Domain, terms: &Terms, sketch: &Sketch) -> Writer {
-        let mut uses: BTreeMap<&Feature, usize> = BTreeMap::new();
+        let mut uses: BTreeMap<Feature, usize> = BTreeMap::new();
         for literal in sketch.lines.iter().flat_map(|line| &line.literals) {
-            *uses.entry(&literal.feature).or_default() += 1;
+            *uses.entry(literal.feature).or_default() += 1;
         }
         uses.retain(|feature, count| *count >= 4 && feature.modulus > Some(4));
         let mut writer = Writer { terms: terms.clone(), names: BTreeMap::new() };
@@ -39,7 +45,7 @@ impl Writer {
             let formula = wording::feature(terms, feature);
             let name =
                 writer.terms.define(&domain.game, "phase", &formula, "the place in the period");
-            writer.names.insert(feature.clone(), name);
+            writer.names.insert(feature, name);
         }
         writer
     }
@@ -79,12 +85,28 @@ impl Writer {
         claims
     }
 
+    /// The lines of a sketch, each of which first requires the `guards`.
+    fn section(&self, guards: &[&String], sketch: &Sketch) -> String {
+        let mut text = String::new();
+        let last = sketch.otherwise.iter().map(|label| (label, String::new()));
+        for (label, condition) in self.claims(sketch, guards.is_empty()).into_iter().chain(last) {
+            let parts = guards.iter().copied().chain([&condition]).map(String::as_str);
+            let parts = Vec::from_iter(parts.filter(|part| !part.is_empty()));
+            let label = wording::label(&self.terms, label);
+            let _ = match parts.is_empty() {
+                true if text.is_empty() => writeln!(text, "{label}"),
+                true => writeln!(text, "{label} otherwise"),
+                false => writeln!(text, "{label} if {}", parts.join(" and ")),
+            };
+        }
+        text
+    }
+
     /// With two bounds on one feature as an interval.
     fn in_reading_order(&self, literals: &[Literal]) -> Vec<Literal> {
         let mut literals = literals.to_vec();
-        literals.sort_by_key(|literal| {
-            (literal.feature.form.0.len(), literal.feature.clone(), literal.negated)
-        });
+        literals
+            .sort_by_key(|literal| (literal.feature.form.len(), literal.feature, literal.negated));
         literals.dedup_by(|next, kept| {
             let joins = next.feature == kept.feature && !next.negated && !kept.negated;
             if joins {
@@ -109,7 +131,7 @@ impl Writer {
                 }
             }
             let fitting = |(common, mut members): (Vec<Literal>, Vec<(Literal, usize)>)| {
-                members.sort_by_key(|(odd, _)| (odd.feature.form.0.len(), odd.clone()));
+                members.sort_by_key(|(odd, _)| (odd.feature.form.len(), *odd));
                 let (mut condition, mut used) =
                     (Condition { common, choices: Vec::new() }, Vec::new());
                 for (odd, index) in members {
@@ -145,9 +167,10 @@ impl Writer {
     }
 }
 
-/// The whole rule, which claims nothing outside the domain.
-pub fn rule_text(domain: &Domain, terms: &Terms, sketch: &Sketch) -> String {
-    let mut writer = Writer::new(domain, terms, sketch);
+/// The whole rule, which claims nothing outside the domain. The `general` sketch comes last.
+pub fn rule_text(domain: &Domain, terms: &Terms, cases: &[Case], general: &Sketch) -> String {
+    let (general_terms, general) = &stairs::as_terms(terms, general);
+    let mut writer = Writer::new(domain, general_terms, general);
     let conditions = domain.conditions();
     let has_choice = |text: &str| mentions(text, "or") || text.contains(['?', '|']);
     let bracketed = |text: &String| match has_choice(text) && conditions.len() > 1 {
@@ -167,23 +190,19 @@ pub fn rule_text(domain: &Domain, terms: &Terms, sketch: &Sketch) -> String {
         }
     });
     let mut claims = String::new();
-    let lines = writer.claims(sketch, guard.is_none()).into_iter();
-    for (label, condition) in
-        lines.chain(sketch.otherwise.iter().map(|label| (label, String::new())))
-    {
-        let parts: Vec<&str> = guard
-            .iter()
-            .chain([&condition])
-            .map(String::as_str)
-            .filter(|part| !part.is_empty())
-            .collect();
-        let label = wording::label(terms, label);
-        let _ = match parts.is_empty() {
-            true if claims.is_empty() => writeln!(claims, "{label}"),
-            true => writeln!(claims, "{label} otherwise"),
-            false => writeln!(claims, "{label} if {}", parts.join(" and ")),
-        };
+    for Case { condition, sketch } in cases {
+        let (terms, sketch) = stairs::as_terms(terms, sketch);
+        let (unnamed, sketch) = (Writer { terms, names: BTreeMap::new() }, &sketch);
+        let section = unnamed.section(&Vec::from_iter(guard.iter().chain([condition])), sketch);
+        if !section.is_empty() {
+            let kind = if sketch.otherwise.is_some() { "Boards" } else { "Exceptions" };
+            let _ = writeln!(claims, "# {kind} with {condition}\n{section}");
+        }
     }
+    if !claims.is_empty() {
+        claims += "# Everything else\n";
+    }
+    claims += &writer.section(&Vec::from_iter(&guard), general);
     let needed = writer.terms.needed_by(&claims);
     let mut text = String::new();
     if domain.needs_both_turns() {
@@ -209,7 +228,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::discover::sketch::{Count, Form, Line};
+    use crate::discover::sketch::{Count, Form, Line, Stair};
     use crate::game::Verdict;
     use crate::position::{Outcome, Position, Side};
     use crate::rule::Rule;
@@ -219,7 +238,8 @@ mod tests {
     fn random_form(rng: &mut Rng) -> Form {
         let first = rng.usize(..2);
         let times = |rng: &mut Rng| [-3, -1, -1, 1, 2][rng.usize(..5)];
-        Form([(first, rng.i32(1..3)), (2, times(rng))][..rng.usize(1..=2)].to_vec())
+        Form::sum([(first, rng.i32(1..3)), (2, times(rng))].into_iter().take(rng.usize(1..=2)))
+            .unwrap()
     }
 
     fn random_literal(rng: &mut Rng) -> Literal {
@@ -231,7 +251,11 @@ mod tests {
             1 => (Some(low), None, false),
             shape => (Some(low), Some(high), shape == 2),
         };
-        Literal { feature: Feature { form: random_form(rng), modulus }, low, high, negated }
+        let stair = (modulus.is_none() && rng.u8(..3) == 0).then(|| {
+            let (modulus, times) = (rng.i32(2..5), [-3, -1, 2][rng.usize(..3)]);
+            Stair { form: random_form(rng), shift: rng.i32(0..modulus), modulus, times }
+        });
+        Literal { feature: Feature { form: random_form(rng), modulus, stair }, low, high, negated }
     }
 
     fn random_label(rng: &mut Rng) -> Label {
@@ -266,32 +290,41 @@ mod tests {
         for seed in 0..cases(400) {
             let rng = &mut Rng::with_seed(seed);
             let stock: Vec<Literal> = (0..5).map(|_| random_literal(rng)).collect();
-            let line = |_| {
-                let count = rng.usize(1..4);
-                Line {
-                    label: random_label(rng),
-                    literals: rng.choose_multiple(stock.iter().cloned(), count),
+            let mut random_sketch = |is_whole: bool| {
+                let line = |_| {
+                    let count = rng.usize(1..4);
+                    let literals = rng.choose_multiple(stock.iter().copied(), count);
+                    Line { label: random_label(rng), literals }
+                };
+                Sketch {
+                    lines: (0..6).map(line).collect(),
+                    otherwise: is_whole.then(|| random_label(rng)),
                 }
             };
-            let sketch =
-                Sketch { lines: (0..6).map(line).collect(), otherwise: Some(random_label(rng)) };
-            let text = rule_text(&domain, &terms, &sketch);
+            let general = random_sketch(true);
+            let case =
+                |x: u64| Case { condition: format!("xc == {x}"), sketch: random_sketch(x == 2) };
+            let cases = Vec::from_iter((1..=seed % 3).map(case));
+            let text = rule_text(&domain, &terms, &cases, &general);
             let rule = Rule::parse(&game, "test", &text).unwrap();
             for (x, y) in (1..=7).flat_map(|x| (1..=7).map(move |y| (x, y))) {
+                let case = cases.get(x as usize - 1);
+                let sketch = case.map_or(general.clone(), |case| case.sketch.then(&general));
                 let values = [x - 1, x - y, 7 - y];
-                let sum =
-                    |form: &Form| form.0.iter().map(|&(term, times)| times * values[term]).sum();
-                let holds = |line: &&Line| {
-                    line.literals.iter().all(|one| one.holds(sum(&one.feature.form)))
+                let sum = |form: Form| -> i32 {
+                    form.parts().map(|(term, times)| times * values[term]).sum()
                 };
-                let label = sketch
-                    .lines
-                    .iter()
-                    .find(holds)
-                    .map(|line| &line.label)
-                    .or(sketch.otherwise.as_ref())
-                    .unwrap();
-                let depth = label.depth.as_ref().map(|count| count.at(sum(&count.form)).into());
+                let with_stair = |Feature { form, stair, .. }: Feature| {
+                    sum(form) + stair.map_or(0, |it| it.times * it.step(sum(it.form)))
+                };
+                let label_of = |sketch: &Sketch| {
+                    let holds = |one: &Literal| one.holds(with_stair(one.feature));
+                    let line = sketch.lines.iter().find(|line| line.literals.iter().all(holds));
+                    line.map(|line| line.label).or(sketch.otherwise).unwrap()
+                };
+                let label = label_of(&sketch);
+                assert_eq!(label, label_of(&stairs::step_by_step(&sketch)));
+                let depth = label.depth.as_ref().map(|count| count.at(sum(count.form)).into());
                 let position = Position::from_coordinates(Side::Alice, &[x.into(), y.into()]);
                 let claim = rule.claim(&arena, &position, true).unwrap().unwrap();
                 assert_eq!(

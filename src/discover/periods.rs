@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Effort;
 use super::domain::Domain;
+use super::effort::{Effort, Luck};
 use super::examples::Examples;
 use super::sketch::{Feature, Form, Label, Line, Literal, Sketch};
 use super::survey::Axis;
@@ -26,7 +26,7 @@ pub fn periods_along(
     effort: &Effort,
 ) -> Result<Vec<(Vec<i64>, Vec<i32>)>> {
     const LINES: usize = 24;
-    let mut rng = effort.rng(2 + axis as u64);
+    let mut rng = effort.rng(Luck::Periods, axis as usize);
     let mut seen = Vec::new();
     for board in domain.long_boards(axis) {
         let params = board.params.clone();
@@ -122,14 +122,14 @@ pub fn periodic_sketch(examples: &Examples, labels: &[Label]) -> Option<Sketch> 
             .filter(|&at| sequence[at] != settled(at))
             .map(|at| (sequence[at], value(at)));
         let cycle = (0..period).map(|at| (settled(at), value(at).rem_euclid(period as i32)));
-        let feature = |modulus| Feature { form: Form::of(term), modulus };
-        let mut lines = lines_for(start.collect(), &feature(None), labels);
+        let feature = |modulus| Feature { modulus, ..Feature::plain(Form::of(term)) };
+        let mut lines = lines_for(start.collect(), feature(None), labels);
         lines.extend(lines_for(
             cycle.filter(|&(label, _)| label != 0).collect(),
-            &feature(Some(period as i32)),
+            feature(Some(period as i32)),
             labels,
         ));
-        let sketch = Sketch { lines, otherwise: Some(labels[0].clone()) };
+        let sketch = Sketch { lines, otherwise: Some(labels[0]) };
         let holds_far_out = fitting.iter().all(|(value, mask)| {
             let at = (value - first) as usize;
             at < sequence.len() || mask >> settled(at % period) & 1 == 1
@@ -139,15 +139,15 @@ pub fn periodic_sketch(examples: &Examples, labels: &[Label]) -> Option<Sketch> 
 }
 
 /// Lines that give each value of the feature its label, with runs of values as ranges.
-fn lines_for(mut labelled: Vec<(usize, i32)>, feature: &Feature, labels: &[Label]) -> Vec<Line> {
+fn lines_for(mut labelled: Vec<(usize, i32)>, feature: Feature, labels: &[Label]) -> Vec<Line> {
     labelled.sort_unstable();
     let runs = labelled.chunk_by(|a, b| (a.0, a.1 + 1) == *b);
     let runs = runs
         .flat_map(|run| run.chunks(if run.len() == 2 && run[0].1 != 0 { 1 } else { run.len() }));
     let line = |run: &[(usize, i32)]| {
         let (low, high) = (Some(run[0].1), Some(run[run.len() - 1].1));
-        let literal = Literal { feature: feature.clone(), low, high, negated: false };
-        Line { label: labels[run[0].0].clone(), literals: vec![literal] }
+        let literal = Literal { feature, low, high, negated: false };
+        Line { label: labels[run[0].0], literals: vec![literal] }
     };
     runs.map(line).collect()
 }

@@ -1,127 +1,153 @@
 //! Guess, check, and guess again with what the check showed.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 
-use super::domain::Domain;
+use super::effort::{Effort, Luck};
+use super::examiner::{Examiner, Guess};
 use super::examples::Examples;
+use super::groundwork::Groundwork;
 use super::labels::{Counter, winners};
-use super::layout::rule_text;
-use super::learn::{Learner, Pool};
+use super::layout::Case;
+use super::learn::{Budget, Learner, Pool};
+use super::narrow::{self, Findings};
 use super::periods::periodic_sketch;
-use super::sketch::{Label, Line, Sketch};
-use super::survey::Survey;
-
-use super::terms::Terms;
-use super::{Checked, Effort, Lemmas, tables, tempo};
+use super::scope::Scope;
+use super::sketch::{Label, Sketch};
+use super::standing::{self, Checked, Found, Standing};
+use super::{boards, sieve};
 use crate::error::Result;
-use crate::formula::Formula;
 use crate::game::Board;
 use crate::rule::Rule;
 
-/// The revisions spent on shortening the first rule that holds; later ones get fewer.
-const POLISH: usize = 2000;
-/// A game is hard if fitting it takes more revisions than this at a go.
-const EASY: usize = 250;
-/// How often larger boards may refute the latest rule before the search gives up: for one chip,
-/// whose boards grow fast, and for several.
-const MOST_SETBACKS: [u32; 2] = [10, 100];
+/// A game is hard if fitting it takes more than this at a go, or after so many setbacks.
+const EASY: Budget = Budget { revisions: 250, lines: 20 };
+const HARD_SETBACKS: u32 = 2;
+/// How often a false rule that no table can refute is polished, in the hope of another.
+const SECOND_THOUGHTS: usize = 3;
+/// A narrow case builds on the general rule if that is wrong for at most one example in this many.
+const RARELY: usize = 25;
 
-/// What the searches for the outcome and for the depth share.
-pub struct Groundwork<'d> {
-    pub domain: &'d Domain,
-    survey: Survey,
-    terms: Terms,
-    formulas: Vec<Formula>,
-}
-
-impl<'d> Groundwork<'d> {
-    pub fn new(domain: &'d Domain, effort: &Effort) -> Result<Self> {
-        (effort.progress)("reading the tables");
-        let survey = Survey::of(domain, effort)?;
-        let mut terms = Terms::of(domain, &survey, domain.game.chips.len() == 1, Vec::new());
-        tempo::add_terms(domain, &survey, &mut terms, effort)?;
-        Ok(Self { domain, survey, formulas: terms.formulas(&domain.game)?, terms })
-    }
-
-    fn rule(&self, sketch: &Sketch) -> Result<Rule> {
-        Rule::parse(
-            &self.domain.game,
-            "the rule found",
-            &rule_text(self.domain, &self.terms, sketch),
-        )
-    }
-}
-
-/// A rule that holds on every board that it was fitted to, and on larger ones.
-pub struct Candidate {
+/// A rule that has passed the tables.
+struct Candidate {
     sketch: Sketch,
-    pub rule: Rule,
-    pub checked: Checked,
+    rule: Rule,
+    checked: Checked,
+}
+
+pub struct Settled {
+    /// For a narrow case, without the lines that come after it.
+    pub sketch: Sketch,
+    pub found: Found,
 }
 
 pub struct Search<'g> {
+    pub ground: &'g Groundwork,
+    scope: Scope<'g>,
+    /// The latest, unless something has refuted it since.
     candidate: Option<Candidate>,
-    ground: &'g Groundwork<'g>,
-    /// Every board that examples have come from.
-    fitted: Vec<Board>,
-    learner: Learner,
+    pub examiner: Examiner<'g>,
+    pub learner: Learner,
     /// Only where the depth is sought.
     counter: Option<Counter>,
-    /// How often larger boards have refuted a rule, and how often one has been shortened.
-    setbacks: u32,
+    /// How often a candidate has been shortened.
     polishes: usize,
-    /// Whether the further boards have been called on.
-    is_hard: bool,
+    /// Whether a rule has been refuted on a board that is too large to learn from.
+    needs_proof: bool,
     rng: Rng,
 }
 
 impl<'g> Search<'g> {
     /// `None` if no position is found, or the depth is sought and needs too many formulas.
-    pub fn new(ground: &'g Groundwork, effort: &Effort) -> Result<Option<Self>> {
-        let Groundwork { domain, survey, terms, formulas } = ground;
-        let fitted = tables::first_boards(domain, effort);
-        let examples = tables::examples(domain, &fitted, formulas, effort)?;
+    pub fn new(ground: &'g Groundwork, scope: Scope<'g>, effort: &Effort) -> Result<Option<Self>> {
+        let (mut examiner, mut examples) = Examiner::new(ground, effort)?;
         if examples.len() == 0 {
             return Ok(None);
         }
-        let winners = winners(domain, &fitted, effort)?;
-        let counter = effort.solver.depth.then(|| Counter::new(terms, survey, winners.clone()));
-        let mut rng = effort.rng(6);
+        let winners = winners(&ground.domain, &examiner.fitted, effort)?;
+        let (mut terms, mut periods, mut builds_on) =
+            (ground.terms.clone(), ground.survey.periods(), None);
+        match scope {
+            Scope::Whole | Scope::FirstTry => (),
+            Scope::Broad => {
+                examples.append(&examiner.go_further(effort)?);
+                if sieve::suits(ground, effort) {
+                    examiner.add_boards(boards::lavish_boards(&ground.domain, effort));
+                }
+            }
+            Scope::Narrow(general) => {
+                let wrong = examples.judge(general).wrong.count();
+                builds_on = (RARELY * wrong <= examples.len()).then_some(general);
+                if wrong > 0 {
+                    examples.append(&examiner.go_further(effort)?);
+                    Findings { terms, periods, examples } = narrow::look(&terms, &examples);
+                }
+            }
+        }
+        let counter =
+            effort.solver.depth.then(|| Counter::new(&terms, &ground.survey, winners.clone()));
+        let mut rng = effort.rng(Luck::Search, 0);
         let labels = match &counter {
             Some(counter) => counter.more_labels(&examples, &[], &mut rng, effort)?,
             None => Some(winners.into_iter().map(|winner| Label { winner, depth: None }).collect()),
         };
         Ok(labels.map(|labels| {
-            let learner = Learner::new(Pool::new(terms, survey), examples, labels, rng.fork());
+            let pool = Pool::new(&terms, periods, &examples);
+            let learner = Learner::new(pool, &examples, labels, builds_on, rng.fork());
+            let (candidate, polishes, needs_proof) = Default::default();
             Self {
-                candidate: None,
                 ground,
-                fitted,
+                scope,
+                candidate,
+                examiner,
                 learner,
                 counter,
-                setbacks: 0,
-                polishes: 0,
-                is_hard: false,
+                polishes,
+                needs_proof,
                 rng,
             }
         }))
     }
 
-    /// The last rule that passed every table, unless something has refuted it since.
-    pub fn candidate(&self) -> Option<&Candidate> {
-        self.candidate.as_ref()
+    /// Searches until a rule passes the tables and the prover does not refute it. With `more_to_do`
+    /// afterwards, a proof may take only half of the time.
+    pub fn settle(&mut self, effort: &Effort, more_to_do: bool) -> Result<Option<Settled>> {
+        loop {
+            effort.unless_late(self.shorten(effort))?;
+            let Some(Candidate { sketch, rule, checked }) = self.candidate.take() else {
+                return Ok(None);
+            };
+            let spared = if more_to_do { effort.time_left() / 2 } else { Duration::ZERO };
+            match standing::of(&rule, None, self.ground, &effort.sparing(spared))? {
+                Ok(Standing::Unproved { .. }) if self.needs_proof => return Ok(None),
+                // Without a proof, it must pass every table after all.
+                Ok(Standing::Unproved { .. }) if self.examiner.is_hasty => {
+                    self.examiner.is_hasty = false
+                }
+                Ok(standing) => {
+                    return Ok(Some(Settled { sketch, found: Found { rule, checked, standing } }));
+                }
+                Err(board) => {
+                    let learned = self.learn_from(&sketch, &rule, &board, effort);
+                    if effort.unless_late(learned)? != Some(true) {
+                        return Ok(None);
+                    }
+                }
+            }
+        }
     }
 
     /// Seeks a short candidate, until the search or the time runs out.
-    pub fn run(&mut self, effort: &Effort) -> Result<()> {
+    fn shorten(&mut self, effort: &Effort) -> Result<()> {
         if !self.refine(effort)? || self.periodic().is_some() {
             return Ok(());
         }
         // A longer rule with a proof is worth more than a shorter one with no time left for that.
         let short = effort.sparing(effort.time_left() / 2);
+        let polished = self.learner.polish(self.scope.polish(self.polishes), &short);
         self.polishes += 1;
-        let polished = self.learner.polish(POLISH / self.polishes.pow(2), &short);
-        short.unless_late(polished.and_then(|()| self.refine(&short)).map(Some))?;
+        short.unless_late(polished.and_then(|()| self.refine(&short)))?;
         if self.candidate.is_none() {
             self.refine(effort)?;
         }
@@ -133,6 +159,14 @@ impl<'g> Search<'g> {
         self.counter.is_none().then(|| periodic_sketch(examples, labels)).flatten()
     }
 
+    /// For a case, those lines of the whole rule that can speak in it.
+    fn rule(&self, sketch: &Sketch) -> Result<Rule> {
+        let Scope::Narrow(general) = self.scope else { return self.ground.rule(&[], sketch) };
+        let case = Case { condition: self.ground.condition().to_owned(), sketch: sketch.clone() };
+        let nothing = Sketch { lines: Vec::new(), otherwise: None };
+        self.ground.rule(&[case], if sketch.otherwise.is_some() { &nothing } else { general })
+    }
+
     /// Mends the learner's rule until it is the candidate. False if the search runs out.
     fn refine(&mut self, effort: &Effort) -> Result<bool> {
         loop {
@@ -142,8 +176,10 @@ impl<'g> Search<'g> {
                 None => return Ok(false),
             };
             if self.candidate.as_ref().is_none_or(|known| known.sketch != sketch) {
-                match self.check(sketch, effort)? {
-                    Ok(candidate) => self.candidate = Some(candidate),
+                let rule = self.rule(&sketch)?;
+                let guess = Guess { sketch: &self.scope.completed(&sketch), rule: &rule };
+                match self.examiner.check(guess, effort)? {
+                    Ok(checked) => self.candidate = Some(Candidate { sketch, rule, checked }),
                     Err(misses) if self.take_in(&misses, effort)? => continue,
                     Err(_) => return Ok(false),
                 }
@@ -154,114 +190,56 @@ impl<'g> Search<'g> {
 
     /// Fits the learner's rule to its examples, and gives it more of them if that is slow going.
     fn fit(&mut self, effort: &Effort) -> Result<bool> {
-        if !self.is_hard {
-            if self.learner.fit(EASY, effort)? {
+        if !self.examiner.has_gone_further() {
+            if self.examiner.setbacks < HARD_SETBACKS && self.learner.fit(EASY, effort)? {
                 return Ok(true);
             }
-            self.is_hard = true;
-            let Groundwork { domain, formulas, .. } = self.ground;
-            let boards = tables::further_boards(domain, effort);
-            let examples = tables::examples(domain, &boards, formulas, effort)?;
-            self.add_boards(&boards);
+            let examples = self.examiner.go_further(effort)?;
             if !self.take_in(&examples, effort)? {
                 return Ok(false);
             }
         }
-        self.learner.fit(usize::MAX, effort)
-    }
-
-    /// The sketch as a candidate, or else positions that it gets wrong.
-    fn check(&mut self, sketch: Sketch, effort: &Effort) -> Result<Result<Candidate, Examples>> {
-        let Groundwork { domain, formulas, .. } = self.ground;
-        let rule = self.ground.rule(&sketch)?;
-        let fresh = tables::fresh_boards(domain, &self.fitted, self.setbacks, effort);
-        let mut stages = tables::stages(domain, &self.fitted);
-        // Cheap boards first, and new ones before the many that have already taught their lesson.
-        let fresh_stage = stages.len().min(1);
-        stages.insert(fresh_stage, &fresh);
-        let mut positions = 0;
-        for (index, boards) in stages.iter().enumerate() {
-            let Some(largest) = boards.last() else { continue };
-            (effort.progress)(&format!(
-                "checking {} lines up to {}",
-                rule.lines.len(),
-                largest.size
-            ));
-            let report = tables::check(domain, boards, &rule, effort)?;
-            if !report.holds() {
-                let misses = report.missed(boards, formulas)?;
-                if index == fresh_stage {
-                    self.setbacks += 1;
-                    self.add_boards(&report.refuting(&fresh));
-                }
-                return Ok(Err(misses));
-            }
-            positions += report.positions;
-        }
-        let sizes = |boards: &[Board]| boards.iter().map(|board| board.size).collect();
-        let checked = Checked { positions, fitted: sizes(&self.fitted), unseen: sizes(&fresh) };
-        Ok(Ok(Candidate { sketch, rule, checked }))
-    }
-
-    fn add_boards(&mut self, boards: &[Board]) {
-        self.fitted.extend_from_slice(boards);
-        tables::sort(&mut self.fitted);
+        self.learner.fit(self.scope.budget(), effort)
     }
 
     /// False if the search has run out.
-    fn take_in(&mut self, misses: &Examples, effort: &Effort) -> Result<bool> {
-        self.candidate.take_if(|candidate| misses.refute(&candidate.sketch));
+    fn take_in(&mut self, examples: &Examples, effort: &Effort) -> Result<bool> {
+        self.candidate.take_if(|known| examples.refute(&self.scope.completed(&known.sketch)));
         let labels = match &self.counter {
             Some(counter) => {
-                counter.more_labels(misses, self.learner.labels(), &mut self.rng, effort)?
+                counter.more_labels(examples, self.learner.labels(), &mut self.rng, effort)?
             }
             None => Some(Vec::new()),
         };
-        let most_setbacks = MOST_SETBACKS[usize::from(self.ground.domain.game.chips.len() > 1)];
-        let labels = labels.filter(|_| self.setbacks <= most_setbacks);
-        Ok(labels.map(|labels| self.learner.add(misses, labels)).is_some())
+        let labels = labels.filter(|_| self.has_patience());
+        Ok(labels.map(|labels| self.learner.add(examples, labels)).is_some())
     }
 
-    /// Drops the candidate, which is wrong on `board`, and learns from that board and those around
-    /// it. False if nothing could be learned, as when the board is too large to solve.
-    pub fn learn_from(&mut self, board: &Board, effort: &Effort) -> Result<bool> {
-        let Groundwork { domain, formulas, .. } = self.ground;
-        let Some(Candidate { rule, .. }) = self.candidate.take() else { return Ok(false) };
-        let boards = tables::boards_around(domain, board, effort);
-        let report = tables::check(domain, &boards, &rule, effort)?;
-        self.add_boards(&report.refuting(&boards));
-        Ok(!report.holds() && self.take_in(&report.missed(&boards, formulas)?, effort)?)
+    fn has_patience(&self) -> bool {
+        self.examiner.setbacks <= self.scope.most_setbacks(self.ground.domain.game.chips.len())
     }
 
-    /// The lines that `finding` gives, less those that a table refutes. They are right for every
-    /// example, and `checking` takes them through as many whole tables as its time allows.
-    pub fn lemmas(&mut self, finding: &Effort, checking: &Effort) -> Result<Option<Lemmas>> {
-        let Groundwork { domain, formulas, .. } = self.ground;
-        (finding.progress)("looking for lemmas");
-        let mut lines: Vec<Line> = self.learner.lemmas(finding);
-        lines.sort_by_key(|line| {
-            self.learner.labels().iter().position(|label| *label == line.label)
-        });
-        self.add_boards(&tables::fresh_boards(domain, &self.fitted, 0, checking));
-        'anew: while !lines.is_empty() {
-            let rule = self.ground.rule(&Sketch { lines: lines.clone(), otherwise: None })?;
-            let mut lemmas = Lemmas { rule, boards: 0, positions: 0, claimed: 0 };
-            for boards in tables::stages(domain, &self.fitted) {
-                let report = tables::check(domain, boards, &lemmas.rule, checking);
-                let Some(report) = checking.unless_late(report.map(Some))? else { break };
-                if !report.holds() {
-                    let misses = report.missed(boards, formulas)?;
-                    lines.retain(|line| {
-                        !misses.refute(&Sketch { lines: vec![line.clone()], otherwise: None })
-                    });
-                    continue 'anew;
-                }
-                lemmas.boards += boards.len();
-                lemmas.positions += report.positions;
-                lemmas.claimed += report.claimed;
-            }
-            return Ok((lemmas.claimed > 0).then_some(lemmas));
+    /// Learns from a `board` that refutes the sketch's `rule`. False if the search has run out.
+    fn learn_from(
+        &mut self,
+        sketch: &Sketch,
+        rule: &Rule,
+        board: &Board,
+        effort: &Effort,
+    ) -> Result<bool> {
+        let guess = Guess { sketch: &self.scope.completed(sketch), rule };
+        if let Some(misses) = self.examiner.look_around(guess, board, effort)? {
+            return self.take_in(&misses, effort);
         }
-        Ok(None)
+        // A rule that goes wrong only so far out mostly has an odd slope in place of a plainer one.
+        // Only a proof can show that another is any better.
+        self.needs_proof = true;
+        for _ in 0..SECOND_THOUGHTS {
+            self.learner.polish(self.scope.polish(0), effort)?;
+            if self.learner.sketch() != *sketch {
+                return Ok(self.periodic().is_none() && self.has_patience());
+            }
+        }
+        Ok(false)
     }
 }

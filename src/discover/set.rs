@@ -1,13 +1,13 @@
 //! Sets of examples, by index.
 
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, Sub};
 
 use fastrand::Rng;
 
-use crate::position::{WORD, bit, ones};
+use crate::position::{WORD, bit, flip_bit, ones};
 use crate::simd::vectorised;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Set(Vec<u64>);
 
 impl Set {
@@ -22,6 +22,10 @@ impl Set {
     /// The indices of the values from `low` up to `high`, going round from 127 to -128 if need be.
     pub fn within(values: &[i8], low: i8, high: i8) -> Set {
         Set(words_within(values, low, high.wrapping_sub(low) as u8))
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.0
     }
 
     pub fn contains(&self, index: usize) -> bool {
@@ -76,10 +80,19 @@ impl Set {
         self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a &= b);
     }
 
-    /// `inside` among the members of this set, and `outside` elsewhere.
-    pub fn choose(&self, inside: &Set, outside: &Set) -> Set {
-        let words = self.0.iter().zip(&inside.0).zip(&outside.0);
-        Set(words.map(|((this, inside), outside)| this & inside | !this & outside).collect())
+    pub fn retain(&mut self, stays: impl Fn(usize) -> bool) {
+        let leaving = Vec::from_iter(self.iter().filter(|&index| !stays(index)));
+        leaving.into_iter().for_each(|index| flip_bit(&mut self.0, index));
+    }
+
+    pub fn remove(&mut self, other: &Set) {
+        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a &= !b);
+    }
+
+    /// Agrees with `model` on the members of `part`.
+    pub fn copy(&mut self, model: &Set, part: &Set) {
+        let words = self.0.iter_mut().zip(&model.0).zip(&part.0);
+        words.for_each(|((own, model), part)| *own = part & model | !part & *own);
     }
 
     fn combine(&self, other: &Set, op: impl Fn(u64, u64) -> u64) -> Set {
@@ -91,13 +104,6 @@ impl BitAnd for &Set {
     type Output = Set;
     fn bitand(self, other: &Set) -> Set {
         self.combine(other, |a, b| a & b)
-    }
-}
-
-impl BitOr for &Set {
-    type Output = Set;
-    fn bitor(self, other: &Set) -> Set {
-        self.combine(other, |a, b| a | b)
     }
 }
 
@@ -118,17 +124,15 @@ vectorised! {
     fn words_within(values: &[i8], low: i8, span: u8) -> Vec<u64> {
         // Multiplying by this gathers the low bits of eight bytes in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
-        let mut words = vec![0; values.len().div_ceil(WORD)];
-        for (word, values) in words.iter_mut().zip(values.chunks(WORD)) {
-            let mut flags = [0u8; WORD];
-            for (flag, value) in flags.iter_mut().zip(values) {
-                *flag = u8::from(value.wrapping_sub(low) as u8 <= span);
-            }
-            for (at, &eight) in flags.as_chunks().0.iter().enumerate() {
-                *word |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * at);
-            }
+        let mut flags = vec![0u8; values.len().next_multiple_of(WORD)];
+        for (flag, value) in flags.iter_mut().zip(values) {
+            *flag = u8::from(value.wrapping_sub(low) as u8 <= span);
         }
-        words
+        let mut bytes = vec![0u8; flags.len() / 8];
+        for (byte, &eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
+            *byte = (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
+        }
+        bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)).collect()
     }
 }
 

@@ -2,33 +2,98 @@
 
 use crate::game::Verdict;
 
-/// A sum of terms, as each term's index and its coefficient.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Form(pub Vec<(usize, i32)>);
+/// The most terms that a search may know, and that one form may have.
+pub const MOST_TERMS: usize = 256;
+pub const MOST_PARTS: usize = 4;
+
+/// A sum of terms: each term's index, ascending, and its coefficient, which is 0 after the last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Form([(u8, i8); MOST_PARTS]);
 
 impl Form {
     pub fn of(term: usize) -> Form {
-        Form(vec![(term, 1)])
+        Form([(term as u8, 1), (0, 0), (0, 0), (0, 0)])
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().map(|&(term, _)| term)
+    /// From terms in any order, perhaps repeated. `None` if the sum is too much for a form.
+    pub fn sum(parts: impl IntoIterator<Item = (usize, i32)>) -> Option<Form> {
+        let mut parts = Vec::from_iter(parts);
+        parts.sort_unstable();
+        let total = |run: &[(usize, i32)]| (run[0].0, run.iter().map(|part| part.1).sum::<i32>());
+        let totals = parts.chunk_by(|a, b| a.0 == b.0).map(total).filter(|&(_, times)| times != 0);
+        let mut form = Form::default();
+        for (at, (term, times)) in totals.enumerate() {
+            *form.0.get_mut(at)? = (term.try_into().ok()?, times.try_into().ok()?);
+        }
+        Some(form)
     }
 
-    pub fn negated(&self) -> Form {
-        Form(self.0.iter().map(|&(term, times)| (term, -times)).collect())
+    /// Each term and its coefficient.
+    pub fn parts(self) -> impl Iterator<Item = (usize, i32)> + Clone {
+        let used = self.0.into_iter().take_while(|&(_, times)| times != 0);
+        used.map(|(term, times)| (term.into(), times.into()))
+    }
+
+    pub fn terms(self) -> impl Iterator<Item = usize> {
+        self.parts().map(|(term, _)| term)
+    }
+
+    pub fn len(self) -> usize {
+        self.parts().count()
+    }
+
+    pub fn negated(self) -> Form {
+        Form(self.0.map(|(term, times)| (term, -times)))
     }
 }
 
-/// A number that a rule can compare: a form, or its residue.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A number that a rule can compare: a form, its residue, or a form plus a stair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Feature {
     pub form: Form,
     pub modulus: Option<i32>,
+    /// Never together with a modulus.
+    pub stair: Option<Stair>,
+}
+
+/// `times * ((form + shift) % modulus)`. The numbers that are sums of some 20s and 21s are those
+/// with `n >= 21 * (n % 20)`, and most irregular starts are of that kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stair {
+    pub form: Form,
+    pub shift: i32,
+    pub modulus: i32,
+    pub times: i32,
+}
+
+impl Feature {
+    pub fn plain(form: Form) -> Feature {
+        Feature { form, modulus: None, stair: None }
+    }
+
+    pub fn residue(form: Form, modulus: i32) -> Feature {
+        Feature { modulus: Some(modulus), ..Feature::plain(form) }
+    }
+
+    /// Where its form, with any stair added, has this value.
+    pub fn of(self, form: i32) -> i32 {
+        self.modulus.map_or(form, |modulus| form.rem_euclid(modulus))
+    }
+
+    pub fn terms(self) -> impl Iterator<Item = usize> {
+        self.form.terms().chain(self.stair.into_iter().flat_map(|stair| stair.form.terms()))
+    }
+}
+
+impl Stair {
+    /// Where its form has this value, and before it is multiplied.
+    pub fn step(self, form: i32) -> i32 {
+        (form + self.shift).rem_euclid(self.modulus)
+    }
 }
 
 /// A feature lies between two bounds, which are inclusive; or, if `negated`, it does not.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal {
     pub feature: Feature,
     pub low: Option<i32>,
@@ -37,16 +102,15 @@ pub struct Literal {
 }
 
 impl Literal {
-    /// Where the feature's form has this value.
+    /// Where the feature's form, with any stair added, has this value.
     pub fn holds(&self, form: i32) -> bool {
-        let value = self.feature.modulus.map_or(form, |modulus| form.rem_euclid(modulus));
         let bounds = self.low.unwrap_or(i32::MIN)..=self.high.unwrap_or(i32::MAX);
-        bounds.contains(&value) != self.negated
+        bounds.contains(&self.feature.of(form)) != self.negated
     }
 }
 
 /// `scale * ((form + shift) / divisor) + offset`
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Count {
     pub form: Form,
     pub shift: i32,
@@ -63,7 +127,7 @@ impl Count {
 }
 
 /// What a line claims.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Label {
     pub winner: Verdict,
     pub depth: Option<Count>,
@@ -78,6 +142,16 @@ pub struct Line {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sketch {
     pub lines: Vec<Line>,
-    /// `None` for lemmas, which leave positions unclaimed.
+    /// `None` if positions are left unclaimed, or to the lines of another sketch.
     pub otherwise: Option<Label>,
+}
+
+impl Sketch {
+    /// With `later` for whatever this leaves.
+    pub fn then(&self, later: &Sketch) -> Sketch {
+        match self.otherwise {
+            Some(_) => self.clone(),
+            None => Sketch { lines: [&self.lines[..], &later.lines].concat(), ..*later },
+        }
+    }
 }

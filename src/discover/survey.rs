@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Effort;
 use super::domain::Domain;
+use super::effort::{Effort, Luck};
 use super::periods::{periods_along, varying_periods};
 use crate::error::Result;
 use crate::formula::Var;
@@ -56,6 +56,7 @@ pub struct AxisFacts {
     pub size_matters: bool,
     /// By chip: 1 if it only goes towards the last cell, -1 if only towards the first, else 0.
     pub heading: Vec<i8>,
+    pub longest_step: i64,
     /// Mirroring a position keeps its outcome.
     pub is_mirrored: bool,
     /// Several chips, all alike, move along this axis alone.
@@ -80,6 +81,10 @@ impl Survey {
     pub fn of(domain: &Domain, effort: &Effort) -> Result<Survey> {
         let [rows, columns] = Axis::BOTH.map(|axis| facts(domain, axis, effort));
         Ok(Survey { axes: [rows?, columns?] })
+    }
+
+    pub fn periods(&self) -> Vec<i32> {
+        self.axes.iter().flat_map(|axis| &axis.periods).copied().collect()
     }
 }
 
@@ -143,6 +148,12 @@ fn facts(domain: &Domain, axis: Axis, effort: &Effort) -> Result<AxisFacts> {
             || axis.wraps(game) && moves_here,
         walls_matter,
         heading: chips.map(|chip| i8::from(goes(chip, 1)) - i8::from(goes(chip, -1))).collect(),
+        longest_step: steps
+            .iter()
+            .flatten()
+            .map(|by| axis.pick(by.dx, by.dy).abs())
+            .max()
+            .unwrap_or(0),
         is_mirrored: is_mirrored(domain, axis, effort)?,
         is_ordered: game.chips.len() > 1 && are_alike && moves_here && !moves_across,
         periods,
@@ -153,7 +164,7 @@ fn facts(domain: &Domain, axis: Axis, effort: &Effort) -> Result<AxisFacts> {
 fn is_mirrored(domain: &Domain, axis: Axis, effort: &Effort) -> Result<bool> {
     const BOARDS: usize = 16;
     const POSITIONS: usize = 2000;
-    let mut rng = effort.rng(axis as u64);
+    let mut rng = effort.rng(Luck::Mirror, axis as usize);
     let boards = domain.some_boards(40, 1 << 15, BOARDS, &mut rng);
     let mut long_enough = 0;
     for board in boards {

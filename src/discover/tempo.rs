@@ -4,13 +4,14 @@
 use std::sync::Arc;
 
 use super::domain::Domain;
+use super::effort::{Effort, Luck};
 use super::labels::Counter;
 use super::layout::Writer;
-use super::learn::{Learner, Pool};
-use super::sketch::{Label, Sketch};
+use super::learn::{self, Budget, Learner, Pool};
+use super::sketch::{Count, Label, Sketch};
 use super::survey::Survey;
 use super::terms::Terms;
-use super::{Effort, tables, wording};
+use super::{boards, sample, stairs, wording};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Chip, Game, Move, Verdict};
@@ -45,31 +46,31 @@ pub fn add_terms(
         else {
             continue;
         };
+        let sketch = stairs::step_by_step(&sketch);
         let writer = Writer::new(&alone, &own_terms, &sketch);
-        let count = |label: &Label| {
-            label.depth.as_ref().map_or(String::new(), |count| wording::count(&own_terms, count))
-        };
-        let claims = writer.claims(&sketch, true).into_iter();
-        let mut cases: Vec<_> =
-            claims.map(|(label, condition)| format!("{condition} ? {} :", count(label))).collect();
-        cases.extend(sketch.otherwise.as_ref().map(count));
-        let formula = match cases.join(" ") {
-            formula if formula.len() <= 70 => formula,
-            _ => format!("(\n    {})", cases.join("\n    ")),
-        };
+        let formula = by_cases(&writer, &sketch, wording::count);
+        let left_over = by_cases(&writer, &sketch, wording::left_over);
         terms.definitions = writer.terms.definitions;
+        for literal in sketch.lines.iter().flat_map(|line| &line.literals) {
+            let feature = terms.translated(literal.feature, &own_terms);
+            terms
+                .landmarks
+                .extend(feature.filter(|it| it.form.len() > 1 && !terms.landmarks.contains(it)));
+        }
         if terms.terms.iter().any(|term| term.name == formula) {
             counts.push((chip, formula));
-        } else {
-            let most = if game.stuck == Verdict::Previous { "most" } else { "fewest" };
-            let meaning = format!(
-                "the {most} moves that {} can make on its own before it is stuck",
-                chip.name
-            );
-            let name = terms.define(game, &format!("moves_{}", chip.name), &formula, &meaning);
-            terms.add(name.clone(), 1.3, None, Some(0));
-            counts.push((chip, name));
+            continue;
         }
+        let most = if game.stuck == Verdict::Previous { "most" } else { "fewest" };
+        let meaning =
+            format!("the {most} moves that {} can make on its own before it is stuck", chip.name);
+        let name = terms.define(game, &format!("moves_{}", chip.name), &formula, &meaning);
+        terms.add(name.clone(), 1.6, None, Some(0));
+        // It tells how much ground the chip can give up before that costs a move.
+        let meaning = format!("what the division for {name} leaves over");
+        let spare = terms.define(game, &format!("spare_{}", chip.name), &left_over, &meaning);
+        terms.add(spare, 1.5, None, Some(0));
+        counts.push((chip, name));
     }
     let of = |side| -> Vec<&str> {
         counts
@@ -86,6 +87,19 @@ pub fn add_terms(
         terms.add(name, 0.9, None, None);
     }
     Ok(())
+}
+
+/// One formula that gives `word` of whichever count the sketch claims.
+fn by_cases(writer: &Writer, sketch: &Sketch, word: fn(&Terms, &Count) -> String) -> String {
+    let value = |label: &Label| label.depth.map_or(String::new(), |it| word(&writer.terms, &it));
+    let (mut cases, last) = (writer.claims(sketch, true), sketch.otherwise.as_ref().map(value));
+    while cases.pop_if(|(label, _)| Some(value(label)) == last).is_some() {}
+    let cases = cases.iter().map(|(label, condition)| format!("{condition} ? {} :", value(label)));
+    let cases = Vec::from_iter(cases.chain(last));
+    match cases.join(" ") {
+        formula if formula.len() <= 70 => formula,
+        _ => format!("(\n    {})", cases.join("\n    ")),
+    }
 }
 
 /// A game in which Alice moves the chip and Bob passes, so that the depth is twice her moves.
@@ -107,19 +121,20 @@ fn left_alone(game: &Game, chip: &Chip) -> Game {
 fn count_moves(alone: &Domain, known: &Terms, effort: &Effort) -> Result<Option<(Terms, Sketch)>> {
     let survey = Survey::of(alone, effort)?;
     let terms = Terms::of(alone, &survey, false, known.definitions.clone());
-    let boards = tables::first_boards(alone, effort);
-    let mut examples = tables::examples(alone, &boards, &terms.formulas(&alone.game)?, effort)?;
+    let boards = boards::first_boards(alone, effort);
+    let mut examples = sample::examples(alone, &boards, &terms.formulas(&alone.game)?, effort)?;
     for truth in &mut examples.truths {
         let Some(depth) = &mut truth.depth else { return Ok(None) };
         *depth /= 2;
     }
-    let mut rng = effort.rng(5);
+    let mut rng = effort.rng(Luck::Tempo, 0);
     let counter = Counter::new(&terms, &survey, vec![alone.game.stuck]);
     let Some(labels) = counter.more_labels(&examples, &[], &mut rng, effort)? else {
         return Ok(None);
     };
-    let mut learner = Learner::new(Pool::new(&terms, &survey), examples, labels, rng);
-    if !learner.fit(MOST_REVISIONS, effort)? {
+    let mut learner =
+        Learner::new(Pool::new(&terms, survey.periods(), &examples), &examples, labels, None, rng);
+    if !learner.fit(Budget { revisions: MOST_REVISIONS, lines: learn::MOST_LINES }, effort)? {
         return Ok(None);
     }
     learner.polish(MOST_REVISIONS, effort)?;

@@ -1,6 +1,7 @@
 //! The quantities that a rule may be about: wall distances, gaps and sizes, and their names.
 
 use super::domain::Domain;
+use super::sketch::{Feature, Form, MOST_TERMS};
 use super::survey::{Axis, Survey};
 use crate::error::Result;
 use crate::formula::Formula;
@@ -43,6 +44,8 @@ pub struct Terms {
     /// Each uses only those before it.
     pub definitions: Vec<Definition>,
     pub terms: Vec<Term>,
+    /// Features that are known to matter, since the definitions turn on them.
+    pub landmarks: Vec<Feature>,
 }
 
 /// How to speak of one axis.
@@ -78,7 +81,7 @@ impl Terms {
     /// With `bare`, a coordinate stands for itself rather than behind a name. New definitions
     /// go after the given ones.
     pub fn of(domain: &Domain, survey: &Survey, bare: bool, definitions: Vec<Definition>) -> Terms {
-        let made = Terms { definitions, terms: Vec::new() };
+        let made = Terms { definitions, ..Terms::default() };
         let mut maker = Maker { game: &domain.game, survey, bare, made };
         if domain.selection.turn.is_none() {
             maker.made.add(TURN.to_owned(), 0.5, None, Some(0));
@@ -95,7 +98,7 @@ impl Terms {
     }
 
     pub fn add(&mut self, name: String, cost: f32, axis: Option<Axis>, floor: Option<i32>) {
-        if self.terms.iter().all(|term| term.name != name) {
+        if self.terms.len() < MOST_TERMS && self.terms.iter().all(|term| term.name != name) {
             self.terms.push(Term { name, cost, axis, floor });
         }
     }
@@ -119,6 +122,21 @@ impl Terms {
 
     pub fn is_turn(&self, term: usize) -> bool {
         self.terms[term].name == TURN
+    }
+
+    /// A feature of `other` terms, if those that it needs have namesakes here.
+    pub fn translated(&self, feature: Feature, other: &Terms) -> Option<Feature> {
+        let namesake = |(term, times): (usize, i32)| {
+            Some((self.terms.iter().position(|own| own.name == other.terms[term].name)?, times))
+        };
+        let form = Form::sum(feature.form.parts().map(namesake).collect::<Option<Vec<_>>>()?)?;
+        let is_reversed = form.parts().next()?.1 < 0;
+        Some(Feature { form: if is_reversed { form.negated() } else { form }, ..feature })
+    }
+
+    /// Every term but the turn.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.terms.len()).filter(|&term| !self.is_turn(term))
     }
 
     /// The definitions that `text` needs, in order.

@@ -1,4 +1,5 @@
-//! Comparisons and counts in the words that a person would choose.
+//! Comparisons and counts in the words that a person would choose. Stairs must have
+//! [become terms](super::stairs::as_terms).
 
 use super::sketch::{Count, Feature, Form, Label, Literal};
 use super::terms::Terms;
@@ -6,12 +7,12 @@ use crate::game::Verdict;
 use crate::position::Side;
 
 /// Some terms and a number, with whatever is added before whatever is taken away.
-fn sum(terms: &Terms, form: &Form, number: i32) -> String {
-    let part = |&(term, times): &(usize, i32)| match (times.abs(), &terms.terms[term].name) {
+fn sum(terms: &Terms, parts: impl Iterator<Item = (usize, i32)>, number: i32) -> String {
+    let part = |(term, times): (usize, i32)| match (times.abs(), &terms.terms[term].name) {
         (1, name) => (times < 0, name.clone()),
         (size, name) => (times < 0, format!("{size} * {name}")),
     };
-    let mut parts: Vec<_> = form.0.iter().map(part).collect();
+    let mut parts: Vec<_> = parts.map(part).collect();
     parts.sort_by_key(|(is_negative, _)| *is_negative);
     if number != 0 || parts.is_empty() {
         let leads = number > 0 && parts.first().is_some_and(|(is_negative, _)| *is_negative);
@@ -25,50 +26,54 @@ fn sum(terms: &Terms, form: &Form, number: i32) -> String {
 }
 
 /// The same, fit to be multiplied or divided.
-fn factor(terms: &Terms, form: &Form, number: i32) -> String {
-    match (&form.0[..], number) {
-        ([(_, 1)], 0) => sum(terms, form, 0),
-        _ => format!("({})", sum(terms, form, number)),
+fn factor(terms: &Terms, form: Form, number: i32) -> String {
+    let text = sum(terms, form.parts(), number);
+    if number == 0 && form.terms().any(|term| form == Form::of(term)) {
+        text
+    } else {
+        format!("({text})")
     }
 }
 
-pub fn feature(terms: &Terms, feature: &Feature) -> String {
+pub fn residue(terms: &Terms, form: Form, shift: i32, modulus: i32) -> String {
+    format!("{} % {modulus}", factor(terms, form, shift))
+}
+
+pub fn feature(terms: &Terms, feature: Feature) -> String {
     match feature.modulus {
-        Some(modulus) => format!("{} % {modulus}", factor(terms, &feature.form, 0)),
-        None => sum(terms, &feature.form, 0),
+        Some(modulus) => residue(terms, feature.form, 0, modulus),
+        None => sum(terms, feature.form.parts(), 0),
     }
 }
 
 /// `form sign number`, with nothing taken away on either side.
-fn comparison(terms: &Terms, form: &Form, sign: &str, number: i32) -> String {
-    let side = |form: &Form| Form(form.0.iter().copied().filter(|&(_, times)| times > 0).collect());
-    let (left, right) = (side(form), side(&form.negated()));
+fn comparison(terms: &Terms, form: Form, sign: &str, number: i32) -> String {
+    let [left, right] =
+        [form, form.negated()].map(|form| form.parts().filter(|&(_, times)| times > 0));
+    let is_one_sided = right.clone().next().is_none();
     let (sign, number) = match (sign, number) {
-        _ if right.0.is_empty() && number.abs() != 1 => (sign, number),
+        _ if is_one_sided && number.abs() != 1 => (sign, number),
         ("<=", ..0) => ("<", number + 1),
         (">=", 1..) => (">", number - 1),
         _ => (sign, number),
     };
-    let (on_left, on_right) =
-        if number < 0 && !right.0.is_empty() { (-number, 0) } else { (0, number) };
-    format!("{} {sign} {}", sum(terms, &left, on_left), sum(terms, &right, on_right))
+    let (on_left, on_right) = if number < 0 && !is_one_sided { (-number, 0) } else { (0, number) };
+    format!("{} {sign} {}", sum(terms, left, on_left), sum(terms, right, on_right))
 }
 
 /// The same literal in the one way that it is printed: bounds that always hold are dropped, and a
 /// range of one value is an equation.
 pub fn normalised(terms: &Terms, literal: &Literal) -> Literal {
-    let Feature { form, modulus } = &literal.feature;
-    let floor_of = |&(term, times): &(usize, i32)| {
-        Some(terms.terms[term].floor.filter(|_| times > 0)? * times)
-    };
-    let (floor, ceiling) = match *modulus {
+    let Feature { form, modulus, .. } = literal.feature;
+    let floor_of =
+        |(term, times): (usize, i32)| Some(terms.terms[term].floor.filter(|_| times > 0)? * times);
+    let (floor, ceiling) = match modulus {
         Some(modulus) => (Some(0), Some(modulus - 1)),
         None if form.terms().any(|term| terms.is_turn(term)) => (Some(0), Some(1)),
-        None => (form.0.iter().map(floor_of).sum(), None),
+        None => (form.parts().map(floor_of).sum(), None),
     };
     let (low, high) = (literal.low.max(floor), [literal.high, ceiling].into_iter().flatten().min());
-    let with =
-        |low, high, negated| Literal { feature: literal.feature.clone(), low, high, negated };
+    let with = |low, high, negated| Literal { feature: literal.feature, low, high, negated };
     let (at_floor, at_ceiling) = (low == floor, high == ceiling);
     let (before, after) = (low.map(|low| low - 1), high.map(|high| high + 1));
     match literal.negated {
@@ -85,23 +90,23 @@ pub fn normalised(terms: &Terms, literal: &Literal) -> Literal {
 
 /// A [`normalised`] literal; `name` is its feature's, if that has one.
 pub fn literal(terms: &Terms, literal: &Literal, name: Option<&str>) -> String {
-    let Literal { feature: Feature { form, modulus }, low, high, negated } = literal;
-    let whole = name.map_or_else(|| feature(terms, &literal.feature), str::to_owned);
+    let Literal { feature: Feature { form, modulus, .. }, low, high, negated } = *literal;
+    let whole = name.map_or_else(|| feature(terms, literal.feature), str::to_owned);
     let compare = |sign: &str, number: i32| match modulus {
         Some(_) => format!("{whole} {sign} {number}"),
         None => comparison(terms, form, sign, number),
     };
-    match (*low, *high) {
+    match (low, high) {
         (Some(side @ (0 | 1)), _) if form.terms().any(|term| terms.is_turn(term)) => {
             format!("{whole} == {}", Side::BOTH[side as usize])
         }
-        (Some(low), Some(high)) if low == high => compare(if *negated { "!=" } else { "==" }, low),
+        (Some(low), Some(high)) if low == high => compare(if negated { "!=" } else { "==" }, low),
         (Some(low), Some(high)) if low == -high => {
-            format!("abs({whole}) {} {high}", if *negated { ">" } else { "<=" })
+            format!("abs({whole}) {} {high}", if negated { ">" } else { "<=" })
         }
-        (Some(low), Some(high)) if *negated => format!("not {low} <= {whole} <= {high}"),
-        (Some(low), Some(high)) if high <= 0 && form.0.iter().any(|&(_, times)| times < 0) => {
-            format!("{} <= {} <= {}", -high, sum(terms, &form.negated(), 0), -low)
+        (Some(low), Some(high)) if negated => format!("not {low} <= {whole} <= {high}"),
+        (Some(low), Some(high)) if high <= 0 && form.parts().any(|(_, times)| times < 0) => {
+            format!("{} <= {} <= {}", -high, sum(terms, form.negated().parts(), 0), -low)
         }
         (Some(low), Some(high)) => format!("{low} <= {whole} <= {high}"),
         (Some(low), None) => compare(">=", low),
@@ -111,10 +116,9 @@ pub fn literal(terms: &Terms, literal: &Literal, name: Option<&str>) -> String {
 }
 
 pub fn count(terms: &Terms, count: &Count) -> String {
-    let &Count { ref form, shift, divisor, scale, offset } = count;
-    if divisor == 1 && (scale == 1 || form.0.len() == 1) {
-        let scaled = Form(form.0.iter().map(|&(term, times)| (term, times * scale)).collect());
-        return sum(terms, &scaled, offset);
+    let &Count { form, shift, divisor, scale, offset } = count;
+    if divisor == 1 && (scale == 1 || form.len() == 1) {
+        return sum(terms, form.parts().map(|(term, times)| (term, times * scale)), offset);
     }
     let product = match (scale, divisor) {
         (1, _) => return format!("{} / {divisor}", factor(terms, form, shift + offset * divisor)),
@@ -125,6 +129,14 @@ pub fn count(terms: &Terms, count: &Count) -> String {
         0 => product,
         1.. => format!("{product} + {offset}"),
         _ => format!("{product} - {}", -offset),
+    }
+}
+
+/// The remainder of the count's division.
+pub fn left_over(terms: &Terms, count: &Count) -> String {
+    match count.divisor {
+        1 => "0".to_owned(),
+        divisor => residue(terms, count.form, count.shift, divisor),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{Game, Map};
+use crate::error::Error;
 use crate::formula::{Fault, Formula, Var};
 use crate::position::{Position, Size};
 
@@ -80,7 +81,7 @@ impl Board {
     }
 
     /// The error for a formula that has no value at a position.
-    pub fn fault(&self, fault: Fault, formula: &Formula, position: &Position) -> crate::Error {
+    pub fn fault(&self, fault: Fault, formula: &Formula, position: &Position) -> Error {
         fault.explain(
             formula,
             format_args!("position {} ({} to move)", self.line(position), position.turn),

@@ -19,6 +19,20 @@ const TOP_KEYS: [&str; 13] = [
     "format", "title", "source", "stuck", "endless", "enemies", "friends", "together", "params",
     "board", "chip", "end", "figure",
 ];
+/// These stand beside the parameters in a table's header or in a counterexample's JSON.
+const TAKEN_NAMES: [&str; 11] = [
+    "turn",
+    "outcome",
+    "depth",
+    "grundy",
+    "claimed",
+    "actual",
+    "claimed_depth",
+    "actual_depth",
+    "claimed_grundy",
+    "actual_grundy",
+    "inconsistent",
+];
 const BOARD_KEYS: [&str; 4] = ["size", "origin", "wrap", "walls"];
 const MOVE_KEYS: [&str; 5] = ["by", "reach", "only", "jump", "player"];
 const FIGURE_KEYS: [&str; 13] = [
@@ -189,7 +203,7 @@ fn read_params(game: &mut Game, params: Entry) -> Read<()> {
             Some("would shadow a coordinate; rename it")
         } else if is_reserved(name)
             || game.board_names().iter().any(|other| is(other))
-            || ["turn", "outcome", "depth", "grundy"].into_iter().any(is)
+            || TAKEN_NAMES.into_iter().any(is)
         {
             Some("already has a meaning, in one letter case or another; rename it")
         } else {

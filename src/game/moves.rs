@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Arena, Meeting, Ray};
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{Position, Side};
 
 /// Called with each position reached, and whether reaching it is a capture.
 type Visit<'v> = &'v mut dyn FnMut(&Position, bool) -> ControlFlow<()>;
@@ -41,7 +41,7 @@ impl Arena {
     fn walk(
         &self,
         position: &Position,
-        mover: crate::Side,
+        mover: Side,
         sign: i64,
         visit: Visit,
     ) -> Result<ControlFlow<()>> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Plot;
 use super::axis::{Axis, Span};
 use super::group::Group;
+use super::limits::Limits;
 use super::palette::Palette;
-use super::store::{Extent, Limits, PanelKey, Store, Whereabouts};
+use super::store::{Extent, PanelKey, Store, Whereabouts};
 use crate::error::Result;
 use crate::formula::Var;
 use crate::game::{Arena, Board, Chip, Game};
@@ -141,5 +142,35 @@ impl<'a> Chart<'a> {
             line.fill(Group::EMPTY);
         }
         Ok(())
+    }
+}
+
+/// What the legend must explain beside the palette's colours.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub wall: bool,
+    pub nothing: bool,
+    pub mixed: bool,
+}
+
+impl Seen {
+    /// What the chart's tiles hold, with the axes that `axes_of` gives each panel.
+    pub fn in_chart(chart: &Chart, axes_of: impl Fn(&Panel) -> Option<[Axis; 2]>) -> Result<Seen> {
+        let mut seen = Seen::default();
+        for panel in &chart.panels {
+            let Some(axes) = axes_of(panel) else { continue };
+            let is_pinned = |[row, col]: [usize; 2]| {
+                panel
+                    .pinned
+                    .iter()
+                    .any(|(_, at)| [axes[0].tile_of(at[0]), axes[1].tile_of(at[1])] == [row, col])
+            };
+            chart.each_tile(panel, axes, |place, tile| match tile {
+                Tile::Positions(group) => seen.mixed |= chart.palette.layers(group).count() > 1,
+                Tile::Wall => seen.wall = true,
+                Tile::Nothing => seen.nothing |= !is_pinned(place),
+            })?;
+        }
+        Ok(seen)
     }
 }

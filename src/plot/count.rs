@@ -3,7 +3,8 @@
 
 use std::sync::Mutex;
 
-use super::store::{Limits, STRIP, Store};
+use super::limits::Limits;
+use super::store::{STRIP, Store};
 use super::strips::{Placed, Shown, Strips};
 use super::{Plot, Show};
 use crate::error::{Result, bail};

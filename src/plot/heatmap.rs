@@ -20,36 +20,6 @@ pub fn least_tile(layers: usize) -> i32 {
     2 * layers.max(1) as i32
 }
 
-/// What the legend must explain beside the palette's colours.
-#[derive(Clone, Copy, Default)]
-pub struct Seen {
-    pub wall: bool,
-    pub nothing: bool,
-    pub mixed: bool,
-}
-
-impl Seen {
-    /// What the chart's tiles hold, with the axes that `axes_of` gives each panel.
-    pub fn in_chart(chart: &Chart, axes_of: impl Fn(&Panel) -> Option<[Axis; 2]>) -> Result<Seen> {
-        let mut seen = Seen::default();
-        for panel in &chart.panels {
-            let Some(axes) = axes_of(panel) else { continue };
-            let is_pinned = |[row, col]: [usize; 2]| {
-                panel
-                    .pinned
-                    .iter()
-                    .any(|(_, at)| [axes[0].tile_of(at[0]), axes[1].tile_of(at[1])] == [row, col])
-            };
-            chart.each_tile(panel, axes, |place, tile| match tile {
-                Tile::Positions(group) => seen.mixed |= chart.palette.layers(group).count() > 1,
-                Tile::Wall => seen.wall = true,
-                Tile::Nothing => seen.nothing |= !is_pinned(place),
-            })?;
-        }
-        Ok(seen)
-    }
-}
-
 /// The rectangle of each layer within `tile`, outermost first.
 pub fn nest(
     tile: Rect,

@@ -1,13 +1,12 @@
 //! The one legend that all panels share.
 
-use super::Show;
 use super::axis::Scale;
-use super::chart::Chart;
+use super::chart::{Chart, Seen};
 use super::font::Em;
-use super::heatmap::{RULED, Seen, least_disc, mark_chip, nest};
+use super::heatmap::{RULED, least_disc, mark_chip, nest};
 use super::palette::{Ink, Layer};
 use super::scene::{Anchor, Point, Raster, Rect, Scene};
-use crate::text::grouped;
+use super::wording::{merging, quantity};
 
 enum Symbol {
     Tile(Vec<Layer>),
@@ -25,18 +24,6 @@ struct Entry {
 pub struct Legend {
     entries: Vec<Entry>,
     em: Em,
-}
-
-/// What the ramp measures.
-pub fn quantity(show: &Show) -> &'static str {
-    if matches!(show, Show::Depth) { "depth" } else { "Grundy value" }
-}
-
-/// Says how many groups a tile stands for, if that is more than one.
-pub fn merging([rows, cols]: [Scale; 2]) -> Option<String> {
-    (rows.merged > 1 || cols.merged > 1).then(|| {
-        format!("a tile merges {} x {} groups", grouped(rows.merged), grouped(cols.merged))
-    })
 }
 
 impl Legend {

@@ -9,6 +9,7 @@ mod font;
 mod group;
 mod heatmap;
 mod legend;
+mod limits;
 mod page;
 mod palette;
 mod panels;
@@ -35,7 +36,8 @@ use crate::rule::Rule;
 use crate::solve::{Progress, Solver};
 use crate::table::{Coverage, Needs, Selection, Source};
 use chart::Chart;
-use store::{Limits, Store};
+use limits::Limits;
+use store::Store;
 
 /// What a group's colour tells.
 pub enum Show {
@@ -113,7 +115,7 @@ impl Counted<'_> {
         let chart = Chart::new(plot, game, &store, &coverage.boards, limits)?;
         let scene = |size| {
             let scene = page::lay_out(&chart, size)?;
-            limits.check_picture(scene.size, &store).map(|()| scene)
+            limits.check_picture(scene.size, store.bytes()).map(|()| scene)
         };
         match format {
             Format::Png(size) => output.write(&png::encode(&scene(size)?)?)?,

@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
-use super::chart::Chart;
+use super::chart::{Chart, Seen};
 use super::font::Em;
-use super::heatmap::Seen;
 use super::legend::Legend;
 use super::palette::Ink;
 use super::panels::Panels;

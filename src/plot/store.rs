@@ -4,71 +4,16 @@ use std::collections::BTreeMap;
 
 use super::axis::Span;
 use super::group::Group;
-use crate::error::{Result, bail};
+use super::limits::Limits;
+use crate::error::Result;
 use crate::position::{Cell, MAX_CHIPS, WORD, ones};
-use crate::text::{bytes, grouped};
 
 /// The groups in a strip: neighbours in one row, from a column that is a multiple of this.
 pub const STRIP: usize = WORD;
 
-const MAX_PANELS: usize = 400;
-const MAX_GROUPS: u128 = 25_000_000;
-const MAX_BYTES: u128 = 512 << 20;
 /// What the map and the allocator add to a strip's packed groups, and what a panel takes.
 const STRIP_BYTES: usize = 128;
 const PANEL_BYTES: usize = 1024;
-/// Its ink, its colour, and its share of the encoded file.
-const PIXEL_BYTES: u128 = 5;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    panels: usize,
-    /// For the groups and the picture together.
-    memory: u128,
-}
-
-impl Limits {
-    /// Only what `is_drawn` has a limit on panels.
-    pub fn new(is_drawn: bool, memory: u128) -> Self {
-        Self { panels: if is_drawn { MAX_PANELS } else { usize::MAX }, memory }
-    }
-
-    pub fn check_panels(self, panels: usize) -> Result<()> {
-        if panels > self.panels {
-            bail!(
-                "this plot has too many panels, and the limit is {}; use fewer boards or a --facet with fewer values, or write .csv",
-                self.panels
-            );
-        }
-        Ok(())
-    }
-
-    pub fn check_picture(self, (width, height): (i32, i32), store: &Store) -> Result<()> {
-        let needed = PIXEL_BYTES * width as u128 * height as u128 + store.bytes() as u128;
-        if needed > self.memory {
-            bail!(
-                "a picture of {width}x{height} pixels needs {} of memory, and {} is left; use a smaller --size, or allow more with --max-memory",
-                bytes(needed),
-                bytes(self.memory)
-            );
-        }
-        Ok(())
-    }
-
-    pub fn check_groups(self, groups: u128, taken: usize) -> Result<()> {
-        let limit = match () {
-            () if groups > MAX_GROUPS => grouped(MAX_GROUPS),
-            () if taken as u128 > MAX_BYTES => format!("{} of them", bytes(MAX_BYTES)),
-            () if taken as u128 > self.memory => {
-                format!("the {} that --max-memory leaves for them", bytes(self.memory))
-            }
-            () => return Ok(()),
-        };
-        bail!(
-            "this plot has too many groups, and the limit is {limit}; use a smaller board or --where, or divide --rows and --cols by a number"
-        )
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PanelKey {
@@ -161,7 +106,7 @@ impl Store {
         limits.check_groups(self.count, self.bytes())
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.strip_bytes + self.panels.len() * PANEL_BYTES
     }
 

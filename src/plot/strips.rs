@@ -8,7 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::group::Group;
-use super::store::{Limits, PanelKey, STRIP, Store, StripKey, Whereabouts};
+use super::limits::Limits;
+use super::store::{PanelKey, STRIP, Store, StripKey, Whereabouts};
 use crate::error::Result;
 use crate::position::{Cell, MAX_CHIPS, WORD, ones};
 use crate::simd::vectorised;

@@ -3,10 +3,9 @@
 use std::fmt::Write;
 
 use super::axis::{Axis, Scale};
-use super::chart::{Chart, Panel, Tile};
-use super::heatmap::Seen;
-use super::legend::{merging, quantity};
+use super::chart::{Chart, Panel, Seen, Tile};
 use super::palette::{Ink, Kind};
+use super::wording::{merging, quantity};
 use crate::error::Result;
 
 /// The most lines of tiles in a panel.

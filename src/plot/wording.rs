@@ -1,9 +1,11 @@
-//! A chart's titles, captions and axis names.
+//! A chart's titles, captions and axis names, and the words that both legends use.
 
+use super::axis::Scale;
 use super::chart::{Chart, Panel};
 use super::{Show, default_axes, lone_var};
 use crate::formula::{Formula, Var};
 use crate::position::Outcome;
+use crate::text::grouped;
 
 /// A facet's formula is repeated over each panel up to this many characters.
 const SHORT_FORMULA: usize = 12;
@@ -17,6 +19,18 @@ fn printable(text: &str) -> String {
 
 fn is_short(formula: &Formula) -> bool {
     formula.text().chars().count() <= SHORT_FORMULA
+}
+
+/// What the ramp measures.
+pub fn quantity(show: &Show) -> &'static str {
+    if matches!(show, Show::Depth) { "depth" } else { "Grundy value" }
+}
+
+/// Says how many groups a tile stands for, if that is more than one.
+pub fn merging([rows, cols]: [Scale; 2]) -> Option<String> {
+    (rows.merged > 1 || cols.merged > 1).then(|| {
+        format!("a tile merges {} x {} groups", grouped(rows.merged), grouped(cols.merged))
+    })
 }
 
 impl Chart<'_> {

@@ -10,7 +10,7 @@ mod source;
 mod summary;
 mod write;
 
-pub use batch::{Batch, Batcher};
+pub use batch::{Batch, Batcher, MAX_LANES};
 pub use read::{Coverage, Given, Queries, Query, TableFile};
 pub use selection::Selection;
 pub use sink::{Chunk, Sink};

@@ -33,6 +33,14 @@ fn subtraction(amounts: &[u32]) -> Folder {
     Folder::new().with("heap.toml", format!("[board]\norigin = 0\n[[chip]]\n{chip}"))
 }
 
+fn pawns(stuck: &str, alices: &str, bobs: &str) -> Folder {
+    let chip = |name, owner, steps| {
+        format!("[[chip]]\nname = '{name}'\nowner = '{owner}'\nmoves = [{{ by = {steps} }}]\n")
+    };
+    let chips = chip("a", "alice", alices) + &chip("b", "bob", bobs);
+    Folder::new().with("pawns.toml", format!("stuck = '{stuck}'\n{chips}"))
+}
+
 #[test]
 fn without_a_solver_the_rule_is_short_and_only_called_checked() {
     let folder = Folder::new();
@@ -167,4 +175,16 @@ fn the_prover_shows_what_the_tables_do_not_reach() {
                 || unclaimed(&folder, &lemmas, "far.toml --turn alice --board 301x901") > 0
         );
     }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn narrow_boards_get_lines_of_their_own_and_the_whole_is_proved() {
+    let folder = pawns("draw", "[[1, -1], [1, 0], [2, 1], [2, 2]]", "[[-2, -2], [-2, 1]]");
+    let ran =
+        folder.run("discover pawns.toml --timeout 900").says("# Proved for every board size.");
+    let rule = ran.says(" with w == 4\n").says("# Everything else\n").ok();
+    let boards = "--board 700x1..5 --board 260x6..11 --board 170x50";
+    assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
+    folder.run("prove pawns.toml --rule found.rule --timeout 900").exits(0);
 }

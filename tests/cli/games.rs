@@ -48,6 +48,7 @@ fn a_mistake_is_shown_at_its_line_with_the_likely_fix() {
         (format!("format = 2\nnew_key = 1\n{CHIPS}"), 1, "format"),
         (CHIPS.replace("'b'", "'a'"), 6, "name"),
         (format!("[params]\nxa = 1\n{CHIPS}"), 2, "xa"),
+        (format!("[params]\nclaimed = 1\n{CHIPS}"), 2, "claimed"),
         (format!("together = ['alice']\n{CHIPS}"), 1, "stack"),
         (CHIPS.replace("'king' }]\n[[", "'kign' }]\n[["), 4, "did you mean `king`?"),
         (format!("{CHIPS}[[end]]\nwhen = 'xa == hh'\nwinner = 'bob'"), 10, "did you mean `h`?"),

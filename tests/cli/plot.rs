@@ -143,6 +143,7 @@ fn the_csv_is_the_table_grouped() {
 fn draws_have_no_depth_in_the_csv() {
     let csv = chiplab("plot --board 2x1 --show depth --format csv").ok();
     assert_eq!(csv, "h,w,row,col,alice,bob,draw,min,max\n2,1,-1,0,0,0,1,,\n2,1,1,0,1,0,0,1,1\n");
+    assert_eq!(chiplab("plot --board 2x1 --show depth --format csv --out -").ok(), csv);
 }
 
 #[test]

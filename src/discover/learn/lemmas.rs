@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Learner;
-use super::cube::LINE_COST;
+use super::face::{LINE_COST, Market};
 use super::list::Row;
 use super::revise::Reviser;
-use crate::discover::Effort;
+use crate::discover::effort::Effort;
 use crate::discover::set::Set;
 use crate::discover::sketch::Line;
 
@@ -32,12 +32,13 @@ impl Learner {
             let study = &self.study;
             let left = Set::from_fn(study.examples.len(), |index| ordinary.contains(&index));
             let left = found.iter().fold(left, |left, row| &left - &row.on(study).holds);
-            let mut reviser = Reviser::new(study, &self.list, self.rng.fork());
+            let market = &Market::new(study, self.list.features());
+            let mut reviser = Reviser { market, invents: false, rng: self.rng.fork() };
             let around = |seed: usize| {
                 let label = study.accepting.iter().position(|set| set.contains(seed))?;
                 let right = &study.accepting[label];
                 let faces = reviser.cube(seed, &(&left & right), &(&study.all - right), &[])?;
-                Some(Row::new(study, label, faces)).filter(|row| row.cost(study) <= GREATEST_COST)
+                Some(Row::new(study, label, faces)).filter(|row| row.cost() <= GREATEST_COST)
             };
             let rows = left.spread(SEEDS, &mut self.rng).into_iter().filter_map(around);
             let best =

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::SHORT;
-use super::cube::{Face, LINE_COST, REUSE, inside};
+use super::face::{Face, LINE_COST, REUSE, inside};
 use super::study::Study;
 use crate::discover::set::Set;
+use crate::discover::sketch::Feature;
 
 /// What it costs to need one more `let`.
 const TERM_COST: f32 = 1.0;
+/// How far back a row may look for one to share a line with.
+const NEIGHBOURS: usize = 16;
 
 pub struct Row {
     /// An index among the labels.
@@ -29,12 +31,12 @@ impl Row {
         Row::new(study, self.label, faces)
     }
 
-    pub fn cost(&self, study: &Study) -> f32 {
-        LINE_COST + self.faces.iter().map(|face| face.cost(study)).sum::<f32>()
+    pub fn cost(&self) -> f32 {
+        LINE_COST + self.faces.iter().map(|face| face.cost).sum::<f32>()
     }
 }
 
-/// The first row that holds decides, and where none does, the first label.
+/// The first row that holds decides, and where none does, the study's fallback.
 #[derive(Clone, Default)]
 pub struct List {
     pub rows: Vec<Arc<Row>>,
@@ -49,51 +51,52 @@ impl List {
         self.rows.iter().position(|own| Arc::ptr_eq(own, row))
     }
 
-    pub fn features(&self) -> BTreeSet<usize> {
+    pub fn features(&self) -> BTreeSet<Feature> {
         self.rows.iter().flat_map(|row| &row.faces).map(|face| face.test.feature).collect()
     }
 
     pub fn cost(&self, study: &Study) -> f32 {
         let (pool, features) = (&study.pool, self.features());
-        let terms: BTreeSet<usize> =
-            features.iter().flat_map(|&feature| pool.features[feature].form.terms()).collect();
+        let terms: BTreeSet<usize> = features.iter().flat_map(|feature| feature.terms()).collect();
         let labels: BTreeSet<usize> = self.rows.iter().map(|row| row.label).collect();
         // The commonest outcome has to be what is left over.
-        let misses_the_default = self.reaching(study, self.rows.len()).is_empty();
-        (0..self.rows.len()).map(|place| self.cost_in_print(study, place)).sum::<f32>()
-            + features.iter().map(|&feature| (1.0 - REUSE) * pool.costs[feature]).sum::<f32>()
+        let is_whole = study.fallback.lines.is_empty();
+        let misses_the_default = is_whole && self.reaching(study, self.rows.len()).is_empty();
+        (0..self.rows.len()).map(|place| self.cost_in_print(place, is_whole)).sum::<f32>()
+            + features.iter().map(|&feature| (1.0 - REUSE) * pool.cost_of(feature)).sum::<f32>()
             + TERM_COST * (terms.len() + labels.len()) as f32
             + 50.0 * f32::from(misses_the_default)
     }
 
     /// A row that can join an earlier one with `or` costs less, and one that only carves an
     /// exception for the last line costs more.
-    fn cost_in_print(&self, study: &Study, place: usize) -> f32 {
+    fn cost_in_print(&self, place: usize, is_whole: bool) -> f32 {
         let row = &self.rows[place];
         let odd_face = |other: &Arc<Row>| {
             let mut odd =
                 row.faces.iter().filter(|own| other.faces.iter().all(|face| face.test != own.test));
             odd.next().filter(|_| odd.next().is_none() && other.faces.len() == row.faces.len())
         };
-        let earlier = self.rows[..place].iter().rev().take(SHORT);
+        let earlier = self.rows[..place].iter().rev().take(NEIGHBOURS);
         let neighbours =
             earlier.take_while(|other| other.label == row.label || !other.holds.meets(&row.holds));
         match neighbours.filter(|other| other.label == row.label).find_map(odd_face) {
-            Some(odd) => 0.7 * (odd.cost(study) + 1.0) + 0.3 * row.cost(study),
-            None if row.label == 0 && row.faces.len() > 1 => row.cost(study) + 1.5,
-            None => row.cost(study),
+            Some(odd) => 0.7 * (odd.cost + 1.0) + 0.3 * row.cost(),
+            None if is_whole && row.label == 0 && row.faces.len() > 1 => row.cost() + 1.5,
+            None => row.cost(),
         }
     }
 
     /// The examples that no row before `place` catches.
     pub fn reaching(&self, study: &Study, place: usize) -> Set {
-        self.rows[..place].iter().fold(study.all.clone(), |left, row| &left - &row.holds)
+        let mut left = study.all.clone();
+        self.rows[..place].iter().for_each(|row| left.remove(&row.holds));
+        left
     }
 
     pub fn wrong(&self, study: &Study) -> Set {
-        let right = self.rows.iter().rfold(study.accepting[0].clone(), |right_later, row| {
-            row.holds.choose(&study.accepting[row.label], &right_later)
-        });
+        let mut right = study.right_anyway.clone();
+        self.rows.iter().rev().for_each(|row| right.copy(&study.accepting[row.label], &row.holds));
         &study.all - &right
     }
 
@@ -107,7 +110,7 @@ impl List {
         for row in &self.rows {
             reaching.push(&reaching[reaching.len() - 1] - &row.holds);
         }
-        let (mut right_later, mut changed) = (study.accepting[0].clone(), false);
+        let (mut right_later, mut changed) = (study.right_anyway.clone(), false);
         for place in (0..self.rows.len()).rev() {
             let row = &mut self.rows[place];
             if !(&reaching[place] - &right_later).meets(&row.holds) {
@@ -124,7 +127,7 @@ impl List {
                 faces.remove(spare);
                 (*row, changed) = (Row::new(study, row.label, faces), true);
             }
-            right_later = row.holds.choose(&study.accepting[row.label], &right_later);
+            right_later.copy(&study.accepting[row.label], &row.holds);
         }
         changed
     }

@@ -4,44 +4,55 @@
 //! that the list gets wrong. It mends each mistake with a new line, and shortens the list by
 //! taking out a few related lines and mending again.
 
-mod breed;
-mod cube;
+mod closing;
+mod face;
+mod hunt;
+mod invent;
 mod lemmas;
 mod list;
 mod pool;
 mod revise;
+mod screen;
+mod sharpest;
 mod study;
+mod test;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::Effort;
+use super::effort::Effort;
 use super::examples::Examples;
 use super::sketch::{Label, Line, Sketch};
 use crate::error::Result;
+use face::Market;
 use list::{List, Row};
-pub use pool::{Pool, form_cost, forms, number_cost};
+pub use pool::Pool;
 use revise::Reviser;
 use study::Study;
 
 /// The search gives up on a list that is longer than this, or a study that is larger.
-const MOST_LINES: usize = 400;
+pub const MOST_LINES: usize = 400;
 const MOST_STUDIED: usize = 40_000;
 /// The revisions tried side by side. It is fixed, so that the threads do not change the result.
 const BATCH: usize = 8;
 const STUDIED_PER_LINE: usize = 150;
-/// The revisions between two generations of new features.
-const BREEDING_PAUSE: usize = 500;
-/// A list of up to this many lines is soon built anew, and needs no new features.
+/// A list of up to this many lines is soon built anew.
 const SHORT: usize = 16;
+/// A list of up to this many lines needs no invented features.
+const PLAIN: usize = 9;
+
+/// How far one fit may go.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub revisions: usize,
+    pub lines: usize,
+}
 
 pub struct Learner {
     corpus: Study,
     study: Study,
-    /// The first is for what no line claims.
     labels: Vec<Label>,
     list: List,
     /// By row, how often it has been revised in vain.
@@ -49,20 +60,27 @@ pub struct Learner {
     rng: Rng,
     /// How many revisions have been tried.
     revisions: usize,
-    next_breeding: usize,
-    /// The list to beat, while it is being polished.
-    best: List,
 }
 
 impl Learner {
-    pub fn new(pool: Pool, examples: Examples, labels: Vec<Label>, mut rng: Rng) -> Learner {
+    /// The list has only the exceptions to a `general` sketch, if one is given, and otherwise to
+    /// the first of the `labels`.
+    pub fn new(
+        pool: Pool,
+        examples: &Examples,
+        labels: Vec<Label>,
+        general: Option<&Sketch>,
+        mut rng: Rng,
+    ) -> Learner {
         const FIRST: usize = 900;
-        let pool = Arc::new(pool);
-        let corpus = Study::new(pool.clone(), examples, &labels);
+        let (pool, bare) =
+            (Arc::new(pool), Sketch { lines: Vec::new(), otherwise: Some(labels[0]) });
+        let fallback = general.unwrap_or(&bare);
+        let corpus = Study::new(pool.clone(), examples, &labels, fallback);
         let share = (FIRST / labels.len()).max(1);
         let first: Vec<usize> =
             corpus.accepting.iter().flat_map(|set| set.spread(share, &mut rng)).collect();
-        let mut study = Study::new(pool, corpus.examples.select(&first), &labels);
+        let mut study = Study::new(pool, &examples.select(&first), &labels, fallback);
         study.fill_rows();
         Learner {
             corpus,
@@ -72,8 +90,6 @@ impl Learner {
             tries: Vec::new(),
             rng,
             revisions: 0,
-            next_breeding: 200,
-            best: List::default(),
         }
     }
 
@@ -96,23 +112,21 @@ impl Learner {
         self.list = self.list.on(&self.study);
     }
 
-    /// Makes the list right for every example. False if the search runs out, or needs more than
-    /// `most_revisions`.
-    pub fn fit(&mut self, most_revisions: usize, effort: &Effort) -> Result<bool> {
-        let last_revision = self.revisions.saturating_add(most_revisions);
+    /// Makes the list right for every example. False if the search or the budget runs out.
+    pub fn fit(&mut self, budget: Budget, effort: &Effort) -> Result<bool> {
+        let last_revision = self.revisions.saturating_add(budget.revisions);
         loop {
-            self.corpus.trim(300);
-            self.study.trim(1500);
             let wrong = self.list.on(&self.corpus).wrong(&self.corpus);
+            let rows = self.list.rows.len();
             if wrong.is_empty() {
                 return Ok(true);
             }
-            let rows = self.list.rows.len();
             (effort.progress)(&format!(
                 "{rows} lines, wrong for {} of the examples",
                 wrong.count()
             ));
-            if self.study.examples.len() > MOST_STUDIED || self.revisions > last_revision {
+            let is_spent = self.revisions > last_revision || rows > budget.lines;
+            if is_spent || self.study.examples.len() > MOST_STUDIED {
                 return Ok(false);
             }
             let mut misses = wrong.spread(100 + 4 * rows, &mut self.rng);
@@ -121,11 +135,8 @@ impl Learner {
                 .min(MOST_STUDIED / 3)
                 .saturating_sub(self.study.examples.len());
             misses.extend(self.corpus.all.spread(lacking, &mut self.rng));
-            if rows > SHORT && self.revisions >= self.next_breeding {
-                self.breed();
-            }
             self.take_in(&misses);
-            if !self.mend_all(effort)? {
+            if !self.mend_all(MOST_LINES, effort)? {
                 return Ok(false);
             }
             let new_rows = self.tries.iter().filter(|&&tries| tries == 0).count();
@@ -133,20 +144,14 @@ impl Learner {
         }
     }
 
-    fn breed(&mut self) {
-        let newcomers = breed::offspring(&self.study.pool, &self.list, &mut self.rng);
-        let pool = Arc::new(self.study.pool.renewed(newcomers, &self.kept_features()));
-        self.study.renew(pool.clone());
-        self.corpus.renew(pool);
-        self.next_breeding = self.revisions + BREEDING_PAUSE;
+    fn invents(&self) -> bool {
+        self.list.rows.len() > PLAIN
     }
 
-    fn kept_features(&self) -> BTreeSet<usize> {
-        &self.list.features() | &self.best.features()
-    }
-
-    fn mend_all(&mut self, effort: &Effort) -> Result<bool> {
-        let mut reviser = Reviser::new(&self.study, &self.list, self.rng.fork());
+    /// False if that takes more than `most_lines`, or cannot be done.
+    fn mend_all(&mut self, most_lines: usize, effort: &Effort) -> Result<bool> {
+        let market = &Market::new(&self.study, self.list.features());
+        let mut reviser = Reviser { market, invents: self.invents(), rng: self.rng.fork() };
         let mut list = self.list.clone();
         loop {
             let wrong = list.wrong(&self.study);
@@ -154,7 +159,7 @@ impl Learner {
                 break;
             }
             effort.check_time()?;
-            if list.rows.len() > MOST_LINES
+            if list.rows.len() > most_lines
                 || reviser.mend(&mut list, &wrong, &self.list.rows).is_none()
             {
                 return Ok(false);
@@ -180,15 +185,16 @@ impl Learner {
             let mut plans = Vec::new();
             for _ in 0..BATCH {
                 let urgency = |&place: &usize| {
-                    (base.rows[place].cost(study) * self.rng.u32(100..200) as f32) as u32
+                    (base.rows[place].cost() * self.rng.u32(100..200) as f32) as u32
                         / (1 + self.tries[place])
                 };
                 let Some(place) = (0..base.rows.len()).max_by_key(urgency) else { return Ok(()) };
                 self.tries[place] += 1;
                 plans.push((place, self.rng.fork()));
             }
+            let (market, invents) = (&Market::new(study, base.features()), self.invents());
             let revised = plans.into_par_iter().with_max_len(1).filter_map(|(place, rng)| {
-                let list = Reviser::new(study, base, rng).revise(base, place)?;
+                let list = Reviser { market, invents, rng }.revise(base, place)?;
                 Some((list.cost(study), list))
             });
             let mut revised: Vec<(f32, List)> = revised.collect();
@@ -211,16 +217,15 @@ impl Learner {
 
     /// Looks hard for a shorter list than one that fits every example, and ends with one that does.
     pub fn polish(&mut self, most_revisions: usize, effort: &Effort) -> Result<()> {
-        self.best = self.list.clone();
-        let in_time = self.challenge_best(most_revisions, effort);
-        let best = std::mem::take(&mut self.best).on(&self.study);
-        self.adopt(best);
+        let mut best = self.list.clone();
+        let in_time = self.challenge(&mut best, most_revisions, effort);
+        self.adopt(best.on(&self.study));
         in_time
     }
 
-    fn challenge_best(&mut self, most_revisions: usize, effort: &Effort) -> Result<()> {
+    fn challenge(&mut self, best: &mut List, most_revisions: usize, effort: &Effort) -> Result<()> {
         let (mut failures, last_revision) = (0, self.revisions + most_revisions);
-        while let rows @ 1.. = self.best.rows.len() {
+        while let rows @ 1.. = best.rows.len() {
             let patience = if rows <= SHORT { 12 } else { 2 };
             if failures == patience || self.revisions >= last_revision {
                 break;
@@ -228,30 +233,33 @@ impl Learner {
             (effort.progress)(&format!("shortening a rule of {rows} lines"));
             // Starting afresh gets a list out of a rut.
             let afresh = rows <= SHORT && failures % 3 != 0;
-            self.list = if afresh { List::default() } else { self.best.clone() };
+            self.list = if afresh { List::default() } else { best.clone() };
             self.tries = vec![0; self.list.rows.len()];
-            let mut fits = self.mend_all(effort)?;
-            self.revise(8 * self.list.rows.len().max(rows), effort)?;
-            fits = fits && self.fit(most_revisions / 2, effort)?;
-            self.best = self.best.on(&self.study);
+            let budget = Budget { revisions: most_revisions / 2, lines: 2 * rows + SHORT };
+            let mut fits = self.mend_all(budget.lines, effort)?;
+            self.revise((8 * self.list.rows.len().max(rows)).min(most_revisions), effort)?;
+            fits = fits && self.fit(budget, effort)?;
+            *best = best.on(&self.study);
             failures += 1;
-            if fits && self.list.cost(&self.study) < self.best.cost(&self.study) - 0.01 {
-                (self.best, failures) = (self.list.clone(), 0);
+            if fits && self.list.cost(&self.study) < best.cost(&self.study) - 0.01 {
+                (*best, failures) = (self.list.clone(), 0);
             }
         }
         Ok(())
     }
 
     fn line(&self, row: &Row) -> Line {
-        let literals = row.faces.iter().map(|face| face.test.literal(&self.study.pool)).collect();
-        Line { label: self.labels[row.label].clone(), literals }
+        let literals = row.faces.iter().map(|face| face.test.literal()).collect();
+        Line { label: self.labels[row.label], literals }
     }
 
+    /// Without the general sketch's lines, if it is the exceptions to one.
     pub fn sketch(&self) -> Sketch {
         let mut list = self.list.on(&self.corpus);
         list.prune(&self.corpus);
         list.gather();
-        let lines = list.rows.iter().map(|row| self.line(row)).collect();
-        Sketch { lines, otherwise: Some(self.labels[0].clone()) }
+        let (lines, fallback) = (list.rows.iter().map(|row| self.line(row)), &self.corpus.fallback);
+        let otherwise = fallback.otherwise.filter(|_| fallback.lines.is_empty());
+        Sketch { lines: lines.collect(), otherwise }
     }
 }

@@ -4,29 +4,20 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::cube::{Face, Hunt, REUSE};
+use super::face::{Face, Market};
+use super::hunt::Hunt;
 use super::list::{List, Row};
-use super::study::Study;
 use crate::discover::set::Set;
 
 /// One line of work on a list, with its own luck.
 pub struct Reviser<'a> {
-    study: &'a Study,
-    prices: Vec<f32>,
-    familiar: Vec<usize>,
-    rng: Rng,
+    pub market: &'a Market<'a>,
+    /// Whether it may go beyond the pool and the features in use.
+    pub invents: bool,
+    pub rng: Rng,
 }
 
-impl<'a> Reviser<'a> {
-    /// The features of `known` come cheaper and are tried first.
-    pub fn new(study: &'a Study, known: &List, rng: Rng) -> Reviser<'a> {
-        let (mut prices, mut familiar) =
-            (study.pool.costs.clone(), Vec::from_iter(known.features()));
-        familiar.iter().for_each(|&feature| prices[feature] *= REUSE);
-        familiar.retain(|feature| !study.pool.basics.contains(feature));
-        Reviser { study, prices, familiar, rng }
-    }
-
+impl Reviser<'_> {
     /// A cube around `seed`, grown from those faces of `start` that the seed passes.
     pub fn cube(
         &mut self,
@@ -35,22 +26,27 @@ impl<'a> Reviser<'a> {
         barred: &Set,
         start: &[Face],
     ) -> Option<Vec<Face>> {
+        const RESIDUES: usize = 12;
         const FAMILIAR: usize = 16;
         const STRANGERS: usize = 8;
-        let (pool, rng) = (&self.study.pool, &mut self.rng);
-        let mut vocabulary = pool.basics.clone();
-        vocabulary.extend(rng.choose_multiple(self.familiar.iter().copied(), FAMILIAR));
-        vocabulary.extend((0..STRANGERS).map(|_| (rng.f32().powi(3) * pool.len() as f32) as usize));
-        vocabulary.retain(|&feature| feature < pool.len());
+        let Reviser { market, invents, ref mut rng } = *self;
+        let pool = &market.study.pool;
+        let (mut vocabulary, residues): (Vec<_>, Vec<_>) =
+            market.basics.iter().cloned().partition(|offer| offer.feature.modulus.is_none());
+        vocabulary.extend(rng.choose_multiple(residues, RESIDUES));
+        let familiar = rng.choose_multiple(market.usual.iter().chain(&market.invented), FAMILIAR);
+        vocabulary.extend(familiar.into_iter().cloned());
+        let strangers = (0..STRANGERS).map(|_| (rng.f32().powi(3) * pool.len() as f32) as usize);
+        vocabulary.extend(strangers.filter_map(|at| Some(market.offer(*pool.features.get(at)?))));
         let start = start.iter().filter(|face| face.passing.contains(seed)).cloned().collect();
-        let (study, prices, greed) = (self.study, &self.prices, 1 << rng.u8(..3));
-        Hunt { study, seed, wanted, barred, prices, vocabulary: &vocabulary, greed, rng }.run(start)
+        let (vocabulary, greed) = (&vocabulary[..], 1 << rng.u8(..3));
+        Hunt { market, seed, wanted, barred, vocabulary, greed, invents, rng }.run(start)
     }
 
     /// Adds a row that mends some of the `wrong` examples and breaks none, perhaps starting from
     /// one of the `hints`. `None` if no feature can tell two examples apart.
     pub fn mend(&mut self, list: &mut List, wrong: &Set, hints: &[Arc<Row>]) -> Option<Arc<Row>> {
-        let study = self.study;
+        let study = self.market.study;
         let seed = *wrong.spread(1, &mut self.rng).first()?;
         let fitting =
             (0..study.accepting.len()).filter(|&label| study.accepting[label].contains(seed));
@@ -90,21 +86,21 @@ impl<'a> Reviser<'a> {
         mut allowance: f32,
     ) -> Option<()> {
         loop {
-            let wrong = list.wrong(self.study);
+            let wrong = list.wrong(self.market.study);
             if wrong.is_empty() {
-                list.prune(self.study);
+                list.prune(self.market.study);
                 return Some(());
             }
             if allowance < 0.0 {
                 return None;
             }
-            allowance -= self.mend(list, &wrong, hints)?.cost(self.study);
+            allowance -= self.mend(list, &wrong, hints)?.cost();
         }
     }
 
     /// Another list without mistakes, which differs around the row at `place`.
     pub fn revise(&mut self, list: &List, place: usize) -> Option<List> {
-        let (study, mut list) = (self.study, list.clone());
+        let (study, mut list) = (self.market.study, list.clone());
         let row = list.rows.remove(place);
         let mut removed = vec![row.clone()];
         let mut may_add = true;
@@ -130,7 +126,7 @@ impl<'a> Reviser<'a> {
                 }
             }
         }
-        let freed: f32 = removed.iter().map(|row| row.cost(study)).sum();
+        let freed: f32 = removed.iter().map(|row| row.cost()).sum();
         self.repair(&mut list, &removed, if may_add { freed } else { 0.0 }).map(|()| list)
     }
 

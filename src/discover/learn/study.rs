@@ -1,59 +1,22 @@
-//! Examples with their features at hand, and tests on those.
+//! Examples with their features at hand.
 
-use std::sync::{Arc, OnceLock};
+use std::hash::Hash;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::pool::{FAR, Pool, number_cost};
+use super::pool::Pool;
+use super::test::Test;
 use crate::discover::examples::Examples;
 use crate::discover::set::Set;
-use crate::discover::sketch::{Label, Literal};
+use crate::discover::sketch::{Feature, Label, Sketch};
 
-/// A [`Literal`] on a feature of the pool. A bound of [`FAR`] either way is no bound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Test {
-    pub feature: usize,
-    pub low: i8,
-    pub high: i8,
-    pub negated: bool,
-}
+/// A [`Memo`] forgets everything once it holds more bytes than this.
+const MOST_REMEMBERED: usize = 1 << 26;
 
-impl Test {
-    pub fn passes(self, value: i8) -> bool {
-        (self.low..=self.high).contains(&value) != self.negated
-    }
-
-    /// What it costs apart from its feature.
-    pub fn own_cost(self, pool: &Pool) -> f32 {
-        const BASE: f32 = 1.5;
-        let modulus = pool.features[self.feature].modulus;
-        let is_residue = modulus.is_some();
-        // The more residues there are, the easier it is to pick some by chance.
-        let choice = modulus.map_or(0.0, |modulus| 0.3 * (modulus.min(10) - 2) as f32);
-        let bound = |bound: i8| match is_residue {
-            _ if bound.abs() == FAR => 0.0,
-            true => 0.3 * f32::from(bound != 0),
-            false => number_cost(bound.into()),
-        };
-        let shape = match (self.low, self.high) {
-            (low, high) if low == high => bound(low) + 0.1,
-            (low, high) if low == -FAR || high == FAR => {
-                bound(low) + bound(high) + 0.4 * f32::from(is_residue)
-            }
-            (low, high) if low == -high => bound(high) + 0.7,
-            (low, high) => bound(low) + bound(high) + 1.2,
-        };
-        BASE + choice
-            + shape
-            + f32::from(self.negated) * if self.low == self.high { 0.4 } else { 1.5 }
-    }
-
-    pub fn literal(self, pool: &Pool) -> Literal {
-        let bound = |bound: i8| (bound.abs() != FAR).then_some(bound.into());
-        let feature = pool.features[self.feature].clone();
-        Literal { feature, low: bound(self.low), high: bound(self.high), negated: self.negated }
-    }
-}
+/// A feature's value at each example.
+pub type Column = Arc<[i8]>;
 
 pub struct Study {
     pub pool: Arc<Pool>,
@@ -61,39 +24,46 @@ pub struct Study {
     pub all: Set,
     /// By label, the examples that it is right for.
     pub accepting: Vec<Set>,
-    columns: Vec<OnceLock<Vec<i8>>>,
-    /// Every feature of the first example, then of the second, and so on; empty until asked for.
+    /// What is said of an example that no row catches, and the examples that this is right for.
+    pub fallback: Sketch,
+    pub right_anyway: Set,
+    columns: Memo<Feature, Column>,
+    passing: Memo<Test, Arc<Set>>,
+    /// Every feature of the pool for the first example, then for the second, and so on; empty
+    /// until asked for.
     rows: Vec<i8>,
 }
 
 impl Study {
-    pub fn new(pool: Arc<Pool>, examples: Examples, labels: &[Label]) -> Study {
-        let all = Set::from_fn(examples.len(), |_| true);
-        let accepting = labels.iter().map(|label| examples.accepting(label)).collect();
-        let columns = vec![OnceLock::new(); pool.len()];
-        Study { pool, examples, all, accepting, columns, rows: Vec::new() }
+    pub fn new(pool: Arc<Pool>, examples: &Examples, labels: &[Label], fallback: &Sketch) -> Study {
+        let (all, accepting, right_anyway, columns, passing, rows) = Default::default();
+        let (none, fallback) = (Examples::new(examples.term_count()), fallback.clone());
+        let mut study = Study {
+            pool,
+            examples: none,
+            all,
+            accepting,
+            fallback,
+            right_anyway,
+            columns,
+            passing,
+            rows,
+        };
+        study.extend(examples, labels);
+        study
     }
 
     /// `labels` are all of them, the earlier ones first.
     pub fn extend(&mut self, more: &Examples, labels: &[Label]) {
+        let (known, right) = (self.examples.len(), more.judge(&self.fallback).right);
         self.examples.append(more);
         self.all = Set::from_fn(self.examples.len(), |_| true);
         self.accepting = labels.iter().map(|label| self.examples.accepting(label)).collect();
-        for (feature, column) in self.columns.iter_mut().enumerate() {
-            if let Some(column) = column.get_mut() {
-                column.extend(self.pool.column(feature, more));
-            }
-        }
-    }
-
-    /// Takes a pool that is this one with some features replaced or added.
-    pub fn renew(&mut self, pool: Arc<Pool>) {
-        self.columns.resize(pool.len(), OnceLock::new());
-        let changed = (0..self.pool.len())
-            .filter(|&feature| self.pool.features[feature] != pool.features[feature]);
-        changed.for_each(|feature| self.columns[feature] = OnceLock::new());
-        self.rows.clear();
-        self.pool = pool;
+        self.right_anyway = Set::from_fn(self.examples.len(), |index| match index < known {
+            true => self.right_anyway.contains(index),
+            false => right.contains(index - known),
+        });
+        (self.columns, self.passing) = Default::default();
     }
 
     /// Makes [`Study::row`] work for every example.
@@ -107,11 +77,9 @@ impl Study {
             self.rows[start..].par_chunks_mut(width.max(1) * AT_ONCE).zip(new.par_chunks(AT_ONCE));
         blocks.for_each(|(rows, indices)| {
             let examples = self.examples.select(indices);
-            for feature in 0..width {
-                let slots = rows[feature..].iter_mut().step_by(width);
-                slots
-                    .zip(self.pool.column(feature, &examples))
-                    .for_each(|(slot, value)| *slot = value);
+            for (place, &feature) in self.pool.features.iter().enumerate() {
+                let slots = rows[place..].iter_mut().step_by(width);
+                slots.zip(examples.column(feature)).for_each(|(slot, value)| *slot = value);
             }
         });
     }
@@ -120,22 +88,42 @@ impl Study {
         &self.rows[example * self.pool.len()..][..self.pool.len()]
     }
 
-    pub fn column(&self, feature: usize) -> &[i8] {
-        self.columns[feature].get_or_init(|| self.pool.column(feature, &self.examples))
+    pub fn column(&self, feature: Feature) -> Column {
+        self.columns.get(feature, self.examples.len(), || self.examples.column(feature).into())
     }
 
-    /// Frees the columns once there are more than `most`.
-    pub fn trim(&mut self, most: usize) {
-        if self.columns.iter().filter(|column| column.get().is_some()).count() > most {
-            self.columns.fill(OnceLock::new());
-        }
+    pub fn passing(&self, test: Test) -> Arc<Set> {
+        self.passing.get(test, self.examples.len() / 4, || {
+            let values = self.column(test.feature);
+            Arc::new(match test.negated {
+                true => Set::within(&values, test.high.wrapping_add(1), test.low - 1),
+                false => Set::within(&values, test.low, test.high),
+            })
+        })
     }
+}
 
-    pub fn passing(&self, test: Test) -> Set {
-        let values = self.column(test.feature);
-        match test.negated {
-            true => Set::within(values, test.high.wrapping_add(1), test.low - 1),
-            false => Set::within(values, test.low, test.high),
-        }
+/// Values that threads make when they first need them.
+struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Memo(RwLock::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    /// A value takes at most so many `bytes`.
+    fn get(&self, key: K, bytes: usize, make: impl FnOnce() -> V) -> V {
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let value = make();
+            let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            if all.len() * bytes > MOST_REMEMBERED {
+                all.clear();
+            }
+            all.insert(key, value.clone());
+            value
+        })
     }
 }

@@ -1,0 +1,350 @@
+//! A faster check for two chips, where each term is a number for one chip plus a number for the
+//! other. With one chip fixed, a comparison then holds on a set of the other's cells that can be
+//! looked up, and a line is a few such sets laid over each other.
+
+use rustc_hash::FxHashMap;
+
+use super::check::report_on;
+use super::effort::Effort;
+use super::examples::{form_values, term_values};
+use super::groundwork::Groundwork;
+use super::report::{Report, least_ticket};
+use super::set::Set;
+use super::sketch::{Feature, Literal, Sketch};
+use super::stairs::steps;
+use crate::error::Result;
+use crate::formula::{Binary, Formula, Input, Node, Unary, Var};
+use crate::game::{Board, Verdict};
+use crate::position::{Cell, Outcome, Position, Side, WORD, ones, set_bit};
+use crate::simd::vectorised;
+use crate::table::{Batch, MAX_LANES};
+
+/// A set of a batch's lanes.
+type Plane = [u64; MAX_LANES / WORD];
+
+pub fn suits(ground: &Groundwork, effort: &Effort) -> bool {
+    let has_two_chips = ground.domain.game.chips.len() == 2;
+    has_two_chips && !effort.solver.depth && ground.formulas.iter().all(is_separable)
+}
+
+/// Whether the two chips meet only in sums and differences.
+fn is_separable(formula: &Formula) -> bool {
+    // By node, a bit for each chip that it depends on.
+    let mut chips: Vec<u8> = Vec::new();
+    formula.nodes().iter().all(|&node| {
+        chips.push(match node {
+            Node::Var(Var::Row(chip) | Var::Column(chip)) => 1 << chip,
+            _ => node.children().fold(0, |all, child| all | chips[child.index()]),
+        });
+        let is_sum = matches!(
+            node,
+            Node::Binary(Binary::Add | Binary::Subtract, ..) | Node::Unary(Unary::Negate, _)
+        );
+        is_sum || chips[chips.len() - 1].count_ones() < 2
+    })
+}
+
+/// As [`check`](super::check::check) does for the sketch's rule, on ground that it [`suits`].
+pub fn check(
+    ground: &Groundwork,
+    boards: &[Board],
+    sketch: &Sketch,
+    effort: &Effort,
+) -> Result<Report> {
+    let mut features = Vec::new();
+    let mut numbered = |literal: Literal| {
+        let known = features.iter().position(|&feature| feature == literal.feature);
+        features.extend(known.is_none().then_some(literal.feature));
+        (known.unwrap_or(features.len() - 1), literal)
+    };
+    let mut condition = |literals: &[Literal]| {
+        let (stairs, plain): (Vec<_>, Vec<_>) =
+            literals.iter().partition(|it| it.feature.stair.is_some());
+        let plain = plain.into_iter().map(&mut numbered).collect();
+        let mut all = |literals: Vec<Literal>| literals.into_iter().map(&mut numbered).collect();
+        let stairs =
+            stairs.into_iter().map(|stair| steps(&[stair]).into_iter().map(&mut all).collect());
+        Condition { plain, stairs: stairs.collect() }
+    };
+    let lines = sketch.lines.iter().map(|line| (line.label, &line.literals[..]));
+    let lines = lines.chain(sketch.otherwise.map(|label| (label, &[][..])));
+    let lines = lines.map(|(label, literals)| (label.winner, condition(literals)));
+    let sieve = Sieve { lines: lines.collect(), features, formulas: &ground.formulas };
+    let start = || (None, Report::new(sieve.lines.len()));
+    report_on(&ground.domain, boards, effort, start, |batch, known, report| {
+        sieve.judge(batch, known, report)
+    })
+}
+
+/// Literals that must all hold, each with its feature's place among the sieve's.
+type All = Vec<(usize, Literal)>;
+
+struct Condition {
+    plain: All,
+    /// For each literal with a stair, the ways in which it can hold.
+    stairs: Vec<Vec<All>>,
+}
+
+struct Sieve<'a> {
+    lines: Vec<(Verdict, Condition)>,
+    features: Vec<Feature>,
+    formulas: &'a [Formula],
+}
+
+/// The features on one board with one side to move. One chip is *fixed* in a batch, and one *free*.
+struct Tables {
+    of: (usize, Side),
+    /// By feature and cell: what the fixed chip adds by standing there, and not on the first cell.
+    offsets: Vec<Vec<i32>>,
+    /// By the free chip's cell in a batch's first lane and the number of lanes, and then by feature.
+    ladders: FxHashMap<(Cell, usize), Vec<Ladder>>,
+}
+
+/// For each value from the `least` up, the lanes in which a feature is at least that.
+struct Ladder {
+    least: i32,
+    rungs: Vec<Plane>,
+}
+
+impl Ladder {
+    /// From the values of the feature's form.
+    fn new(mut values: Vec<i32>, feature: Feature) -> Ladder {
+        values.iter_mut().for_each(|value| *value = feature.of(*value));
+        let (least, most) = (values.iter().min().unwrap_or(&0), values.iter().max().unwrap_or(&0));
+        let mut rungs = vec![Plane::default(); (most - least) as usize + 2];
+        for (lane, value) in values.iter().enumerate() {
+            set_bit(&mut rungs[(value - least) as usize], lane, true);
+        }
+        for rung in (1..rungs.len()).rev() {
+            rungs[rung - 1] = combined(&rungs[rung - 1], &rungs[rung], |own, above| own | above);
+        }
+        Ladder { least: *least, rungs }
+    }
+
+    #[inline(always)]
+    fn at_least(&self, value: i32) -> &Plane {
+        &self.rungs[(value.saturating_sub(self.least).max(0) as usize).min(self.rungs.len() - 1)]
+    }
+
+    /// The lanes in which the literal holds once `offset` is added to its form.
+    #[inline(always)]
+    fn passing(&self, literal: &Literal, offset: i32) -> Plane {
+        let flip = if literal.negated { u64::MAX } else { 0 };
+        let (first, last) =
+            literal.feature.modulus.map_or((i32::MIN / 2, i32::MAX / 2), |it| (0, it - 1));
+        let (low, high) =
+            (literal.low.unwrap_or(first).max(first), literal.high.unwrap_or(last).min(last));
+        // The offset of a residue is one too, so the range goes round at most once.
+        let [straight, round] = [offset, offset - literal.feature.modulus.unwrap_or(0)].map(|by| {
+            combined(self.at_least(low - by), self.at_least(high + 1 - by), |a, b| a & !b)
+        });
+        combined(&straight, &round, |a, b| (a | b) ^ flip)
+    }
+}
+
+#[inline(always)]
+fn combined(a: &Plane, b: &Plane, op: impl Fn(u64, u64) -> u64) -> Plane {
+    std::array::from_fn(|word| op(a[word], b[word]))
+}
+
+#[inline(always)]
+fn is_empty(plane: &Plane) -> bool {
+    plane.iter().fold(0, |any, word| any | word) == 0
+}
+
+impl Sieve<'_> {
+    /// By feature, its form's values with `chip` on each of the `cells`, and the other on the first.
+    fn values(
+        &self,
+        batch: &Batch,
+        chip: usize,
+        cells: impl Iterator<Item = Cell>,
+    ) -> Result<Vec<Vec<i32>>> {
+        let place = |cell| {
+            let mut position = Position::new(batch.turn, [batch.arena.grid.cell(0); 2]);
+            position.place(chip, cell);
+            position
+        };
+        let positions = Vec::from_iter(cells.map(place));
+        let terms = term_values(&batch.arena.board, &positions, self.formulas)?;
+        Ok(self.features.iter().map(|it| form_values(it.form, &terms, positions.len())).collect())
+    }
+
+    fn judge(&self, batch: &Batch, known: &mut Option<Tables>, report: &mut Report) -> Result<()> {
+        let (grid, of, lanes) =
+            (batch.arena.grid, (batch.board_index, batch.turn), batch.outcomes.len());
+        let (free, first) =
+            (usize::from(matches!(batch.cells[0][0], Input::Same(_))), batch.position(0));
+        let tables = match known.take().filter(|tables| tables.of == of) {
+            Some(tables) => known.insert(tables),
+            None => {
+                let mut offsets =
+                    self.values(batch, 1 - free, grid.cells_from(0).take(grid.area()))?;
+                for (values, feature) in offsets.iter_mut().zip(&self.features) {
+                    let base = values[0];
+                    values.iter_mut().for_each(|value| *value = feature.of(*value - base));
+                }
+                known.insert(Tables { of, offsets, ladders: FxHashMap::default() })
+            }
+        };
+        let ladders = tables.ladders.entry((first.cells()[free], lanes)).or_default();
+        if ladders.len() < self.features.len() {
+            let values = self.values(
+                batch,
+                free,
+                (0..lanes).map(|lane| batch.position(lane).cells()[free]),
+            )?;
+            ladders.extend(
+                values.into_iter().zip(&self.features).map(|(values, &it)| Ladder::new(values, it)),
+            );
+        }
+        let offsets = (&tables.offsets[..], grid.index(first.cells()[1 - free]));
+        sift(self, ladders, offsets, batch, report);
+        Ok(())
+    }
+}
+
+/// Those of some [`Tables`], and the fixed chip's cell.
+type Offsets<'t> = (&'t [Vec<i32>], usize);
+
+#[inline(always)]
+fn passing_all(mut lanes: Plane, all: &All, ladders: &[Ladder], (offsets, cell): Offsets) -> Plane {
+    for (feature, literal) in all {
+        let passing = ladders[*feature].passing(literal, offsets[*feature][cell]);
+        lanes = combined(&lanes, &passing, |a, b| a & b);
+        if is_empty(&lanes) {
+            break;
+        }
+    }
+    lanes
+}
+
+vectorised! {
+    fn sift(sieve: &Sieve, ladders: &[Ladder], offsets: Offsets<'_>, batch: &Batch, report: &mut Report) {
+        let least = least_ticket(batch);
+        let mut bytes = [-1i8; MAX_LANES];
+        bytes.iter_mut().zip(batch.outcomes).for_each(|(byte, &outcome)| *byte = outcome as i8);
+        let truths = Outcome::ALL.map(|outcome| {
+            let mut plane = Plane::default();
+            plane.copy_from_slice(Set::within(&bytes, outcome as i8, outcome as i8).words());
+            plane
+        });
+        let count = |plane: &Plane| plane.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        let mut left = truths.iter().fold(Plane::default(), |all, one| combined(&all, one, |a, b| a | b));
+        let positions = count(&left);
+        for (line, (winner, Condition { plain, stairs })) in sieve.lines.iter().enumerate() {
+            let mut caught = passing_all(left, plain, ladders, offsets);
+            for ways in stairs {
+                if is_empty(&caught) {
+                    break;
+                }
+                let mut any = Plane::default();
+                for way in ways {
+                    any = combined(&any, &passing_all(caught, way, ladders, offsets), |a, b| a | b);
+                }
+                caught = any;
+            }
+            if is_empty(&caught) {
+                continue;
+            }
+            let truth = &truths[winner.outcome(batch.turn) as usize];
+            let wrong = combined(&caught, truth, |caught, right| caught & !right);
+            if !is_empty(&wrong) {
+                ones(&wrong).for_each(|lane| report.note((batch, least), lane, line, true));
+            }
+            if report.has_room(line, least) {
+                let right = combined(&caught, truth, |caught, right| caught & right);
+                ones(&right).for_each(|lane| report.note((batch, least), lane, line, false));
+            }
+            left = combined(&left, &caught, |left, caught| left & !caught);
+            if is_empty(&left) {
+                break;
+            }
+        }
+        report.positions += positions;
+        report.claimed += positions - count(&left);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::discover::domain::Domain;
+    use crate::discover::sketch::{Form, Label, Line, Stair};
+    use crate::game::Game;
+    use crate::position::Size;
+    use crate::solve::Solver;
+    use crate::table::Selection;
+    use crate::testing::{bundled, cases, game, solver};
+
+    fn random_literal(terms: &[usize], rng: &mut Rng) -> Literal {
+        let mut form = || {
+            let parts = rng.choose_multiple(terms.iter().copied(), 2).into_iter();
+            Form::sum(parts.map(|term| (term, [-3, -1, 1, 2][rng.usize(..4)]))).unwrap()
+        };
+        let (form, other, modulus) = (form(), form(), rng.i32(2..9));
+        let stair =
+            Some(Stair { form: other, shift: rng.i32(0..modulus), modulus, times: rng.i32(1..5) });
+        let (feature, low) = match rng.u8(..3) {
+            0 => (Feature::residue(form, modulus), rng.i32(0..modulus)),
+            1 => (Feature { stair, ..Feature::plain(form) }, rng.i32(-9..9)),
+            _ => (Feature::plain(form), rng.i32(-9..9)),
+        };
+        let high = feature.modulus.map_or(i32::MAX, |modulus| modulus - 1).min(low + rng.i32(0..9));
+        match rng.u8(..4) {
+            0 => Literal { feature, low: None, high: Some(high), negated: false },
+            1 => Literal { feature, low: Some(low), high: None, negated: false },
+            shape => Literal { feature, low: Some(low), high: Some(high), negated: shape == 2 },
+        }
+    }
+
+    #[test]
+    fn it_counts_and_faults_what_the_judge_of_the_text_does() {
+        let deadline = Instant::now() + Duration::from_secs(600);
+        let solver = Solver { depth: false, ..solver() };
+        let effort = Effort { solver, deadline, seed: 0, smt: None, progress: &|_| () };
+        let ground = |game: &std::sync::Arc<Game>| {
+            let domain = Domain::new(game, Selection::default(), vec![Vec::new()]).unwrap();
+            Groundwork::new(&domain, &effort).unwrap()
+        };
+        assert!(!suits(&ground(&bundled("eat-the-chip")), &effort), "`abs(ya - yb)` is no sum");
+        let ground = ground(&game(
+            "[[chip]]\nname = 'a'\nowner = 'alice'\nmoves = [{ by = [[1, -1], [2, 1]] }]\n\
+             [[chip]]\nname = 'b'\nowner = 'bob'\nmoves = [{ by = [[-1, 0], [-1, 2]] }]",
+        ));
+        assert!(suits(&ground, &effort));
+        let terms = Vec::from_iter(ground.terms.numbers());
+        for seed in 0..cases(20) {
+            let rng = &mut Rng::with_seed(seed);
+            let label = |rng: &mut Rng| Label {
+                winner: [Verdict::Next, Verdict::Previous][rng.usize(..2)],
+                depth: None,
+            };
+            let line = |_| {
+                let literals = (0..rng.usize(1..4)).map(|_| random_literal(&terms, rng)).collect();
+                Line { label: label(rng), literals }
+            };
+            let sketch = Sketch {
+                lines: (0..4).map(line).collect(),
+                otherwise: rng.bool().then(|| label(rng)),
+            };
+            // The first board has more cells than a batch has lanes.
+            let size = if seed == 0 {
+                Size { h: 35, w: 31 }
+            } else {
+                Size { h: rng.i64(2..12), w: rng.i64(2..12) }
+            };
+            let boards = [Board { size, params: Vec::new(), map: None }];
+            let rule = ground.rule(&[], &sketch).unwrap();
+            let quick = check(&ground, &boards, &sketch, &effort).unwrap();
+            let plain =
+                crate::discover::check::check(&ground.domain, &boards, &rule, &effort).unwrap();
+            let counts = |report: &Report| (report.positions, report.claimed, report.wrong);
+            assert_eq!(counts(&quick), counts(&plain), "{}", rule.text);
+        }
+    }
+}

@@ -122,6 +122,19 @@ pub fn lavish_boards(domain: &Domain, effort: &Effort) -> Vec<Board> {
     boards
 }
 
+/// A few more huge boards, and others in each `round`. A slanted border can be right on some by chance.
+pub fn scouted_boards(domain: &Domain, round: usize, effort: &Effort) -> Vec<Board> {
+    let mut rng = effort.rng(Luck::ScoutedBoards, round);
+    let mut huge = domain.sizes(150, 1 << 27);
+    huge.retain(|&size| domain.places(size) > 1 << 24);
+    rng.shuffle(&mut huge);
+    let one_of = |size: Size| rng.choice(Vec::from_iter(domain.boards_of(size)));
+    let mut boards = within_total(domain, huge.into_iter().filter_map(one_of), 1 << 28);
+    boards.retain(|board| is_solvable(domain, board, effort));
+    sort(&mut boards);
+    boards
+}
+
 /// The first of the `boards`, until they have `total` places between them.
 fn within_total(domain: &Domain, boards: impl Iterator<Item = Board>, total: u128) -> Vec<Board> {
     let mut places = 0;

@@ -21,9 +21,8 @@ pub fn scan(
     let (game, solver) = (domain.game.clone(), effort.solver);
     let source = Source::Solve(Boards { game, boards: boards.to_vec(), solver });
     let in_time = |batch: &Batch| effort.check_time().and_then(|()| visit(batch));
-    source
-        .scan(&domain.selection, Needs { depth: solver.depth, grundy: false }, &|_| (), &in_time)
-        .map(drop)
+    let needs = Needs { depth: solver.depth, grundy: false };
+    source.scan(&domain.selection_on(boards), needs, &|_| (), &in_time).map(drop)
 }
 
 /// Lets each thread `judge` batches with a helper of its own, and puts their reports together.

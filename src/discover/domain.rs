@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::effort::Effort;
 use super::survey::{Axis, steps};
 use crate::error::{Result, bail};
-use crate::formula::{Formula, Interval, Var};
+use crate::formula::{Fault, Formula, Interval, Var};
 use crate::game::{Arena, Board, Game, Meeting};
 use crate::position::{Layout, Side, Size};
 use crate::solve::{Solution, Solver};
@@ -129,24 +129,33 @@ impl Domain {
         boards.iter().map(|board| self.places(board.size)).sum()
     }
 
+    /// Whether the filter holds, if the board alone decides that.
+    fn verdict_on(&self, size: Size, params: &[i64]) -> Option<Result<bool, Fault>> {
+        let Some(filter) = &self.selection.filter else { return Some(Ok(true)) };
+        let value_of = |var| board_value(size, params, var);
+        let holds = || filter.eval(|var| value_of(var).unwrap_or(0)).map(|value| value != 0);
+        filter.vars().all(|var| value_of(var).is_some()).then(holds)
+    }
+
+    /// Without the filter, if that leaves all of these boards whole.
+    pub fn selection_on(&self, boards: &[Board]) -> Selection {
+        let is_whole = |board: &Board| self.verdict_on(board.size, &board.params) == Some(Ok(true));
+        let filter = self.selection.filter.clone().filter(|_| !boards.iter().all(is_whole));
+        Selection { filter, ..self.selection }
+    }
+
     /// False only if the filter leaves nothing of the board.
     fn allows(&self, size: Size, params: &[i64]) -> bool {
-        let Some(filter) = &self.selection.filter else { return true };
+        let verdict = self.verdict_on(size, params);
+        let Some(filter) = self.selection.filter.as_ref().filter(|_| verdict.is_none()) else {
+            return verdict != Some(Ok(false));
+        };
         let (origin, last) = (self.game.origin, self.game.grid(size).last());
         let exactly = |value| Interval::new(value, value);
-        let value_of = |var| match var {
-            Var::H => Some(size.h),
-            Var::W => Some(size.w),
-            Var::Param(index) => Some(params[index]),
-            _ => None,
-        };
-        if filter.vars().all(|var| value_of(var).is_some()) {
-            return filter.eval(|var| value_of(var).unwrap_or(0)) != Ok(0);
-        }
         let range = filter.range(|var| match var {
             Var::Row(_) => Interval::new(origin, last.x),
             Var::Column(_) => Interval::new(origin, last.y),
-            _ => value_of(var).map_or(Interval::new(0, 1), exactly),
+            _ => board_value(size, params, var).map_or(Interval::new(0, 1), exactly),
         });
         range != exactly(0)
     }
@@ -223,6 +232,15 @@ impl Domain {
     pub fn solve(&self, board: Board, effort: &Effort) -> Result<Solution> {
         effort.check_time()?;
         Solver { parallel: false, ..effort.solver }.solve(&Arena::new(&self.game, board)?, &|_| ())
+    }
+}
+
+fn board_value(size: Size, params: &[i64], var: Var) -> Option<i64> {
+    match var {
+        Var::H => Some(size.h),
+        Var::W => Some(size.w),
+        Var::Param(index) => Some(params[index]),
+        _ => None,
     }
 }
 

@@ -39,6 +39,7 @@ pub(super) enum Luck {
     Sample,
     Tempo,
     Search,
+    ScoutedBoards,
 }
 
 impl Effort<'_> {

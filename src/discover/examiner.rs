@@ -41,6 +41,7 @@ pub struct Examiner<'g> {
     /// Once the prover has refuted a guess that every table passed, it is the quicker judge, and
     /// most tables are left out.
     pub is_hasty: bool,
+    is_lavish: bool,
 }
 
 impl<'g> Examiner<'g> {
@@ -48,8 +49,10 @@ impl<'g> Examiner<'g> {
     pub fn new(ground: &'g Groundwork, effort: &Effort) -> Result<(Self, Examples)> {
         let fitted = boards::first_boards(&ground.domain, effort);
         let examples = sample::examples(&ground.domain, &fitted, &ground.formulas, effort)?;
-        let (glimpsed, oddities, setbacks, dear_checks, is_hasty) = Default::default();
-        Ok((Self { ground, fitted, glimpsed, oddities, setbacks, dear_checks, is_hasty }, examples))
+        let (glimpsed, oddities, setbacks, dear_checks, is_hasty, is_lavish) = Default::default();
+        let examiner =
+            Self { ground, fitted, glimpsed, oddities, setbacks, dear_checks, is_hasty, is_lavish };
+        Ok((examiner, examples))
     }
 
     pub fn has_gone_further(&self) -> bool {
@@ -64,6 +67,14 @@ impl<'g> Examiner<'g> {
         self.add_boards(further);
         self.oddities = Some(Oddities::default());
         Ok(examples)
+    }
+
+    /// Checks far more boards from now on, if that is quick.
+    pub fn be_lavish(&mut self, effort: &Effort) {
+        self.is_lavish = sieve::suits(self.ground, effort);
+        if self.is_lavish {
+            self.add_boards(boards::lavish_boards(&self.ground.domain, effort));
+        }
     }
 
     pub fn add_boards(&mut self, boards: impl IntoIterator<Item = Board>) {
@@ -84,6 +95,9 @@ impl<'g> Examiner<'g> {
         let (first_dear, mut checked) = (self.dear_checks % dear.len().max(1), Checked::default());
         dear.rotate_left(first_dear);
         dear.truncate(if self.is_hasty { 1 } else { usize::MAX });
+        let scouted =
+            self.is_lavish.then(|| boards::scouted_boards(domain, self.dear_checks, effort));
+        dear.extend(scouted.as_deref());
         for (index, &boards) in cheap.iter().chain(&dear).enumerate() {
             let Some(largest) = boards.last() else { continue };
             let (lines, is_fresh) = (guess.rule.lines.len(), *boards == fresh);

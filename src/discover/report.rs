@@ -26,7 +26,7 @@ pub struct Report {
     misses: BTreeMap<u64, Pick>,
     /// By line, positions that it spoke of. A line for a rare case may rest on a handful of
     /// examples, and only whole tables have more.
-    witnesses: Vec<BTreeSet<Pick>>,
+    witnesses: Vec<Vec<Pick>>,
     /// By line, the greatest ticket that can still be kept.
     bars: Vec<u32>,
 }
@@ -74,7 +74,7 @@ impl Pick {
 
 impl Report {
     pub fn new(lines: usize) -> Report {
-        let (witnesses, bars) = (vec![BTreeSet::new(); lines], vec![u32::MAX; lines]);
+        let (witnesses, bars) = (vec![Vec::new(); lines], vec![u32::MAX; lines]);
         Report { positions: 0, claimed: 0, wrong: 0, misses: BTreeMap::new(), witnesses, bars }
     }
 
@@ -96,15 +96,17 @@ impl Report {
         line: usize,
         is_wrong: bool,
     ) {
-        let (board, position) = (batch.board_index, batch.position(lane));
-        let ticket = ticket((board, position.cells())).max(least_ticket);
-        let pick = Pick { ticket, board, position, line };
+        let fold = |hash: u32, [x, y]: &[Input; 2]| ticket((hash, x.at(lane), y.at(lane)));
+        let own = batch.cells[..batch.arena.chips()].iter().fold(least_ticket, fold);
+        let ticket = own.max(least_ticket);
+        let pick =
+            || Pick { ticket, board: batch.board_index, position: batch.position(lane), line };
         if ticket <= self.bars[line] {
-            self.note_witness(pick);
+            self.note_witness(pick());
         }
         if is_wrong {
             self.wrong += 1;
-            self.note_miss(pick);
+            self.note_miss(pick());
         }
     }
 
@@ -120,9 +122,10 @@ impl Report {
 
     fn note_witness(&mut self, witness: Pick) {
         let kept = &mut self.witnesses[witness.line];
-        kept.insert(witness);
-        if kept.len() > WITNESSES[0] {
-            self.bars[witness.line] = kept.pop_last().map_or(u32::MAX, |last| last.ticket);
+        kept.push(witness);
+        if kept.len() == 2 * WITNESSES[0] {
+            self.bars[witness.line] = kept.select_nth_unstable(WITNESSES[0]).1.ticket;
+            kept.truncate(WITNESSES[0]);
         }
     }
 
@@ -139,7 +142,9 @@ impl Report {
         let mut by_board: BTreeMap<usize, Lesson> = BTreeMap::new();
         let erring = BTreeSet::from_iter(self.misses.values().map(|miss| miss.line));
         let witnesses = self.witnesses.iter().enumerate().flat_map(|(line, kept)| {
-            kept.iter().take(WITNESSES[usize::from(!erring.contains(&line))])
+            let mut kept = Vec::from_iter(kept);
+            kept.sort_unstable();
+            kept.into_iter().take(WITNESSES[usize::from(!erring.contains(&line))])
         });
         let misses = self.misses.values().map(|miss| (miss, true));
         for (pick, is_miss) in misses.chain(witnesses.map(|witness| (witness, false))) {

@@ -16,7 +16,6 @@ use super::periods::periodic_sketch;
 use super::scope::Scope;
 use super::sketch::{Label, Sketch};
 use super::standing::{self, Checked, Found, Standing};
-use super::{boards, sieve};
 use crate::error::Result;
 use crate::game::Board;
 use crate::rule::Rule;
@@ -72,9 +71,7 @@ impl<'g> Search<'g> {
             Scope::Whole | Scope::FirstTry => (),
             Scope::Broad => {
                 examples.append(&examiner.go_further(effort)?);
-                if sieve::suits(ground, effort) {
-                    examiner.add_boards(boards::lavish_boards(&ground.domain, effort));
-                }
+                examiner.be_lavish(effort);
             }
             Scope::Narrow(general) => {
                 let wrong = examples.judge(general).wrong.count();

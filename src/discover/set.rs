@@ -24,10 +24,6 @@ impl Set {
         Set(words_within(values, low, high.wrapping_sub(low) as u8))
     }
 
-    pub fn words(&self) -> &[u64] {
-        &self.0
-    }
-
     pub fn contains(&self, index: usize) -> bool {
         bit(&self.0, index)
     }
@@ -122,17 +118,29 @@ vectorised! {
 
 vectorised! {
     fn words_within(values: &[i8], low: i8, span: u8) -> Vec<u64> {
-        // Multiplying by this gathers the low bits of eight bytes in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let mut flags = vec![0u8; values.len().next_multiple_of(WORD)];
+        let mut words = vec![0; values.len().div_ceil(WORD)];
+        mark_within(values, low, span, &mut words);
+        words
+    }
+}
+
+/// Gives the `words` a bit for each value, which is set if that is at most `span` above `low`.
+#[inline(always)]
+pub fn mark_within(values: &[i8], low: i8, span: u8, words: &mut [u64]) {
+    // Multiplying by this gathers the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    const AT_ONCE: usize = 16;
+    for (words, values) in words.chunks_mut(AT_ONCE).zip(values.chunks(AT_ONCE * WORD)) {
+        let (mut flags, mut bytes) = ([0u8; AT_ONCE * WORD], [0u8; AT_ONCE * 8]);
         for (flag, value) in flags.iter_mut().zip(values) {
             *flag = u8::from(value.wrapping_sub(low) as u8 <= span);
         }
-        let mut bytes = vec![0u8; flags.len() / 8];
         for (byte, &eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
             *byte = (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
         }
-        bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)).collect()
+        for (word, &eight) in words.iter_mut().zip(bytes.as_chunks().0) {
+            *word = u64::from_le_bytes(eight);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::effort::Effort;
 use super::examples::{form_values, term_values};
 use super::groundwork::Groundwork;
 use super::report::{Report, least_ticket};
-use super::set::Set;
+use super::set::mark_within;
 use super::sketch::{Feature, Literal, Sketch};
 use super::stairs::steps;
 use crate::error::Result;
@@ -130,21 +130,31 @@ impl Ladder {
     #[inline(always)]
     fn passing(&self, literal: &Literal, offset: i32) -> Plane {
         let flip = if literal.negated { u64::MAX } else { 0 };
-        let (first, last) =
-            literal.feature.modulus.map_or((i32::MIN / 2, i32::MAX / 2), |it| (0, it - 1));
-        let (low, high) =
-            (literal.low.unwrap_or(first).max(first), literal.high.unwrap_or(last).min(last));
+        let Some(modulus) = literal.feature.modulus else {
+            let low = literal.low.map_or(i32::MIN, |low| low - offset);
+            let beyond = literal.high.map_or(i32::MAX, |high| high + 1 - offset);
+            return combined(self.at_least(low), self.at_least(beyond), |a, b| (a & !b) ^ flip);
+        };
+        let low = literal.low.unwrap_or(0).max(0) - offset;
+        let beyond = literal.high.map_or(modulus, |high| modulus.min(high + 1)) - offset;
         // The offset of a residue is one too, so the range goes round at most once.
-        let [straight, round] = [offset, offset - literal.feature.modulus.unwrap_or(0)].map(|by| {
-            combined(self.at_least(low - by), self.at_least(high + 1 - by), |a, b| a & !b)
-        });
-        combined(&straight, &round, |a, b| (a | b) ^ flip)
+        let straight = self.between(low, beyond);
+        combined(&straight, &self.between(low + modulus, beyond + modulus), |a, b| (a | b) ^ flip)
+    }
+
+    #[inline(always)]
+    fn between(&self, low: i32, beyond: i32) -> Plane {
+        combined(self.at_least(low), self.at_least(beyond), |a, b| a & !b)
     }
 }
 
 #[inline(always)]
 fn combined(a: &Plane, b: &Plane, op: impl Fn(u64, u64) -> u64) -> Plane {
-    std::array::from_fn(|word| op(a[word], b[word]))
+    let mut plane = *a;
+    for (word, &other) in plane.iter_mut().zip(b) {
+        *word = op(*word, other);
+    }
+    plane
 }
 
 #[inline(always)]
@@ -224,11 +234,10 @@ vectorised! {
         let least = least_ticket(batch);
         let mut bytes = [-1i8; MAX_LANES];
         bytes.iter_mut().zip(batch.outcomes).for_each(|(byte, &outcome)| *byte = outcome as i8);
-        let truths = Outcome::ALL.map(|outcome| {
-            let mut plane = Plane::default();
-            plane.copy_from_slice(Set::within(&bytes, outcome as i8, outcome as i8).words());
-            plane
-        });
+        let mut truths = [Plane::default(); Outcome::ALL.len()];
+        for (outcome, truth) in truths.iter_mut().enumerate() {
+            mark_within(&bytes, outcome as i8, 0, truth);
+        }
         let count = |plane: &Plane| plane.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         let mut left = truths.iter().fold(Plane::default(), |all, one| combined(&all, one, |a, b| a | b));
         let positions = count(&left);

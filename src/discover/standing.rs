@@ -3,13 +3,15 @@
 use super::domain::Domain;
 use super::effort::Effort;
 use super::groundwork::Groundwork;
+use super::sieve;
 use crate::error::Result;
 use crate::game::Board;
 use crate::position::Size;
 use crate::prove::{self, Conjecture, Prover};
 use crate::rule::Rule;
 
-/// [`Prover::small_enough`] for two chips. Past the last, even a narrow board is too large to learn from.
+/// [`Prover::small_enough`] for two chips. The first is needless where checks are quick, and past the
+/// last, even a narrow board is too large to learn from.
 const SMALL_ENOUGH: &[i64] = &[90, 150, 250, 1000];
 
 /// The tables that a rule holds on, at every position.
@@ -62,7 +64,8 @@ pub(super) fn of(
     let Domain { game, settings, .. } = &ground.domain;
     let conjecture =
         Conjecture { game, settings, rule, filter: ground.case.as_ref(), own_rule: support };
-    let small_enough = (game.chips.len() == 2).then_some(SMALL_ENOUGH);
+    let small_enough =
+        (game.chips.len() == 2).then(|| &SMALL_ENOUGH[usize::from(sieve::suits(ground, effort))..]);
     let prover = Prover { small_enough, ..Prover::new(smt, effort.solver, effort.deadline) };
     Ok(match prover.prove(&conjecture)? {
         prove::Standing::Proved(_) => Ok(Standing::Proved),

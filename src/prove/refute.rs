@@ -77,6 +77,13 @@ impl Refuter<'_> {
     /// Looks at the least board, at the least such position on it, and at the boards around it.
     /// Finding those may take all the time, so the first example is confirmed beforehand.
     pub fn near_example(&self, script: &Script) -> Result<Option<Refutation>> {
+        if self.session.prover.small_enough.is_some()
+            && let Some((arena, position)) = self.session.least_example(script)?
+            && let Some(found) =
+                self.by_inconsistency(arena, position, self.session.time_left() / 4)
+        {
+            return Ok(Some(found));
+        }
         let first = self.at_first_example(script)?;
         let mut found = self.on_least_board(script)?;
         if found.is_none()

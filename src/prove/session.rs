@@ -132,12 +132,13 @@ impl<'a> Session<'a> {
 
     /// Values of the unknowns, of which the first `count` are the least in that order.
     fn least_values(&self, script: &Script, count: usize) -> Result<Option<Vec<i64>>> {
+        if let Some(limits) = self.prover.small_enough {
+            let Some(first) = self.values(script)? else { return Ok(None) };
+            return Ok(self.values_within(script, limits, &first)?.or(Some(first)));
+        }
         let first = if self.decide(script)? == Reply::Sat { self.values(script)? } else { None };
         let Some(mut best) = first else { return Ok(None) };
         let (names, mut script) = (unknowns(self.game), script.clone());
-        if let Some(limits) = self.prover.small_enough {
-            return Ok(self.values_within(&script, limits, &best)?.or(Some(best)));
-        }
         // Each sum of unknowns in turn, with the least value that it could have.
         let coordinates = (3..names.len()).map(|at| (at..at + 1, self.game.origin));
         let sums = [(0..2, 2), (0..1, 1), (2..3, 0)].into_iter().chain(coordinates);

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::face::{Face, LINE_COST, REUSE, inside};
 use super::study::Study;
 use crate::discover::set::Set;
@@ -44,7 +46,7 @@ pub struct List {
 
 impl List {
     pub fn on(&self, study: &Study) -> List {
-        List { rows: self.rows.iter().map(|row| row.on(study)).collect() }
+        List { rows: self.rows.par_iter().map(|row| row.on(study)).collect() }
     }
 
     pub fn place_of(&self, row: &Arc<Row>) -> Option<usize> {

@@ -126,8 +126,13 @@ vectorised! {
                     *depth += ((bits >> lane & 1) << digit) as i32;
                 }
             }
-            outcomes.copy_from_slice(&half_outcomes[..outcomes.len()]);
-            depths.copy_from_slice(&half_depths[..depths.len()]);
+            for (values, half) in [(outcomes, &half_outcomes), (depths, &half_depths)] {
+                // A copy of a known length needs no call.
+                match values.first_chunk_mut() {
+                    Some(whole) => *whole = *half,
+                    None => values.copy_from_slice(&half[..values.len()]),
+                }
+            }
         }
     }
 }

@@ -148,7 +148,12 @@ impl<'g> Examiner<'g> {
     ) -> Result<Examples> {
         self.add_boards(lessons.iter().map(|lesson| lesson.board.clone()));
         if let Some(oddities) = &mut self.oddities {
-            let mut onward = oddities.follow(self.ground, guess.sketch, &lessons)?;
+            let most_places = match self.ground.domain.game.chips.len() {
+                1 => 1 << 17,
+                _ if sieve::suits(self.ground, effort) => 1 << 24,
+                _ => 1 << 21,
+            };
+            let mut onward = oddities.follow(self.ground, guess.sketch, &lessons, most_places)?;
             onward.retain(|lesson| boards::is_solvable(&self.ground.domain, &lesson.board, effort));
             self.glimpsed.extend(onward.iter().map(|lesson| lesson.board.size));
             lessons.extend(onward);

@@ -17,8 +17,8 @@ const MOST_REMEMBERED: usize = 1000;
 /// Each miss is paired with so many of its likes, and each pair is followed for so many steps.
 const PARTNERS: usize = 6;
 const STEPS: i64 = 3;
-/// For one board that is solved on the way, and for all.
-const MOST_PLACES: [u128; 2] = [1 << 24, 1 << 29];
+/// All boards that are solved on the way have at most so many times the places allowed for one.
+const LARGE_BOARDS: u128 = 32;
 
 struct Oddity {
     board: Board,
@@ -31,12 +31,14 @@ struct Oddity {
 pub struct Oddities(Vec<Oddity>);
 
 impl Oddities {
-    /// Positions that carry on from the misses of these `lessons` about a sketch.
+    /// Positions that carry on from the misses of these `lessons` about a sketch, on boards of at
+    /// most `most_places`.
     pub fn follow(
         &mut self,
         ground: &Groundwork,
         sketch: &Sketch,
         lessons: &[Lesson],
+        most_places: u128,
     ) -> Result<Vec<Lesson>> {
         if lessons.iter().map(|lesson| lesson.misses.len()).sum::<usize>() > FEW {
             return Ok(Vec::new());
@@ -76,7 +78,7 @@ impl Oddities {
         for (_, (board, position)) in onward {
             let (own, key) = (ground.domain.places(board.size), (board.size, board.params.clone()));
             if !by_board.contains_key(&key) {
-                if own > MOST_PLACES[0] || places + own > MOST_PLACES[1] {
+                if own > most_places || places + own > LARGE_BOARDS * most_places {
                     continue;
                 }
                 places += own;

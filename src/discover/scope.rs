@@ -23,7 +23,11 @@ impl Scope<'_> {
 
     /// How often a rule may be refuted by larger boards. Those of a lone chip grow fast.
     pub fn most_setbacks(self, chips: usize) -> u32 {
-        if chips == 1 || matches!(self, Scope::FirstTry) { 10 } else { 100 }
+        match self {
+            _ if chips == 1 => 5,
+            Scope::FirstTry => 10,
+            _ => 100,
+        }
     }
 
     /// The revisions spent on shortening a rule that holds, after so many `earlier` ones.

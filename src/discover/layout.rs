@@ -115,6 +115,7 @@ impl Writer {
             }
             joins
         });
+        wording::tighten(&self.terms, &mut literals);
         literals.iter().map(|literal| wording::normalised(&self.terms, literal)).collect()
     }
 

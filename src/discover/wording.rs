@@ -61,17 +61,44 @@ fn comparison(terms: &Terms, form: Form, sign: &str, number: i32) -> String {
     format!("{} {sign} {}", sum(terms, left, on_left), sum(terms, right, on_right))
 }
 
-/// The same literal in the one way that it is printed: bounds that always hold are dropped, and a
-/// range of one value is an equation.
-pub fn normalised(terms: &Terms, literal: &Literal) -> Literal {
-    let Feature { form, modulus, .. } = literal.feature;
+/// The least and the greatest value of a feature, where those are known.
+fn range(terms: &Terms, Feature { form, modulus, .. }: Feature) -> (Option<i32>, Option<i32>) {
     let floor_of =
         |(term, times): (usize, i32)| Some(terms.terms[term].floor.filter(|_| times > 0)? * times);
-    let (floor, ceiling) = match modulus {
+    match modulus {
         Some(modulus) => (Some(0), Some(modulus - 1)),
         None if form.terms().any(|term| terms.is_turn(term)) => (Some(0), Some(1)),
         None => (form.parts().map(floor_of).sum(), None),
-    };
+    }
+}
+
+/// Moves the bounds on a sum to values that its residue allows, unless that takes larger numbers.
+/// Where one value is left, an equation says it all.
+pub fn tighten(terms: &Terms, literals: &mut Vec<Literal>) {
+    for residue in literals.clone() {
+        let Feature { form, modulus: Some(modulus), .. } = residue.feature else { continue };
+        let is_bound = |it: &&mut Literal| it.feature == Feature::plain(form) && !it.negated;
+        let Some(bounds) = literals.iter_mut().find(is_bound) else { continue };
+        let allowed = |from: Option<i32>, way: i32| {
+            (0..modulus).filter_map(|steps| Some(from? + way * steps)).find(|&it| residue.holds(it))
+        };
+        let low = allowed(bounds.low.max(range(terms, bounds.feature).0), 1);
+        let high = allowed(bounds.high, -1);
+        if low.is_some() && low == high {
+            (bounds.low, bounds.high) = (low, high);
+            literals.retain(|literal| *literal != residue);
+            continue;
+        }
+        let plainer = |old: i32, new: Option<i32>| new.filter(|new| new.abs() <= old.abs().max(1));
+        bounds.low = bounds.low.map(|old| plainer(old, low).unwrap_or(old));
+        bounds.high = bounds.high.map(|old| plainer(old, high).unwrap_or(old));
+    }
+}
+
+/// The same literal in the one way that it is printed: bounds that always hold are dropped, and a
+/// range of one value is an equation.
+pub fn normalised(terms: &Terms, literal: &Literal) -> Literal {
+    let (floor, ceiling) = range(terms, literal.feature);
     let (low, high) = (literal.low.max(floor), [literal.high, ceiling].into_iter().flatten().min());
     let with = |low, high, negated| Literal { feature: literal.feature, low, high, negated };
     let (at_floor, at_ceiling) = (low == floor, high == ceiling);

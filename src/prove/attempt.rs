@@ -8,6 +8,7 @@ use super::duty::{Duty, Hypothesis, Step};
 use super::induction::{Cause, Gap, Induced, Induction, Obligation};
 use super::logic::{Bool, Reply, Script};
 use super::model::{Model, State};
+use super::parts::by_size;
 use super::refute::{Refutation, Refuter, SEARCH};
 use super::session::Session;
 use crate::error::Result;
@@ -106,6 +107,10 @@ impl Attempt<'_> {
     }
 
     fn with_growing_patience(&self) -> Result<Finding> {
+        self.session.patience.set(self.session.time_left() / 3);
+        if let Some(obligations) = self.size_by_size()? {
+            return Ok(Finding::Proved(Proof { obligations, support: None }));
+        }
         self.session.patience.set(FIRST_PATIENCE);
         match self.every_way()? {
             Finding::Undecided(_)
@@ -120,6 +125,20 @@ impl Attempt<'_> {
 
     fn induce(&self, rule: &Rule, theorem: Option<&Rule>, most_turns: u32) -> Result<Induced> {
         Induction { session: self.session, rule, theorem, most_turns }.run()
+    }
+
+    /// Play never changes the board, so each size can have an induction of its own, which is far
+    /// easier for the solver. `None` if the rule is not split by size, or some part is not proved.
+    fn size_by_size(&self) -> Result<Option<Vec<Obligation>>> {
+        let mut all = Vec::new();
+        for (boards, part) in by_size(self.rule) {
+            let Ok(obligations) = self.induce(&part, None, USUAL_TURNS)? else { return Ok(None) };
+            for mut obligation in obligations {
+                obligation.statement += &format!(", on boards with {boards}");
+                all.push(obligation);
+            }
+        }
+        Ok(Some(all).filter(|all| !all.is_empty()))
     }
 
     /// Proves the support, and then the rule with its help; `None` if the support is not proved.

@@ -11,6 +11,7 @@ mod logic;
 mod measure;
 mod model;
 mod moves;
+mod parts;
 mod rank;
 mod rank_search;
 mod rank_terms;
@@ -30,11 +31,12 @@ pub use refute::Refutation;
 pub use words::SMT_FILE_MARK;
 
 use crate::error::Result;
-use crate::formula::{Binary, Builder, Formula};
+use crate::formula::Formula;
 use crate::game::Game;
 use crate::rule::Rule;
 use crate::solve::Solver;
 use attempt::{Attempt, Finding, Support};
+use parts::restricted;
 use refute::{GLANCE, Refuter};
 use session::Session;
 
@@ -121,18 +123,4 @@ impl Prover {
             _ => Standing::Proved(proofs),
         })
     }
-}
-
-/// The rule with `filter` before each line's condition.
-fn restricted(rule: &Rule, filter: &Formula) -> Rule {
-    let mut rule = rule.clone();
-    for line in &mut rule.lines {
-        line.condition = Some(line.condition.as_ref().map_or(filter.clone(), |condition| {
-            let mut builder = Builder::default();
-            let (first, second) = (builder.import(filter), builder.import(condition));
-            let both = builder.binary(Binary::And, first, second);
-            builder.formula(both, format!("({}) and ({})", filter.text(), condition.text()))
-        }));
-    }
-    rule
 }

@@ -76,6 +76,21 @@ fn lemmas_are_proved_alone_or_from_a_rule_that_is_proved_first() {
 
 #[test]
 #[ignore = "needs z3"]
+fn many_lines_for_single_widths_are_proved_width_by_width() {
+    let folder = lone_chip("origin = 0", "{ by = [[0, -1]] }");
+    let widths: String = (1..=13).map(|w| format!("Bob if w == {w} and yc % 2 == 0\n")).collect();
+    let prove = |first: &str| {
+        folder.write("my.rule", format!("{first}\n{widths}Bob if w > 13 and yc % 2 == 0\nAlice"));
+        folder.run("prove game.toml --rule my.rule")
+    };
+    prove("").exits(0).says("on boards with w == 13").says("on boards with w != 1 and w != 2");
+    for wrong in ["w == 5 and xc == 900", "w == 900", "xc == 900 and w > 13"] {
+        prove(&format!("Bob if {wrong} and yc == 1")).exits(1).says("Refuted: ");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
 fn a_false_rule_beside_the_game_is_not_leant_on() {
     let game = lone_chip("", "{ by = [[0, -1]] }").with("game.rule", "turn both; Next");
     let far = "prove game.toml --rule 'Alice if yc == 1000000001'";

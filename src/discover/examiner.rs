@@ -36,6 +36,8 @@ pub struct Examiner<'g> {
     oddities: Option<Oddities>,
     /// How often larger boards or the prover have refuted a guess.
     pub setbacks: u32,
+    /// How often it was the boards.
+    pub growths: u32,
     /// How many stages that are not cheap have been checked.
     dear_checks: usize,
     /// Once the prover has refuted a guess that every table passed, it is the quicker judge, and
@@ -49,9 +51,19 @@ impl<'g> Examiner<'g> {
     pub fn new(ground: &'g Groundwork, effort: &Effort) -> Result<(Self, Examples)> {
         let fitted = boards::first_boards(&ground.domain, effort);
         let examples = sample::examples(&ground.domain, &fitted, &ground.formulas, effort)?;
-        let (glimpsed, oddities, setbacks, dear_checks, is_hasty, is_lavish) = Default::default();
-        let examiner =
-            Self { ground, fitted, glimpsed, oddities, setbacks, dear_checks, is_hasty, is_lavish };
+        let (glimpsed, oddities, setbacks, growths, dear_checks, is_hasty, is_lavish) =
+            Default::default();
+        let examiner = Self {
+            ground,
+            fitted,
+            glimpsed,
+            oddities,
+            setbacks,
+            growths,
+            dear_checks,
+            is_hasty,
+            is_lavish,
+        };
         Ok((examiner, examples))
     }
 
@@ -106,6 +118,7 @@ impl<'g> Examiner<'g> {
             self.dear_checks += usize::from(index >= cheap.len());
             if !report.holds() {
                 self.setbacks += u32::from(is_fresh);
+                self.growths += u32::from(is_fresh);
                 let lessons = report.lessons(boards);
                 return self.study(guess, lessons, effort).map(Err);
             }

@@ -5,9 +5,11 @@ use super::effort::Effort;
 use super::report::Lesson;
 use super::search::Search;
 use super::sketch::{Line, Sketch};
+use super::standing::{self, Standing};
 use super::{boards, sample};
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::verify::Counterexample;
 
 /// A rule that claims some positions, and holds on every table.
 #[derive(Debug, Clone)]
@@ -32,9 +34,20 @@ pub(super) fn best(
     (effort.progress)("looking for lemmas");
     let mut lines: Vec<Line> = search.learner.lemmas(&effort.sparing(effort.time_left() / 2));
     lines.sort_by_key(|line| search.learner.labels().iter().position(|label| *label == line.label));
-    let as_sketch = |lines: &[Line]| Sketch { lines: lines.to_vec(), otherwise: None };
     while !lines.is_empty() {
         let rule = search.ground.rule(&[], &as_sketch(&lines))?;
+        // The prover has seen further than the tables, so these lines may be the ones that it refuted.
+        if search.needs_proof {
+            let brief = effort.sparing(effort.time_left() * 3 / 4);
+            match standing::of(&rule, None, search.ground, &brief)? {
+                Err(wrong) => {
+                    lines = without_claim(search, lines, &wrong)?;
+                    continue;
+                }
+                Ok(Standing::Unproved { .. }) if brief.time_left().is_zero() => break,
+                Ok(_) => (),
+            }
+        }
         let lessons = match on_tables(search, rule, effort)? {
             Ok(lemmas) => return Ok((lemmas.claimed > 0).then_some(lemmas)),
             Err(lessons) => lessons,
@@ -45,6 +58,20 @@ pub(super) fn best(
         lines.retain(|line| !misses.refute(&as_sketch(std::slice::from_ref(line))));
     }
     Ok(None)
+}
+
+fn as_sketch(lines: &[Line]) -> Sketch {
+    Sketch { lines: lines.to_vec(), otherwise: None }
+}
+
+/// The lines that say nothing of the counterexample's position.
+fn without_claim(search: &Search, lines: Vec<Line>, wrong: &Counterexample) -> Result<Vec<Line>> {
+    let mut silent = Vec::new();
+    for line in lines {
+        let rule = search.ground.rule(&[], &as_sketch(std::slice::from_ref(&line)))?;
+        silent.extend(rule.claim(&wrong.arena, &wrong.position, false)?.is_none().then_some(line));
+    }
+    Ok(silent)
 }
 
 /// Takes the rule through as many whole tables as the time allows, or up to some that refute it.

@@ -21,13 +21,9 @@ impl Scope<'_> {
         }
     }
 
-    /// How often a rule may be refuted by larger boards. Those of a lone chip grow fast.
-    pub fn most_setbacks(self, chips: usize) -> u32 {
-        match self {
-            _ if chips == 1 => 5,
-            Scope::FirstTry => 10,
-            _ => 100,
-        }
+    /// How often a rule may be refuted by larger boards or the prover.
+    pub fn most_setbacks(self) -> u32 {
+        if matches!(self, Scope::FirstTry) { 10 } else { 100 }
     }
 
     /// The revisions spent on shortening a rule that holds, after so many `earlier` ones.

@@ -23,6 +23,8 @@ use crate::rule::Rule;
 /// A game is hard if fitting it takes more than this at a go, or after so many setbacks.
 const EASY: Budget = Budget { revisions: 250, lines: 20 };
 const HARD_SETBACKS: u32 = 2;
+/// The boards of a lone chip grow fast, and are soon too large.
+const MOST_LONE_GROWTHS: u32 = 5;
 /// How often a false rule that no table can refute is polished, in the hope of another.
 const SECOND_THOUGHTS: usize = 3;
 /// A narrow case builds on the general rule if that is wrong for at most one example in this many.
@@ -53,7 +55,7 @@ pub struct Search<'g> {
     /// How often a candidate has been shortened.
     polishes: usize,
     /// Whether a rule has been refuted on a board that is too large to learn from.
-    needs_proof: bool,
+    pub needs_proof: bool,
     rng: Rng,
 }
 
@@ -125,8 +127,8 @@ impl<'g> Search<'g> {
                 Ok(standing) => {
                     return Ok(Some(Settled { sketch, found: Found { rule, checked, standing } }));
                 }
-                Err(board) => {
-                    let learned = self.learn_from(&sketch, &rule, &board, effort);
+                Err(wrong) => {
+                    let learned = self.learn_from(&sketch, &rule, &wrong.arena.board, effort);
                     if effort.unless_late(learned)? != Some(true) {
                         return Ok(None);
                     }
@@ -153,7 +155,9 @@ impl<'g> Search<'g> {
 
     fn periodic(&self) -> Option<Sketch> {
         let (examples, labels) = (self.learner.examples(), self.learner.labels());
-        self.counter.is_none().then(|| periodic_sketch(examples, labels)).flatten()
+        let sketch = self.counter.is_none().then(|| periodic_sketch(examples, labels)).flatten();
+        sketch
+            .filter(|_| !matches!(self.scope, Scope::Narrow(general) if !examples.refute(general)))
     }
 
     /// For a case, those lines of the whole rule that can speak in it.
@@ -213,7 +217,9 @@ impl<'g> Search<'g> {
     }
 
     fn has_patience(&self) -> bool {
-        self.examiner.setbacks <= self.scope.most_setbacks(self.ground.domain.game.chips.len())
+        let is_lone = self.ground.domain.game.chips.len() == 1;
+        self.examiner.setbacks <= self.scope.most_setbacks()
+            && !(is_lone && self.examiner.growths > MOST_LONE_GROWTHS)
     }
 
     /// Learns from a `board` that refutes the sketch's `rule`. False if the search has run out.

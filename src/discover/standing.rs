@@ -5,10 +5,10 @@ use super::effort::Effort;
 use super::groundwork::Groundwork;
 use super::sieve;
 use crate::error::Result;
-use crate::game::Board;
 use crate::position::Size;
 use crate::prove::{self, Conjecture, Prover};
 use crate::rule::Rule;
+use crate::verify::Counterexample;
 
 /// [`Prover::small_enough`] for two chips. The first is needless where checks are quick, and past the
 /// last, even a narrow board is too large to learn from.
@@ -49,13 +49,13 @@ pub struct Found {
     pub standing: Standing,
 }
 
-/// The rule's standing in the ground's case, or else a board on which it is wrong. The proof may lean on `support`.
+/// The rule's standing in the ground's case, or else where it is wrong. The proof may lean on `support`.
 pub(super) fn of(
     rule: &Rule,
     support: Option<&Rule>,
     ground: &Groundwork,
     effort: &Effort,
-) -> Result<Result<Standing, Board>> {
+) -> Result<Result<Standing, Counterexample>> {
     let Some(smt) = effort.smt.cloned() else {
         let why = "no SMT solver was found; install z3 or cvc5".to_owned();
         return Ok(Ok(Standing::Unproved { why, is_open: false }));
@@ -72,6 +72,6 @@ pub(super) fn of(
         prove::Standing::Undecided(_, doubt) => {
             Ok(Standing::Unproved { why: doubt.reason, is_open: doubt.open.is_some() })
         }
-        prove::Standing::Refuted(refutation) => Err(refutation.counterexample.arena.board),
+        prove::Standing::Refuted(refutation) => Err(refutation.counterexample),
     })
 }

@@ -161,19 +161,20 @@ fn found_rules_are_proved() {
 #[test]
 #[ignore = "needs z3"]
 fn the_prover_shows_what_the_tables_do_not_reach() {
-    let game = "[board]\norigin = 0\n[[chip]]\nname = 'c'\nowner = 'both'\nmoves = [{ by = [[0, -1]] }]\n\
-                [[end]]\nwhen = 'xc >= 300 and yc >= 900'\nwinner = 'draw'";
-    let folder = Folder::new().with("far.toml", game);
-    let ran = folder.run("discover far.toml --timeout 600");
-    // The rule that fits every small table is false, so it is either mended or not printed.
-    if ran.code == Some(0) {
-        assert_eq!(unclaimed(&folder, &ran.stdout, "far.toml --turn alice --board 400x1000"), 0);
-    } else {
-        let lemmas = ran.exits(3).stdout;
-        assert!(
-            lemmas.is_empty()
-                || unclaimed(&folder, &lemmas, "far.toml --turn alice --board 301x901") > 0
-        );
+    let folder = subtraction(&[1]);
+    let plain = folder.read("heap.toml");
+    let drawn_when = |when: &str| {
+        folder.write("heap.toml", format!("{plain}\n[[end]]\nwhen = '{when}'\nwinner = 'draw'"));
+        folder.run("discover heap.toml --timeout 600")
+    };
+    let mended = drawn_when("w == 119").says("# Proved for every board size.").ok();
+    let boards = "heap.toml --turn alice --board 1..3x117..121 --board 600x119 --board 600";
+    assert_eq!(unclaimed(&folder, &mended, boards), 0);
+    // No table reaches this far, and the rule that fits them all is false.
+    let ran = drawn_when("xc >= 300000 and yc >= 900000").exits(3).says("no rule was found");
+    if !ran.stdout.is_empty() {
+        folder.write("lemmas.rule", &ran.stdout);
+        assert_ne!(folder.run("prove heap.toml --rule lemmas.rule").code, Some(1), "{ran}");
     }
 }
 

@@ -32,7 +32,10 @@ impl Learner {
             let study = &self.study;
             let left = Set::from_fn(study.examples.len(), |index| ordinary.contains(&index));
             let left = found.iter().fold(left, |left, row| &left - &row.on(study).holds);
-            let market = &Market::new(study, self.list.features());
+            // Invented features are hard to read, and often fit a failed search by chance.
+            let mut familiar = self.list.features();
+            familiar.retain(|&feature| study.pool.place_of(feature).is_some());
+            let market = &Market::new(study, familiar);
             let mut reviser = Reviser { market, invents: false, rng: self.rng.fork() };
             let around = |seed: usize| {
                 let label = study.accepting.iter().position(|set| set.contains(seed))?;

@@ -3,6 +3,7 @@
 //! size, so each case has a proof of its own.
 
 use super::effort::{Effort, Halt};
+use super::examiner::Examiner;
 use super::groundwork::Groundwork;
 use super::layout::Case;
 use super::scope::Scope;
@@ -64,9 +65,13 @@ impl Split {
             each(true, &self.narrow, |case| settle_one(case, Scope::Narrow(&general), effort))?;
         let (Found { mut checked, mut standing, .. }, mut cases, mut gaps) =
             (found, Vec::new(), Vec::new());
+        let mut is_complete = self.is_complete;
         for (case, settled) in self.narrow.iter().zip(narrow) {
             let Some(Settled { sketch, found }) = settled else {
-                gaps.push(case.condition().replace("==", "!="));
+                match effort.unless_late(seems_empty(case, effort))? {
+                    Some(true) => is_complete = false,
+                    _ => gaps.push(case.condition().replace("==", "!=")),
+                }
                 continue;
             };
             checked.add(&found.checked);
@@ -74,23 +79,30 @@ impl Split {
             cases.push(Case { condition: case.condition().to_owned(), sketch });
         }
         if !gaps.is_empty() {
-            return Ok(match ground.for_case(&gaps.join(" and "))? {
-                Some(part) => {
-                    Progress::Part(part.confined().rule(&cases, &general)?, effort.halt())
-                }
+            let part = ground.for_case(&gaps.join(" and "))?;
+            return Ok(match part.and_then(|part| part.confined().rule(&cases, &general).ok()) {
+                Some(rule) => Progress::Part(rule, effort.halt()),
                 None => Progress::Nothing(effort.halt()),
             });
         }
+        // Together the cases may be past the limits on a rule.
+        let Ok(rule) = ground.rule(&cases, &general) else {
+            return Ok(Progress::Nothing(effort.halt()));
+        };
         // Each case was proved with the very lines that can speak in it here.
-        let rule = ground.rule(&cases, &general)?;
         let standing = match standing {
-            Standing::Proved if !self.is_complete => standing::of(&rule, None, ground, effort)?,
+            Standing::Proved if !is_complete => standing::of(&rule, None, ground, effort)?,
             standing => Ok(standing),
         };
         Ok(standing.map_or(Progress::Nothing(effort.halt()), |standing| {
             Progress::Whole(Found { rule, checked, standing })
         }))
     }
+}
+
+/// Walls can fill a narrow board.
+fn seems_empty(case: &Groundwork, effort: &Effort) -> Result<bool> {
+    Examiner::new(case, effort).map(|(_, examples)| examples.len() == 0)
 }
 
 fn settle_one(case: &Groundwork, scope: Scope, effort: &Effort) -> Result<Option<Settled>> {

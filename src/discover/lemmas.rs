@@ -5,11 +5,10 @@ use super::effort::Effort;
 use super::report::Lesson;
 use super::search::Search;
 use super::sketch::{Line, Sketch};
-use super::standing::{self, Standing};
+use super::standing::{self, Wrong};
 use super::{boards, sample};
 use crate::error::Result;
 use crate::rule::Rule;
-use crate::verify::Counterexample;
 
 /// A rule that claims some positions, and holds on every table.
 #[derive(Debug, Clone)]
@@ -34,19 +33,18 @@ pub(super) fn best(
     (effort.progress)("looking for lemmas");
     let mut lines: Vec<Line> = search.learner.lemmas(&effort.sparing(effort.time_left() / 2));
     lines.sort_by_key(|line| search.learner.labels().iter().position(|label| *label == line.label));
+    for wrong in &search.unlearned {
+        lines = without_claim(search, lines, wrong)?;
+    }
     while !lines.is_empty() {
         let rule = search.ground.rule(&[], &as_sketch(&lines))?;
-        // The prover has seen further than the tables, so these lines may be the ones that it refuted.
-        if search.needs_proof {
-            let brief = effort.sparing(effort.time_left() * 3 / 4);
-            match standing::of(&rule, None, search.ground, &brief)? {
-                Err(wrong) => {
-                    lines = without_claim(search, lines, &wrong)?;
-                    continue;
-                }
-                Ok(Standing::Unproved { .. }) if brief.time_left().is_zero() => break,
-                Ok(_) => (),
-            }
+        // The prover has seen further than the tables, and may know more against these lines.
+        let brief = effort.sparing(effort.time_left() * 3 / 4);
+        if !search.unlearned.is_empty()
+            && let Err(wrong) = standing::of(&rule, None, search.ground, &brief)?
+        {
+            lines = without_claim(search, lines, &wrong)?;
+            continue;
         }
         let lessons = match on_tables(search, rule, effort)? {
             Ok(lemmas) => return Ok((lemmas.claimed > 0).then_some(lemmas)),
@@ -64,12 +62,14 @@ fn as_sketch(lines: &[Line]) -> Sketch {
     Sketch { lines: lines.to_vec(), otherwise: None }
 }
 
-/// The lines that say nothing of the counterexample's position.
-fn without_claim(search: &Search, lines: Vec<Line>, wrong: &Counterexample) -> Result<Vec<Line>> {
+/// The lines that say nothing of the positions that are in doubt.
+fn without_claim(search: &Search, lines: Vec<Line>, wrong: &Wrong) -> Result<Vec<Line>> {
     let mut silent = Vec::new();
     for line in lines {
         let rule = search.ground.rule(&[], &as_sketch(std::slice::from_ref(&line)))?;
-        silent.extend(rule.claim(&wrong.arena, &wrong.position, false)?.is_none().then_some(line));
+        // So far out, a line may overflow, which is no reason to trust it.
+        let is_silent = |position| matches!(rule.claim(&wrong.arena, position, false), Ok(None));
+        silent.extend(wrong.positions.iter().all(is_silent).then_some(line));
     }
     Ok(silent)
 }

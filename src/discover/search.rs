@@ -15,9 +15,8 @@ use super::narrow::{self, Findings};
 use super::periods::periodic_sketch;
 use super::scope::Scope;
 use super::sketch::{Label, Sketch};
-use super::standing::{self, Checked, Found, Standing};
+use super::standing::{self, Checked, Found, Standing, Wrong};
 use crate::error::Result;
-use crate::game::Board;
 use crate::rule::Rule;
 
 /// A game is hard if fitting it takes more than this at a go, or after so many setbacks.
@@ -54,8 +53,8 @@ pub struct Search<'g> {
     counter: Option<Counter>,
     /// How often a candidate has been shortened.
     polishes: usize,
-    /// Whether a rule has been refuted on a board that is too large to learn from.
-    pub needs_proof: bool,
+    /// What the prover has refuted and no example shows. After that, only a proof will do.
+    pub unlearned: Vec<Wrong>,
     rng: Rng,
 }
 
@@ -94,18 +93,8 @@ impl<'g> Search<'g> {
         Ok(labels.map(|labels| {
             let pool = Pool::new(&terms, periods, &examples);
             let learner = Learner::new(pool, &examples, labels, builds_on, rng.fork());
-            let (candidate, polishes, needs_proof) = Default::default();
-            Self {
-                ground,
-                scope,
-                candidate,
-                examiner,
-                learner,
-                counter,
-                polishes,
-                needs_proof,
-                rng,
-            }
+            let (candidate, polishes, unlearned) = Default::default();
+            Self { ground, scope, candidate, examiner, learner, counter, polishes, unlearned, rng }
         }))
     }
 
@@ -119,7 +108,7 @@ impl<'g> Search<'g> {
             };
             let spared = if more_to_do { effort.time_left() / 2 } else { Duration::ZERO };
             match standing::of(&rule, None, self.ground, &effort.sparing(spared))? {
-                Ok(Standing::Unproved { .. }) if self.needs_proof => return Ok(None),
+                Ok(Standing::Unproved { .. }) if !self.unlearned.is_empty() => return Ok(None),
                 // Without a proof, it must pass every table after all.
                 Ok(Standing::Unproved { .. }) if self.examiner.is_hasty => {
                     self.examiner.is_hasty = false
@@ -128,7 +117,7 @@ impl<'g> Search<'g> {
                     return Ok(Some(Settled { sketch, found: Found { rule, checked, standing } }));
                 }
                 Err(wrong) => {
-                    let learned = self.learn_from(&sketch, &rule, &wrong.arena.board, effort);
+                    let learned = self.learn_from(&sketch, &rule, wrong, effort);
                     if effort.unless_late(learned)? != Some(true) {
                         return Ok(None);
                     }
@@ -212,8 +201,7 @@ impl<'g> Search<'g> {
             }
             None => Some(Vec::new()),
         };
-        let labels = labels.filter(|_| self.has_patience());
-        Ok(labels.map(|labels| self.learner.add(examples, labels)).is_some())
+        Ok(labels.map(|labels| self.learner.add(examples, labels)).is_some() && self.has_patience())
     }
 
     fn has_patience(&self) -> bool {
@@ -222,21 +210,22 @@ impl<'g> Search<'g> {
             && !(is_lone && self.examiner.growths > MOST_LONE_GROWTHS)
     }
 
-    /// Learns from a `board` that refutes the sketch's `rule`. False if the search has run out.
+    /// Learns from where the sketch's `rule` is `wrong`. False if the search has run out.
     fn learn_from(
         &mut self,
         sketch: &Sketch,
         rule: &Rule,
-        board: &Board,
+        wrong: Wrong,
         effort: &Effort,
     ) -> Result<bool> {
         let guess = Guess { sketch: &self.scope.completed(sketch), rule };
-        if let Some(misses) = self.examiner.look_around(guess, board, effort)? {
+        let board = wrong.arena.board.clone();
+        self.unlearned.push(wrong);
+        if let Some(misses) = self.examiner.look_around(guess, &board, effort)? {
+            self.unlearned.pop();
             return self.take_in(&misses, effort);
         }
         // A rule that goes wrong only so far out mostly has an odd slope in place of a plainer one.
-        // Only a proof can show that another is any better.
-        self.needs_proof = true;
         for _ in 0..SECOND_THOUGHTS {
             self.learner.polish(self.scope.polish(0), effort)?;
             if self.learner.sketch() != *sketch {

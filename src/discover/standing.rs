@@ -5,10 +5,10 @@ use super::effort::Effort;
 use super::groundwork::Groundwork;
 use super::sieve;
 use crate::error::Result;
-use crate::position::Size;
-use crate::prove::{self, Conjecture, Prover};
+use crate::game::Arena;
+use crate::position::{Position, Size};
+use crate::prove::{self, Conjecture, Doubt, Prover};
 use crate::rule::Rule;
-use crate::verify::Counterexample;
 
 /// [`Prover::small_enough`] for two chips. The first is needless where checks are quick, and past the
 /// last, even a narrow board is too large to learn from.
@@ -49,13 +49,19 @@ pub struct Found {
     pub standing: Standing,
 }
 
+/// A rule is wrong for one of these positions, or for one that follows it.
+pub(super) struct Wrong {
+    pub arena: Arena,
+    pub positions: Vec<Position>,
+}
+
 /// The rule's standing in the ground's case, or else where it is wrong. The proof may lean on `support`.
 pub(super) fn of(
     rule: &Rule,
     support: Option<&Rule>,
     ground: &Groundwork,
     effort: &Effort,
-) -> Result<Result<Standing, Counterexample>> {
+) -> Result<Result<Standing, Wrong>> {
     let Some(smt) = effort.smt.cloned() else {
         let why = "no SMT solver was found; install z3 or cvc5".to_owned();
         return Ok(Ok(Standing::Unproved { why, is_open: false }));
@@ -69,9 +75,16 @@ pub(super) fn of(
     let prover = Prover { small_enough, ..Prover::new(smt, effort.solver, effort.deadline) };
     Ok(match prover.prove(&conjecture)? {
         prove::Standing::Proved(_) => Ok(Standing::Proved),
+        prove::Standing::Undecided(_, Doubt { suspect: Some(suspect), .. }) => {
+            Err(Wrong { arena: suspect.0, positions: vec![suspect.1] })
+        }
         prove::Standing::Undecided(_, doubt) => {
             Ok(Standing::Unproved { why: doubt.reason, is_open: doubt.open.is_some() })
         }
-        prove::Standing::Refuted(refutation) => Err(refutation.counterexample),
+        prove::Standing::Refuted(refutation) => {
+            let later = refutation.inconsistent.iter().map(|&(position, _)| position);
+            let positions = later.chain([refutation.counterexample.position]).collect();
+            Err(Wrong { arena: refutation.counterexample.arena, positions })
+        }
     })
 }

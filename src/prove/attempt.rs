@@ -12,8 +12,8 @@ use super::parts::by_size;
 use super::refute::{Refutation, Refuter, SEARCH};
 use super::session::Session;
 use crate::error::Result;
-use crate::game::{Game, Verdict};
-use crate::position::{Outcome, Side};
+use crate::game::{Arena, Game, Verdict};
+use crate::position::{Outcome, Position, Side};
 use crate::rule::{Rule, Statement};
 
 /// The time for each question until every way has had a try.
@@ -41,16 +41,21 @@ pub struct Doubt {
     pub reason: String,
     /// The question that was not answered "no".
     pub open: Option<Obligation>,
+    /// Where the solver finds the rule at fault, if only the solver vouches for that.
+    pub suspect: Option<Box<(Arena, Position)>>,
 }
 
 impl Doubt {
+    fn plain(reason: String) -> Doubt {
+        Doubt { reason, open: None, suspect: None }
+    }
+
     pub(super) fn unsayable(why: String) -> Doubt {
-        Doubt { reason: in_words(&Cause::Unsayable(why), ""), open: None }
+        Doubt::plain(in_words(&Cause::Unsayable(why), ""))
     }
 
     pub(super) fn vacuous() -> Doubt {
-        let reason = "the rule claims no legal position, so there is nothing to prove".to_owned();
-        Doubt { reason, open: None }
+        Doubt::plain("the rule claims no legal position, so there is nothing to prove".to_owned())
     }
 }
 
@@ -102,8 +107,7 @@ impl Attempt<'_> {
                 Reply::Unclear(what) => Cause::Unclear(what),
             },
         };
-        let reason = in_words(&cause, "the rule claims some position");
-        Ok(Finding::Undecided(Doubt { reason, open: None }))
+        Ok(Finding::Undecided(Doubt::plain(in_words(&cause, "the rule claims some position"))))
     }
 
     fn with_growing_patience(&self) -> Result<Finding> {
@@ -190,14 +194,12 @@ impl Attempt<'_> {
         if let Some(refutation) = refuter.on_small_boards(SEARCH)? {
             return refuted(refutation);
         }
-        if let Some(reason) = disagreement {
-            return Ok(Finding::Undecided(Doubt {
-                reason,
-                open: last_gap.and_then(|gap| gap.open),
-            }));
+        if let Some(doubt) = disagreement {
+            let open = last_gap.and_then(|gap| gap.open);
+            return Ok(Finding::Undecided(Doubt { open, ..doubt }));
         }
-        if let Some(reason) = clash {
-            return Ok(Finding::Undecided(Doubt { reason, open: gap.open }));
+        if let Some(doubt) = clash {
+            return Ok(Finding::Undecided(Doubt { open: gap.open, ..doubt }));
         }
         // So long a shot is not worth a second round.
         let was_impatient = session.was_impatient.get();
@@ -242,9 +244,9 @@ impl Attempt<'_> {
             .transpose()
     }
 
-    /// Where the claims contradict each other, in words. Only the solver vouches for that, so it
-    /// is no refutation.
-    fn unconfirmed_clash(&self) -> Result<Option<String>> {
+    /// Where the claims contradict each other. Only the solver vouches for that, so it is no
+    /// refutation.
+    fn unconfirmed_clash(&self) -> Result<Option<Doubt>> {
         for script in
             self.clash_questions(None, |step, model, at| step.is_surely_contradicted(model, at))
         {
@@ -253,19 +255,24 @@ impl Attempt<'_> {
                 true => "time ran out before that was confirmed",
                 false => "that board is too large to confirm it by a table or move by move",
             };
-            return Ok(Some(format!(
+            let reason = format!(
                 "the rule is probably false. The SMT solver finds that its claim for {} with {} to \
                  move contradicts those of the positions that follow, but {why}",
                 arena.board.line(&position),
                 position.turn
-            )));
+            );
+            return Ok(Some(Doubt {
+                reason,
+                open: None,
+                suspect: Some(Box::new((arena, position))),
+            }));
         }
         Ok(None)
     }
 
-    /// Where a proved rule claims otherwise, in words. Only the solver vouches for that, so it is
-    /// no refutation.
-    fn disagreement_with(&self, support: &Support) -> Result<Option<String>> {
+    /// Where a proved rule claims otherwise. Only the solver vouches for that, so it is no
+    /// refutation.
+    fn disagreement_with(&self, support: &Support) -> Result<Option<Doubt>> {
         let (rule, theorem, hypothesis) = (self.rule, Some(support.rule), Hypothesis::Everywhere);
         let step = |duty| Step { duty, rule, theorem, hypothesis, turns: 0 };
         let Ok(script) = self.session.script(|model, state| {
@@ -275,13 +282,14 @@ impl Attempt<'_> {
             return Ok(None);
         };
         Ok(self.session.least_example(&script)?.map(|(arena, position)| {
-            format!(
+            let reason = format!(
                 "{}, which is proved, says otherwise of {} with {} to move, but that board is too \
                  large to confirm it by a table",
                 support.called,
                 arena.board.line(&position),
                 position.turn
-            )
+            );
+            Doubt { reason, open: None, suspect: Some(Box::new((arena, position))) }
         }))
     }
 
@@ -297,7 +305,7 @@ impl Attempt<'_> {
             reason +=
                 ". Time ran out too, so a longer --timeout or another --smt-solver may decide it";
         }
-        Ok(Doubt { reason, open })
+        Ok(Doubt { reason, open, suspect: None })
     }
 }
 

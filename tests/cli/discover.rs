@@ -189,3 +189,15 @@ fn narrow_boards_get_lines_of_their_own_and_the_whole_is_proved() {
     assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
     folder.run("prove pawns.toml --rule found.rule --timeout 900").exits(0);
 }
+
+#[test]
+#[ignore = "needs z3"]
+fn widths_that_walls_fill_leave_no_gap_in_the_rule() {
+    let folder = pawns("draw", "[[1, -1], [1, 0], [2, 1], [2, 2]]", "[[-2, -2], [-2, 1]]");
+    let walls = "[board]\nwalls = 'y == 1 or y == w'";
+    folder.write("pawns.toml", format!("{}{walls}", folder.read("pawns.toml")));
+    let ran = folder.run("discover pawns.toml --timeout 900");
+    let rule = ran.says("# Proved for every board size.").says(" with w == 6\n").ok();
+    let boards = "--board 300x1..12 --board 170x50";
+    assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
+}

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use fastrand::Rng;
+
 use super::domain::Domain;
 use super::effort::{Effort, Luck};
 use super::survey::Axis;
@@ -95,14 +97,8 @@ pub fn further_boards(domain: &Domain, effort: &Effort) -> Vec<Board> {
     let mut narrow = domain.sizes(110, 1 << 18);
     narrow.retain(|size| (2..=8).contains(&size.h.min(size.w)) && size.h.max(size.w) > 24);
     let mut boards = domain.pick(narrow, 50, &mut rng);
-    let mut large = domain.sizes(110, 1 << 21);
-    rng.shuffle(&mut large);
-    let one_of = |size: Size| rng.choice(Vec::from_iter(domain.boards_of(size)));
-    boards.extend(within_total(
-        domain,
-        large.into_iter().take(100).filter_map(one_of),
-        LARGE_PLACES,
-    ));
+    let large = shuffled(domain, domain.sizes(110, 1 << 21), rng).take(100);
+    boards.extend(within_total(domain, large, LARGE_PLACES));
     sort(&mut boards);
     boards
 }
@@ -124,15 +120,19 @@ pub fn lavish_boards(domain: &Domain, effort: &Effort) -> Vec<Board> {
 
 /// A few more huge boards, and others in each `round`. A slanted border can be right on some by chance.
 pub fn scouted_boards(domain: &Domain, round: usize, effort: &Effort) -> Vec<Board> {
-    let mut rng = effort.rng(Luck::ScoutedBoards, round);
+    let rng = effort.rng(Luck::ScoutedBoards, round);
     let mut huge = domain.sizes(150, 1 << 27);
     huge.retain(|&size| domain.places(size) > 1 << 24);
-    rng.shuffle(&mut huge);
-    let one_of = |size: Size| rng.choice(Vec::from_iter(domain.boards_of(size)));
-    let mut boards = within_total(domain, huge.into_iter().filter_map(one_of), 1 << 28);
+    let mut boards = within_total(domain, shuffled(domain, huge, rng), 1 << 28);
     boards.retain(|board| is_solvable(domain, board, effort));
     sort(&mut boards);
     boards
+}
+
+/// A board of each of the domain's `sizes`, in a random order.
+fn shuffled(domain: &Domain, mut sizes: Vec<Size>, mut rng: Rng) -> impl Iterator<Item = Board> {
+    rng.shuffle(&mut sizes);
+    sizes.into_iter().filter_map(move |size| rng.choice(Vec::from_iter(domain.boards_of(size))))
 }
 
 /// The first of the `boards`, until they have `total` places between them.

@@ -6,12 +6,12 @@ use std::time::Duration;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::game::{Arena, Board, Game, Map, Sweep, catalogue, read_graphs, read_json_values};
+use crate::game::{Arena, Game, Map, Setting, Sweep, catalogue, read_graphs, read_json_values};
 use crate::position::Size;
 use crate::query::{Origin, Presets, Queries, Question};
 use crate::rule::Judge;
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::{Format, Input, Labels, Selection, Source, TableFile, game_of};
 use crate::verify::{Check, Claimant};
 
@@ -29,7 +29,7 @@ static HEAPS: LazyLock<Arc<Game>> = LazyLock::new(|| {
 /// `reader` is one of the names below.
 pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(bytes);
-    let small = Board::plain(&GAME, Size { h: 3, w: 2 });
+    let small = Setting::plain(&GAME, Size { h: 3, w: 2 });
     match reader {
         "formula" => {
             let filter = Some(Formula::parse("fuzz", &text, &GAME.solved_scope())?);
@@ -39,8 +39,8 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
         "game" => game(&text),
         "map" => {
             let map = Map::parse("fuzz", &text)?;
-            let board = Board { size: map.size, map: Some(map.into()), ..small };
-            Arena::new(&GAME, board)?.legal_count().map(drop)
+            let setting = Setting { size: map.size, map: Some(map.into()), ..small };
+            Arena::new(&GAME, setting)?.legal_count().map(drop)
         }
         "table" => table(&GAME, Format::default(), "Alice in xb - xa if ya < w", bytes),
         "heap-table" => table(&HEAPS, Format::default(), "grundy xor(heap)", bytes),
@@ -57,9 +57,10 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
     }
 }
 
-fn check(board: Board, rule: &str, selection: &Selection) -> Result<()> {
+fn check(setting: Setting, rule: &str, selection: &Selection) -> Result<()> {
     let claimant = Claimant::Rule(Rule::parse(&GAME, "fuzz", rule)?);
-    let source = &Source::Solve(Boards { game: GAME.clone(), boards: vec![board], solver: SOLVER });
+    let source =
+        &Source::Solve(Settings { game: GAME.clone(), settings: vec![setting], solver: SOLVER });
     let report = Check { source, selection, progress: &|_| () }.run(&claimant, None)?;
     drop((report.words(SOLVER), report.json()));
     Ok(())
@@ -69,7 +70,7 @@ fn check(board: Board, rule: &str, selection: &Selection) -> Result<()> {
 fn game(text: &str) -> Result<()> {
     let game = Arc::new(Game::parse("fuzz", "fuzz.toml", text)?);
     let (h, w) = [(1, 1), (4, 5), (2, 3), (1, 3)].get(game.chips.len()).copied().unwrap_or((1, 2));
-    let arena = Arena::new(&game, Board::plain(&game, Size { h, w }))?;
+    let arena = Arena::new(&game, Setting::plain(&game, Size { h, w }))?;
     let deadline = Deadline::NEVER.within(Duration::from_secs(1));
     let [fast, plain] =
         [false, true].map(|plain| Solver { plain, deadline, ..SOLVER }.solve(&arena, &|_| ()));

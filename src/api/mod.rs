@@ -12,7 +12,7 @@ use crate::game::catalogue::{self, Loaded};
 use crate::game::{self, Arena, Sweep};
 use crate::position::{self, Cell, Evaluation, Side, Size, Value};
 use crate::query::with_named_values;
-use crate::solve::{Boards, Solution, Solver};
+use crate::solve::{Settings, Solution, Solver};
 use crate::table::{Selection, Source};
 use crate::verify::{self, Check};
 use crate::{Outcome, rule};
@@ -31,13 +31,13 @@ impl Game {
     pub fn board(&self, h: i64, w: i64) -> Result<Board> {
         let mut sweep = Sweep::new(&self.0.game);
         sweep.add_sizes([Size::new(h, w)?])?;
-        Board::new(&self.0.game, sweep.boards(false)?.remove(0), Sizing::Fixed)
+        Board::new(&self.0.game, sweep.settings(false)?.remove(0), Sizing::Fixed)
     }
 
     /// The game as its file sets it: its size if it has chips, its parameters and its window.
     pub fn setting(&self) -> Result<Board> {
         let game = &self.0.game;
-        Board::new(game, game::Board::plain(game, game.size), Sizing::Own)
+        Board::new(game, game::Setting::plain(game, game.size), Sizing::Own)
     }
 
     /// The game's own rule, if it has one: `NAME.rule` beside `NAME.toml`.
@@ -64,15 +64,15 @@ enum Sizing {
 }
 
 impl Board {
-    fn new(game: &Arc<game::Game>, mut setting: game::Board, sizing: Sizing) -> Result<Board> {
+    fn new(game: &Arc<game::Game>, mut setting: game::Setting, sizing: Sizing) -> Result<Board> {
         if sizing == Sizing::Own {
             setting.size = game.size_for(&setting.params, &setting.common)?;
         }
         Ok(Board(Arena::new(game, setting)?.into(), sizing))
     }
 
-    fn changed(&self, change: impl FnOnce(&mut game::Board) -> Result<()>) -> Result<Board> {
-        let mut setting = self.0.board.clone();
+    fn changed(&self, change: impl FnOnce(&mut game::Setting) -> Result<()>) -> Result<Board> {
+        let mut setting = self.0.setting.clone();
         change(&mut setting)?;
         Board::new(&self.0.game, setting, self.1)
     }
@@ -135,9 +135,9 @@ impl Board {
     /// Holds every claim that a rule makes about this board against a fresh solve.
     pub fn check(&self, rule: &Rule) -> Result<Verdict> {
         let game = self.0.game.clone();
-        let boards = vec![self.0.board.clone()];
+        let settings = vec![self.0.setting.clone()];
         let rule = rule::Rule::parse(&game, &rule.name, &rule.text)?;
-        let source = &Source::Solve(Boards { game, boards, solver: Solver::new() });
+        let source = &Source::Solve(Settings { game, settings, solver: Solver::new() });
         let check = Check { source, selection: &Selection::default(), progress: &|_| () };
         let found = check.rule(&rule, None)?;
         Ok(match (&found.counterexample, found.checked()) {
@@ -172,7 +172,7 @@ impl Table {
     /// The values of a position of this table's own setting.
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
         let arena = &self.0.arena;
-        if position.arena.board != arena.board || position.arena.game.text != arena.game.text {
+        if position.arena.setting != arena.setting || position.arena.game.text != arena.game.text {
             bail!(
                 "the position is of {}, and the table of {}",
                 position.arena.title(),

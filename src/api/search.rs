@@ -56,7 +56,7 @@ impl Position {
 
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
-        self.inner == other.inner && self.arena.board == other.arena.board
+        self.inner == other.inner && self.arena.setting == other.arena.setting
     }
 }
 

@@ -102,19 +102,22 @@ pub fn answering_rule(loaded: &Loaded, given: Option<&str>, sweep: &Sweep) -> Re
 pub fn is_proved(
     rule: &Rule,
     sweep: &Sweep,
-    settings: &BTreeSet<Vec<i64>>,
+    assignments: &BTreeSet<Vec<i64>>,
     solver: Solver,
 ) -> bool {
     let game = sweep.game();
     // A setting does not tell which lists were sent, and a proof knows of no map.
     let has_lists = game.params.iter().any(|param| param.is_list());
-    if has_lists || sweep.map().is_some() || !(1..=MOST_PROVED_SETTINGS).contains(&settings.len()) {
+    if has_lists
+        || sweep.map().is_some()
+        || !(1..=MOST_PROVED_SETTINGS).contains(&assignments.len())
+    {
         return false;
     }
-    let settings = &Vec::from_iter(settings.iter().cloned());
+    let assignments = &Vec::from_iter(assignments.iter().cloned());
     let conjecture = Conjecture {
         game,
-        settings,
+        assignments,
         common: sweep.common(),
         open: &[],
         rule,
@@ -123,6 +126,6 @@ pub fn is_proved(
     };
     SmtSolver::find().is_some_and(|smt| {
         let result = Prover::new(smt, solver, Instant::now() + PROOF_TIME).prove(&conjecture);
-        matches!(result, Ok(ProofResult::Proved(proofs)) if proofs.len() == settings.len())
+        matches!(result, Ok(ProofResult::Proved(proofs)) if proofs.len() == assignments.len())
     })
 }

@@ -79,14 +79,14 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         "`discover` is to find that; --where can use the sizes, parameters, turn and coordinates";
     let filter = unsolved_filter(&game, options.filter.as_deref(), why)?;
     let selection = Selection { turn: options.turn.side(), filter };
-    let settings = options.game.sweep(&game)?.settings();
+    let assignments = options.game.sweep(&game)?.assignments();
     let solver = Solver { depth: options.depth, deadline, ..machine.solver() };
     let smt =
         options.smt_solver.as_deref().map(SmtSolver::at).transpose()?.or_else(SmtSolver::find);
     let spinner = Spinner::new(machine.quiet);
     let progress = |doing: &str| spinner.show(doing);
     let context = SearchContext::new(solver, options.seed, smt.as_ref(), &progress);
-    let discovery = discover(&game, selection, settings, &context)?;
+    let discovery = discover(&game, selection, assignments, &context)?;
     drop(spinner);
 
     let whose = match options.turn.side() {
@@ -208,22 +208,22 @@ fn found_text(found @ FoundRule { rule, checked, status }: &FoundRule) -> String
 }
 
 fn checked_text(Checked { positions, fitted, unseen, .. }: &Checked) -> String {
-    let boards = |sizes: &[Size], noun: &str| {
+    let settings = |sizes: &[Size], noun: &str| {
         let broadest = sizes.iter().max_by_key(|size| (size.h.min(size.w), size.area()))?;
         Some(format!("{} up to {broadest}", counted(sizes.len() as u64, noun)))
     };
-    let unseen =
-        boards(unseen, "larger board").map(|boards| format!("{boards} that it was not fitted to"));
-    let both = boards(fitted, "board").into_iter().chain(unseen);
+    let unseen = settings(unseen, "larger board")
+        .map(|settings| format!("{settings} that it was not fitted to"));
+    let both = settings(fitted, "board").into_iter().chain(unseen);
     format!("Checked on {}: {} in all.", listed(both), counted(*positions, "position"))
 }
 
-fn lemmas_text(Lemmas { rule, boards, positions, claimed, short_of }: &Lemmas) -> String {
+fn lemmas_text(Lemmas { rule, settings, positions, claimed, short_of }: &Lemmas) -> String {
     // Rounded down, so that a part never shows as the whole.
     let permille = 1000 * claimed / positions.max(&1);
     let verdict = format!(
         "Lemmas only. Checked on {}, where they cover {}.{}% of the {}.",
-        counted(*boards as u64, "board"),
+        counted(*settings as u64, "board"),
         permille / 10,
         permille % 10,
         counted(*positions, "position"),

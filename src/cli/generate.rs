@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::contest::{self, ContestOptions};
-use super::options::{BoardOptions, GameOptions, Machine, parse_seconds};
+use super::options::{GameOptions, Machine, SettingOptions, parse_seconds};
 use super::{Status, console};
 use crate::contest::{Basis, Extent, Space, TestFile, TestFolder, TestKind, Truth, test_files};
 use crate::error::{Result, bail};
@@ -43,7 +43,7 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", requires = "program", value_parser = parse_seconds, default_value = "10")]
     timeout: Duration,
     #[command(flatten)]
-    boards: BoardOptions,
+    settings: SettingOptions,
     /// The answers for Alice, Bob and a draw
     #[arg(long, value_name = "A,B,D", allow_hyphen_values = true)]
     words: Option<String>,
@@ -55,7 +55,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let solver = machine.solver();
     let problem = options.contest.problem(&loaded.game, options.words.as_deref())?;
-    let sweep = options.boards.sweep(&options.game, &loaded.game)?;
+    let sweep = options.settings.sweep(&options.game, &loaded.game)?;
     let rule = (!options.no_rule)
         .then(|| contest::answering_rule(&loaded, options.rule.as_deref(), &sweep));
     let rule = rule.transpose()?.flatten();
@@ -85,10 +85,10 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     };
     text += &listing(&space, &folder, &files);
     let by_rule = questions().filter(|question| question.basis != Basis::Search);
-    let settings = by_rule.map(|question| question.case.arena.board.params.clone()).collect();
+    let assignments = by_rule.map(|question| question.case.arena.setting.params.clone()).collect();
     let _ = match rule.as_ref().filter(|_| questions().any(|it| it.basis != Basis::Search)) {
         None => writeln!(text, "Every answer comes from a search."),
-        Some(rule) if contest::is_proved(rule, &sweep, &settings, solver) => {
+        Some(rule) if contest::is_proved(rule, &sweep, &assignments, solver) => {
             writeln!(text, "The large answers come from {}, which is proved.", rule.title())
         }
         Some(rule) => writeln!(

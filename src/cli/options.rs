@@ -14,7 +14,7 @@ use crate::game::{Game, Map, Sweep};
 use crate::output::{Output, refuse_overwriting};
 use crate::position::{Side, Size};
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::{self, Format, Input, Labels, Selection, Source, TableFile};
 
 pub const DEFAULT_GAME: &str = "eat-the-chip";
@@ -101,13 +101,13 @@ impl GameOptions {
     /// A sweep with the parameters set, and no sizes yet.
     pub fn sweep(&self, game: &Arc<Game>) -> Result<Sweep> {
         let mut sweep = Sweep::new(game);
-        self.set.iter().try_for_each(|setting| sweep.add_setting(setting))?;
+        self.set.iter().try_for_each(|setting| sweep.add_assignment(setting))?;
         Ok(sweep)
     }
 }
 
 #[derive(Args, Clone)]
-pub struct BoardOptions {
+pub struct SettingOptions {
     /// One board (8x6), a square (8), all those sizes (1..12x1..12) or those squares (2..20); repeatable
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     pub board: Vec<String>,
@@ -129,7 +129,7 @@ pub enum Fallback {
     UpToGameSize,
 }
 
-impl BoardOptions {
+impl SettingOptions {
     /// The sweep that was asked for, which may have no sizes yet.
     pub fn sweep(&self, options: &GameOptions, game: &Arc<Game>) -> Result<Sweep> {
         let mut sweep = options.sweep(game)?;
@@ -141,15 +141,15 @@ impl BoardOptions {
         Ok(sweep)
     }
 
-    pub fn boards(
+    pub fn settings(
         &self,
         options: &GameOptions,
         game: &Arc<Game>,
         fallback: Fallback,
         solver: Solver,
-    ) -> Result<Boards> {
+    ) -> Result<Settings> {
         let and_smaller = matches!(fallback, Fallback::UpToGameSize);
-        Boards::of_sweep(&self.sweep(options, game)?, and_smaller, solver)
+        Settings::of_sweep(&self.sweep(options, game)?, and_smaller, solver)
     }
 }
 
@@ -160,7 +160,7 @@ pub struct SourceOptions {
     #[command(flatten)]
     pub game: GameOptions,
     #[command(flatten)]
-    pub boards: BoardOptions,
+    pub settings: SettingOptions,
     /// Take the values from this table (CSV, .gz, or - for standard input) and not from a fresh solve
     #[arg(long, value_name = "FILE", group = "speaker")]
     pub table: Option<PathBuf>,
@@ -184,13 +184,13 @@ impl SourceOptions {
     pub fn load(&self) -> Result<Loaded> {
         let GameOptions { game, set } = &self.game;
         let names_game =
-            game.is_some() || !self.boards.board.is_empty() || self.boards.map.is_some();
+            game.is_some() || !self.settings.board.is_empty() || self.settings.map.is_some();
         let loaded = self.game.load()?;
         let Some(input) = self.input().filter(|_| !names_game) else { return Ok(loaded) };
         let Some(game) = table::game_of(input, &self.format()?, &loaded.game)? else {
             return Ok(loaded);
         };
-        if !set.is_empty() || self.boards.horizon.is_some() {
+        if !set.is_empty() || self.settings.horizon.is_some() {
             bail!(
                 "{} is read with no game, so --set and --horizon mean nothing; name its game, or choose rows with --where",
                 game.name
@@ -210,16 +210,16 @@ impl SourceOptions {
     /// The table if there is one, and else the boards to solve.
     pub fn source(&self, game: &Arc<Game>, fallback: Fallback, solver: Solver) -> Result<Source> {
         let Some(input) = self.input() else {
-            return self.boards.boards(&self.game, game, fallback, solver).map(Source::Solve);
+            return self.settings.settings(&self.game, game, fallback, solver).map(Source::Solve);
         };
         let table =
-            TableFile::new(input.clone(), self.format()?, self.boards.sweep(&self.game, game)?);
-        Ok(Source::File(table.within_window(!self.boards.upto.is_empty())))
+            TableFile::new(input.clone(), self.format()?, self.settings.sweep(&self.game, game)?);
+        Ok(Source::File(table.within_window(!self.settings.upto.is_empty())))
     }
 
     /// The files that it reads beside the game's.
     pub fn inputs(&self) -> [Option<&Path>; 2] {
-        [self.table.as_deref(), self.boards.map.as_deref()]
+        [self.table.as_deref(), self.settings.map.as_deref()]
     }
 }
 

@@ -51,16 +51,17 @@ impl Options {
     fn sweep(&self, game: &Arc<Game>) -> Result<(Sweep, Vec<usize>)> {
         let mut sweep = Sweep::new(game);
         let mut open = Vec::new();
-        let name_in =
-            |setting: &'_ str| setting.split('=').next().unwrap_or_default().trim().to_owned();
-        for setting in &self.game.set {
+        let name_in = |assignment: &'_ str| {
+            assignment.split('=').next().unwrap_or_default().trim().to_owned()
+        };
+        for assignment in &self.game.set {
             let is_open = |least: &&str| {
                 least.split_once('=').is_some_and(|(_, it)| it.trim().parse::<i64>().is_ok())
             };
-            let least = setting.trim_end().strip_suffix("..").filter(is_open);
-            sweep.add_setting(least.unwrap_or(setting))?;
+            let least = assignment.trim_end().strip_suffix("..").filter(is_open);
+            sweep.add_assignment(least.unwrap_or(assignment))?;
             if least.is_some() {
-                let name = name_in(setting);
+                let name = name_in(assignment);
                 if self.game.set.iter().filter(|other| name_in(other) == name).count() > 1 {
                     bail!("`{name}` is left open and is also set; keep one --set for it");
                 }
@@ -84,7 +85,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let game = &loaded.game;
     let rule = options::rule(&loaded, options.rule.as_deref())?;
     let (sweep, open) = options.sweep(game)?;
-    let settings = sweep.settings();
+    let assignments = sweep.assignments();
     let why = "a proof has no table to take this from; say it with the board and the coordinates";
     let filter = options::unsolved_filter(game, options.filter.as_deref(), why)?;
     // A broken rule beside the game is no help, and no reason to refuse another rule.
@@ -97,7 +98,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let own_rule = own_rule.as_ref();
     let conjecture = Conjecture {
         game,
-        settings: &settings,
+        assignments: &assignments,
         common: sweep.common(),
         open: &open,
         rule: &rule,

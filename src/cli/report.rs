@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{self, BoardOptions, Fallback, GameOptions, Machine, parse_seconds};
+use super::options::{self, Fallback, GameOptions, Machine, SettingOptions, parse_seconds};
 use super::{Status, console};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::catalogue::{self, Loaded};
 use crate::report::{Observer, Page, Plan, ProofPlan, ProofTime, Published, Root, RulePlan, table};
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::Source;
 
 /// For each proof, where there is no `--timeout`.
@@ -32,7 +32,7 @@ pub struct Options {
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
-    boards: BoardOptions,
+    settings: SettingOptions,
     /// The rule to judge, as a file or as text [default: the game's own, if it has one]
     #[arg(long, value_name = "FILE|TEXT")]
     rule: Option<String>,
@@ -139,59 +139,61 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn plan(&self) -> Result<Plan> {
         let game = &self.loaded.game;
-        let boards =
-            self.options.boards.boards(self.game, game, Fallback::GameSize, self.solver)?;
+        let settings =
+            self.options.settings.settings(self.game, game, Fallback::GameSize, self.solver)?;
         let rule = match &self.options.rule {
             Some(given) => Some(options::rule(self.loaded, Some(given))?),
             None => Rule::of_game(self.loaded)?,
         };
         Ok(Plan {
-            table_command: self.table_command(&boards),
+            table_command: self.table_command(&settings),
             figures: self.figures()?,
-            rule: rule.map(|rule| self.rule(rule, &boards)).transpose()?,
-            boards,
+            rule: rule.map(|rule| self.rule(rule, &settings)).transpose()?,
+            settings,
             solver: self.solver,
         })
     }
 
-    fn table_command(&self, boards: &Boards) -> String {
-        let out = Flag::new("out", table::file_name(boards));
+    fn table_command(&self, settings: &Settings) -> String {
+        let out = Flag::new("out", table::file_name(settings));
         let flags = self.board_flags().chain(self.set_flags()).chain([out]);
-        let summary = if table::tabulation(boards).summary { " --summary" } else { "" };
+        let summary = if table::tabulation(settings).summary { " --summary" } else { "" };
         self.command("tabulate", flags) + summary
     }
 
-    fn rule(&self, rule: Rule, boards: &Boards) -> Result<RulePlan> {
+    fn rule(&self, rule: Rule, settings: &Settings) -> Result<RulePlan> {
         let mut flags = Vec::from_iter(self.board_flags().chain(self.set_flags()));
         flags.extend(self.rule_flag());
-        let mut boards = boards.clone();
-        let asked = &self.options.boards;
-        if boards.game.has_board() && asked.board.is_empty() && asked.map.is_none() {
-            let all = asked.boards(self.game, &boards.game, Fallback::UpToGameSize, self.solver);
+        let mut settings = settings.clone();
+        let asked = &self.options.settings;
+        if settings.game.has_board() && asked.board.is_empty() && asked.map.is_none() {
+            let all =
+                asked.settings(self.game, &settings.game, Fallback::UpToGameSize, self.solver);
             match all.ok().filter(table::is_quick) {
-                Some(all) => boards = all,
+                Some(all) => settings = all,
                 None => {
                     // A size may follow the parameters, and --board holds for all their values.
-                    let sizes = BTreeSet::from_iter(boards.boards.iter().map(|board| board.size));
+                    let sizes =
+                        BTreeSet::from_iter(settings.settings.iter().map(|board| board.size));
                     let board = Vec::from_iter(sizes.iter().map(ToString::to_string));
                     flags.extend(board.iter().map(|size| Flag::new("board", size)));
-                    let own = BoardOptions { board, ..asked.clone() };
-                    boards =
-                        own.boards(self.game, &boards.game, Fallback::GameSize, self.solver)?;
+                    let own = SettingOptions { board, ..asked.clone() };
+                    settings =
+                        own.settings(self.game, &settings.game, Fallback::GameSize, self.solver)?;
                 }
             }
         }
         Ok(RulePlan {
             rule,
-            source: Source::Solve(boards),
+            source: Source::Solve(settings),
             command: self.command("verify", flags),
-            proof: self.options.boards.map.is_none().then(|| self.proof()).transpose()?,
+            proof: self.options.settings.map.is_none().then(|| self.proof()).transpose()?,
         })
     }
 
     fn proof(&self) -> Result<ProofPlan> {
         Ok(ProofPlan {
-            settings: self.game.sweep(&self.loaded.game)?.settings(),
+            assignments: self.game.sweep(&self.loaded.game)?.assignments(),
             // A fault in the game's own rule does not stop the proof of another.
             own_rule: Rule::of_game(self.loaded).unwrap_or(None),
             time: self.proof_time,
@@ -200,7 +202,7 @@ impl Planner<'_> {
     }
 
     fn board_flags(&self) -> impl Iterator<Item = Flag> {
-        let BoardOptions { board, map, upto, horizon } = &self.options.boards;
+        let SettingOptions { board, map, upto, horizon } = &self.options.settings;
         let sizes = board.iter().map(|sizes| Flag::new("board", sizes));
         let window = upto.iter().map(|upto| Flag::new("upto", upto));
         let horizon = horizon.iter().map(|horizon| Flag::new("horizon", horizon));
@@ -211,7 +213,7 @@ impl Planner<'_> {
     }
 
     fn set_flags(&self) -> impl Iterator<Item = Flag> {
-        self.game.set.iter().map(|setting| Flag::new("set", setting))
+        self.game.set.iter().map(|assignment| Flag::new("set", assignment))
     }
 
     fn rule_flag(&self) -> Option<Flag> {

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::contest::{self, ContestOptions};
-use super::options::{self, BoardOptions, GameOptions, Machine, Turn};
+use super::options::{self, GameOptions, Machine, SettingOptions, Turn};
 use super::{Status, console};
 use crate::contest::{Truth, read_cases};
 use crate::error::{Result, bail};
@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     position: Vec<String>,
     #[command(flatten)]
-    boards: BoardOptions,
+    settings: SettingOptions,
     /// Whose turn; `both` gives two answers, Alice's turn first
     #[arg(long, value_enum, ignore_case = true, default_value = "alice")]
     turn: Turn,
@@ -74,9 +74,9 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let depth = options.depth || options.explain;
     let solver = Solver { depth, grundy: options.grundy, ..machine.solver() };
-    let mut presets = Presets::new(&options.boards.sweep(&options.game, &loaded.game)?)?;
+    let mut presets = Presets::new(&options.settings.sweep(&options.game, &loaded.game)?)?;
     let inputs = [
-        options.boards.map.as_deref(),
+        options.settings.map.as_deref(),
         options.rule.as_deref().map(Path::new),
         Some(Path::new("-")),
     ];
@@ -118,7 +118,7 @@ fn answer_contest(
 ) -> Result<Status> {
     let solver = machine.solver();
     let problem = options.format.problem(&loaded.game, options.words.as_deref())?;
-    let sweep = options.boards.sweep(&options.game, &loaded.game)?;
+    let sweep = options.settings.sweep(&options.game, &loaded.game)?;
     let rule = (!options.no_rule)
         .then(|| contest::answering_rule(loaded, options.rule.as_deref(), &sweep));
     let rule = rule.transpose()?.flatten();
@@ -159,7 +159,9 @@ impl Options {
     fn rule(&self, loaded: &Loaded) -> Result<Option<Rule>> {
         match &self.rule {
             Some(given) => options::rule(loaded, Some(given)).map(Some),
-            None if self.no_rule || loaded.path.is_some() || self.boards.map.is_some() => Ok(None),
+            None if self.no_rule || loaded.path.is_some() || self.settings.map.is_some() => {
+                Ok(None)
+            }
             None => Rule::of_game(loaded),
         }
     }

@@ -3,11 +3,11 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::options::{self, BoardOptions, GameOptions, Machine, Turn};
+use super::options::{self, GameOptions, Machine, SettingOptions, Turn};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::output::{Output, refuse_other_format};
-use crate::solve::{Boards, Shard};
+use crate::solve::{Settings, Shard};
 use crate::table::Tabulation;
 use crate::text::counted;
 
@@ -20,7 +20,7 @@ pub struct Options {
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
-    boards: BoardOptions,
+    settings: SettingOptions,
     /// Whose turn
     #[arg(long, value_enum, ignore_case = true, default_value = "both")]
     turn: Turn,
@@ -50,10 +50,10 @@ pub struct Options {
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let game = &loaded.game;
-    let sweep = options.boards.sweep(&options.game, game)?;
-    let mut boards = Boards::of_sweep(&sweep, false, machine.solver())?;
+    let sweep = options.settings.sweep(&options.game, game)?;
+    let mut settings = Settings::of_sweep(&sweep, false, machine.solver())?;
     if let Some(shard) = options.shard {
-        boards.keep_shard(shard);
+        settings.keep_shard(shard);
     }
     let out = options::file(options.out.as_deref());
     let folder = out.filter(|path| is_folder(path));
@@ -70,24 +70,24 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let bar = machine.bar("solving");
     let progress = |share| bar.advance(share);
     if let Some(folder) = folder {
-        let written = tabulation.fill(folder, &boards, &sweep, &progress)?;
+        let written = tabulation.fill(folder, &settings, &sweep, &progress)?;
         drop(bar);
         if !machine.quiet {
             let files = counted(written as u64, "file");
-            let skipped = boards.boards.len() - written;
+            let skipped = settings.settings.len() - written;
             console::say(format!("wrote {files} in {}; {skipped} already there", folder.display()));
         }
         return Ok(Status::Done);
     }
     let output = match out {
         Some(path) => {
-            options::protect_inputs(path, &loaded, &[options.boards.map.as_deref()])?;
+            options::protect_inputs(path, &loaded, &[options.settings.map.as_deref()])?;
             refuse_other_format(path)?;
             Output::create(path)?
         }
         None => Output::standard_beside_progress(bar.is_shown()),
     };
-    tabulation.write(&boards, output, &progress).map(|()| Status::Done)
+    tabulation.write(&settings, output, &progress).map(|()| Status::Done)
 }
 
 fn is_folder(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use crate::contest::Problem;
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
 use crate::output::{Output, refuse_other_format};
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::Source;
 use crate::verify::{Check, Claimant, Exam, LargeCases, Mismatches, Program, SmallSource, Verdict};
 
@@ -75,7 +75,7 @@ struct ProgramOptions {
 
 impl Options {
     fn exam(&self, command: &str, loaded: &Loaded, solver: Solver) -> Result<Exam> {
-        let SourceOptions { game: game_options, boards, table, .. } = &self.source;
+        let SourceOptions { game: game_options, settings, table, .. } = &self.source;
         let talk = &self.talk;
         let mut contest = self.contest.contest(&loaded.game, self.source.words.as_deref())?;
         if let Some(batch) = talk.batch {
@@ -85,8 +85,8 @@ impl Options {
         let problem = Problem::new(&loaded.game, contest)?.into();
         let program = Program::new(command, &problem, talk.timeout)?;
         let names_positions = table.is_some()
-            || boards.map.is_some()
-            || [&boards.board, &boards.upto, &game_options.set].iter().any(|it| !it.is_empty());
+            || settings.map.is_some()
+            || [&settings.board, &settings.upto, &game_options.set].iter().any(|it| !it.is_empty());
         let small = if problem.has_limits() && !names_positions {
             SmallSource::Limits
         } else {
@@ -101,7 +101,7 @@ impl Options {
                 loaded.game.name
             );
         }
-        let sweep = boards.sweep(game_options, &loaded.game)?;
+        let sweep = settings.sweep(game_options, &loaded.game)?;
         let rule = (count > 0 && !talk.no_rule)
             .then(|| contest::answering_rule(loaded, self.rule.as_deref(), &sweep));
         let large = LargeCases { count, seed: talk.seed, rule: rule.transpose()?.flatten() };
@@ -126,7 +126,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     };
     let source = match &claimant {
         Claimant::Program(exam) if exam.small == SmallSource::Limits => {
-            Source::Solve(Boards::new(game, Vec::new(), solver))
+            Source::Solve(Settings::new(game, Vec::new(), solver))
         }
         Claimant::Program(exam) if !exam.program.problem.sends_size() => {
             options.source.source(game, Fallback::GameSize, solver)?

@@ -47,7 +47,7 @@ impl Case {
                 sum += u128::from(number.unsigned_abs());
             });
         }
-        (self.arena.board.smallness(), length, sum, self.arena.smallness(&self.position))
+        (self.arena.setting.smallness(), length, sum, self.arena.smallness(&self.position))
     }
 
     /// The start of it, as `solve --position` takes it.

@@ -11,7 +11,7 @@ use super::problem::list_var;
 use super::{Case, Problem};
 use crate::error::Result;
 use crate::formula::{Datum, Fault, Formula, ListNode, Lists, Node, Reduction, Var};
-use crate::game::{Arena, Board, Game, Sweep};
+use crate::game::{Arena, Game, Setting, Sweep};
 use crate::position::{Position, Side, Size, row_slot};
 
 /// What a case may choose.
@@ -45,7 +45,7 @@ pub struct Inputs<'p> {
     /// Each after those that its limit and its length depend on.
     pub all: Vec<Input<'p>>,
     /// The setting as the file and the command line have it.
-    pub base: Board,
+    pub base: Setting,
     /// Of the last case, which the next is likely to share.
     arena: RefCell<Option<Arc<Arena>>>,
 }
@@ -122,14 +122,14 @@ impl<'p> Inputs<'p> {
             }
         };
         let quantities = lengths.map(Quantity::Length).chain(values.map(Quantity::Value));
-        let params = sweep.settings().swap_remove(0);
+        let params = sweep.assignments().swap_remove(0);
         let size =
             sweep.sizes().last().map_or_else(|| game.size_for(&params, sweep.common()), Ok)?;
         Ok(Self {
             problem,
             sweep,
             all: in_order(game, quantities.map(input).collect()),
-            base: sweep.board(size, params),
+            base: sweep.setting(size, params),
             arena: RefCell::default(),
         })
     }
@@ -282,14 +282,14 @@ impl<'p> Inputs<'p> {
     /// The case, which may be illegal. `[start]` gives each of its slots that is not `named`.
     pub fn case(&self, draft: &Draft, named: impl Fn(usize) -> bool) -> Result<Case> {
         let game = &self.problem.game;
-        let mut board = self.base.clone();
-        board.size = Size::new(draft.get(Var::H)[0], draft.get(Var::W)[0])?;
+        let mut setting = self.base.clone();
+        setting.size = Size::new(draft.get(Var::H)[0], draft.get(Var::W)[0])?;
         for param in 0..draft.params {
-            board.set(game, param, self.param(draft, param))?;
+            setting.set(game, param, self.param(draft, param))?;
         }
-        let arena = match self.arena.take().filter(|arena| arena.board == board) {
+        let arena = match self.arena.take().filter(|arena| arena.setting == setting) {
             Some(arena) => arena,
-            None => Arena::new(game, board)?.into(),
+            None => Arena::new(game, setting)?.into(),
         };
         self.arena.replace(Some(arena.clone()));
 

@@ -221,7 +221,7 @@ impl<'p> Space<'p> {
             return Err(Flaw::Illegal(case));
         }
         let is_admitted = self.problem().admits(&case).map_err(Flaw::Unbuilt)?
-            && self.values_set.iter().zip(&case.arena.board.params).all(is_as_set);
+            && self.values_set.iter().zip(&case.arena.setting.params).all(is_as_set);
         if is_admitted { Ok(case) } else { Err(Flaw::Forbidden(case)) }
     }
 

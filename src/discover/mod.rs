@@ -42,12 +42,12 @@ pub enum Discovery {
 pub fn discover(
     game: &Arc<Game>,
     selection: Selection,
-    settings: Vec<Vec<i64>>,
+    assignments: Vec<Vec<i64>>,
     context: &SearchContext,
 ) -> Result<Discovery> {
     let for_lemmas = context.with_depth(false);
     let for_outcome = for_lemmas.sparing((context.time_left() / 6).min(TIME_FOR_LEMMAS));
-    let problem = Domain::new(game, selection, settings, &for_outcome)
+    let problem = Domain::new(game, selection, assignments, &for_outcome)
         .and_then(|domain| Problem::new(&domain, &for_outcome));
     let Some(problem) = for_outcome.within_limits(problem)? else {
         return Ok(Discovery::NoRule(None, for_outcome.stop_reason()));

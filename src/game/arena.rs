@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::chips::MAX_PIECES;
 use super::compile::MoveCode;
 use super::referee::Checks;
-use super::{Board, End, Game, Ray, Referee};
+use super::{End, Game, Ray, Referee, Setting};
 use crate::error::{Error, Result, bail};
 use crate::formula::{Fault, Formula, Lists, Var};
 use crate::position::{Bits, Columns, Grid, Outcome, Position, Side, Size};
@@ -18,7 +18,7 @@ const MAX_COLUMNS: usize = 2_000_000;
 #[derive(Debug, Clone)]
 pub struct Arena {
     pub game: Arc<Game>,
-    pub board: Board,
+    pub setting: Setting,
     pub grid: Grid,
     pub lists: Lists,
     pub columns: Columns,
@@ -44,12 +44,12 @@ pub(super) struct Compiled {
 pub type Smallness<'a> = ((u128, Size, &'a [i64]), u128, &'a Position);
 
 impl Arena {
-    pub fn new(game: &Arc<Game>, board: Board) -> Result<Arena> {
+    pub fn new(game: &Arc<Game>, setting: Setting) -> Result<Arena> {
         let mut arena = Arena {
             game: game.clone(),
-            grid: game.grid(board.size),
-            lists: board.common.lists(&board.params),
-            board,
+            grid: game.grid(setting.size),
+            lists: setting.common.lists(&setting.params),
+            setting,
             columns: Columns::default(),
             kinds: Vec::new(),
             rays: Default::default(),
@@ -96,7 +96,7 @@ impl Arena {
 
     /// `8x6`, or `1x30 with k=3`.
     pub fn describe(&self) -> String {
-        self.board.describe(&self.game)
+        self.setting.describe(&self.game)
     }
 
     /// `nim`, `nim with m=3` or `krug on 8x6`.
@@ -115,7 +115,7 @@ impl Arena {
 
     /// The value of a formula of [`Game::board_scope`].
     pub fn constant(&self, formula: &Formula) -> Result<i64> {
-        let value = formula.eval_with(&self.lists, |var| self.board.value_of(var));
+        let value = formula.eval_with(&self.lists, |var| self.setting.value_of(var));
         let noun = if self.game.has_board() { "board " } else { "" };
         value.map_err(|fault| fault.explain(formula, format_args!("{noun}{}", self.describe())))
     }
@@ -132,7 +132,7 @@ impl Arena {
 
     pub(super) fn fixed_value(&self, var: Var, turn: Option<Side>) -> Option<i64> {
         match var {
-            Var::H | Var::W | Var::Param(_) => Some(self.board.value_of(var)),
+            Var::H | Var::W | Var::Param(_) => Some(self.setting.value_of(var)),
             Var::Turn => turn.map(|turn| turn as i64),
             _ => None,
         }
@@ -146,7 +146,7 @@ impl Arena {
             Var::Item(slot, item) => position.values()[self.columns.of(slot, item)],
             Var::Turn => position.turn as i64,
             Var::Start => self.is_start(position).into(),
-            _ => self.board.value_of(var),
+            _ => self.setting.value_of(var),
         }
     }
 
@@ -196,6 +196,6 @@ impl Arena {
 
     pub fn smallness<'a>(&'a self, position: &'a Position) -> Smallness<'a> {
         let state = position.state(self.chips()).iter();
-        (self.board.smallness(), state.map(|it| u128::from(it.unsigned_abs())).sum(), position)
+        (self.setting.smallness(), state.map(|it| u128::from(it.unsigned_abs())).sum(), position)
     }
 }

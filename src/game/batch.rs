@@ -23,7 +23,7 @@ pub const SCORE_IN_DOUBT: i64 = i64::MIN;
 pub struct Batch<'a> {
     pub arena: &'a Arena,
     /// The setting's place in the sweep, or among those of a file.
-    pub board_index: usize,
+    pub setting_index: usize,
     pub turn: Side,
     /// The positions' integers.
     pub columns: &'a [Input<'a>],
@@ -139,7 +139,7 @@ impl<'a> Batch<'a> {
             Var::Depth => depths,
             Var::Grundy => grundy,
             Var::Score => self.scores.map_or(Input::Same(0), |it| Input::Wide(it, Interval::I64)),
-            _ => Input::Same(self.arena.board.value_of(var)),
+            _ => Input::Same(self.arena.setting.value_of(var)),
         };
         let matters =
             |lane| self.outcomes[lane] != ABSENT && !(uses_score && self.is_score_in_doubt(lane));
@@ -199,7 +199,7 @@ impl BatchBuffer {
         let columns = Vec::from_iter(self.columns.iter().map(|values| Input::of(values)));
         visit(Batch {
             arena,
-            board_index: 0,
+            setting_index: 0,
             turn,
             columns: &columns,
             outcomes: &self.outcomes,

@@ -27,7 +27,7 @@ impl Arena {
 
     /// An upper bound on the roots with one side to move, and whether it is close.
     pub fn root_count(&self) -> (f64, bool) {
-        let bounds = self.slot_bounds(|variable| self.board.common.upto[variable]);
+        let bounds = self.slot_bounds(|variable| self.setting.common.upto[variable]);
         let is_free = |slot| !self.game.is_given(slot);
         let ranges = self.game.variables.iter().zip(&self.checks().ranges);
         let mut free_ends = ranges.filter(|(it, _)| is_free(it.slot)).flat_map(|(_, ends)| ends);
@@ -47,7 +47,7 @@ impl Arena {
         let chips = (0..self.game.chips.len()).map(row_slot).filter(|&slot| counts(slot));
         let mut count: f64 =
             chips.map(|slot| multisets(cells, self.columns.length(slot))).product();
-        for (variable, &upto) in self.game.variables.iter().zip(&self.board.common.upto) {
+        for (variable, &upto) in self.game.variables.iter().zip(&self.setting.common.upto) {
             let Interval { mut low, mut high } = bounds[variable.slot];
             if cut && variable.is_open() {
                 low = low.max((-upto).into());

@@ -20,7 +20,7 @@ impl Arena {
 
     /// The largest value of an open range that the window allows.
     pub fn largest_upto(&self) -> i64 {
-        let windows = self.game.variables.iter().zip(&self.board.common.upto);
+        let windows = self.game.variables.iter().zip(&self.setting.common.upto);
         windows.filter(|(variable, _)| variable.is_open()).map(|(_, &upto)| upto).max().unwrap_or(0)
     }
 
@@ -39,7 +39,7 @@ impl Arena {
     /// How far play is followed, where `largest` is the largest value that is listed or asked about.
     pub fn horizon(&self, largest: i64) -> i64 {
         let default = || largest.max(self.largest_upto()).saturating_mul(HORIZON_FACTOR);
-        self.board.common.horizon.unwrap_or_else(default)
+        self.setting.common.horizon.unwrap_or_else(default)
     }
 
     /// Whether a variable has passed the horizon at an open end.

@@ -2,7 +2,6 @@
 
 mod arena;
 mod batch;
-mod board;
 mod bounds;
 pub mod catalogue;
 mod chips;
@@ -17,13 +16,13 @@ mod notation;
 mod param_values;
 mod referee;
 mod roots;
+mod setting;
 mod start;
 mod sweep;
 mod traits;
 
 pub use arena::Arena;
 pub use batch::{ABSENT, Batch, BatchBuffer, IN_DOUBT, MAX_LANES, SCORE_IN_DOUBT, UNKNOWN};
-pub use board::{Board, Common};
 pub use chips::{Map, REMOVED, Ray};
 pub use definition::{
     Action, Assignment, Capturing, Chip, End, Figure, Game, Given, MapMark, Meeting, Param, Slide,
@@ -38,4 +37,5 @@ pub use param_values::read_json;
 #[cfg(any(test, fuzzing))]
 pub(crate) use param_values::{read_graphs, read_json_values};
 pub use referee::{Ending, Referee};
-pub use sweep::{Sweep, describe_boards};
+pub use setting::{Common, Setting};
+pub use sweep::{Sweep, describe_settings};

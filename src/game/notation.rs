@@ -57,7 +57,7 @@ impl Arena {
     /// and otherwise by name, less any list parameter that is as in the file.
     pub fn line(&self, position: &Position) -> String {
         if self.game.is_all_numbers() {
-            return self.board.line(position);
+            return self.setting.line(position);
         }
         let is_as_in_file = |name: &str, value: &Datum| {
             self.game

@@ -103,7 +103,7 @@ impl Arena {
                 let (mut first, mut last) = referee.range(variable, position)?.into_inner();
                 let definition = &self.game.variables[variable];
                 if definition.is_open() {
-                    let upto = self.board.common.upto[variable];
+                    let upto = self.setting.common.upto[variable];
                     first = first.max(-upto);
                     last = last.min(upto);
                 }

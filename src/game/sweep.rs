@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::board::with_size;
-use super::{Board, Common, Game, Map, Param, param_values};
+use super::setting::with_size;
+use super::{Common, Game, Map, Param, Setting, param_values};
 use crate::error::{Result, bail, excerpt, suggest};
 use crate::formula::Datum;
 use crate::position::{MAX_BOARDS, Size, parse_range};
@@ -86,14 +86,14 @@ impl Sweep {
     }
 
     /// Reads `k=3`, `k=3..9`, `S=[1,4]` or `S=@FILE`.
-    pub fn add_setting(&mut self, setting: &str) -> Result<()> {
-        let (name, text) = setting.split_once('=').unwrap_or_default();
+    pub fn add_assignment(&mut self, assignment: &str) -> Result<()> {
+        let (name, text) = assignment.split_once('=').unwrap_or_default();
         let text = text.trim();
         let range = parse_range(text);
         if range.is_none() && !text.starts_with(['@', '[']) {
             bail!(
                 "`{}` does not set a parameter; write k=3, k=3..9, 'S=[1,4]' or S=@FILE",
-                excerpt(setting)
+                excerpt(assignment)
             );
         }
         let index = self.index_of(name.trim())?;
@@ -191,55 +191,56 @@ impl Sweep {
     }
 
     /// Every choice of the parameters, ascending.
-    pub fn settings(&self) -> Vec<Vec<i64>> {
-        let mut settings = vec![Vec::new()];
-        let defaults = Board::plain(&self.game, self.game.size).params;
+    pub fn assignments(&self) -> Vec<Vec<i64>> {
+        let mut assignments = vec![Vec::new()];
+        let defaults = Setting::plain(&self.game, self.game.size).params;
         for (default, values) in defaults.iter().zip(&self.values) {
             let default = values.is_empty().then_some(default);
             let extend = |start: &Vec<i64>| -> Vec<Vec<i64>> {
                 values.iter().chain(default).map(|&value| [&start[..], &[value]].concat()).collect()
             };
-            settings = settings.iter().flat_map(extend).collect();
+            assignments = assignments.iter().flat_map(extend).collect();
         }
-        settings
+        assignments
     }
 
-    pub fn board(&self, size: Size, params: Vec<i64>) -> Board {
-        Board { size, params, map: self.map.clone(), common: self.common.clone() }
+    pub fn setting(&self, size: Size, params: Vec<i64>) -> Setting {
+        Setting { size, params, map: self.map.clone(), common: self.common.clone() }
     }
 
     /// Where no size was asked for, each choice of the parameters has the game's own, and with
     /// `and_smaller` all that fit within that.
-    pub fn boards(&self, and_smaller: bool) -> Result<Vec<Board>> {
-        let mut boards = Vec::new();
-        for params in self.settings() {
+    pub fn settings(&self, and_smaller: bool) -> Result<Vec<Setting>> {
+        let mut settings = Vec::new();
+        for params in self.assignments() {
             let sizes =
                 match self.sizes.is_empty().then(|| self.game.size_for(&params, &self.common)) {
                     None => self.sizes().collect(),
                     Some(size) if and_smaller => size?.and_smaller()?,
                     Some(size) => vec![size?],
                 };
-            self.check_count((boards.len() + sizes.len()) as u128)?;
-            boards.extend(sizes.into_iter().map(|size| self.board(size, params.clone())));
+            self.check_count((settings.len() + sizes.len()) as u128)?;
+            settings.extend(sizes.into_iter().map(|size| self.setting(size, params.clone())));
         }
-        boards.sort_by_key(|board| board.size);
-        Ok(boards)
+        settings.sort_by_key(|setting| setting.size);
+        Ok(settings)
     }
 }
 
 /// Distinct boards in few words, such as `8x6` or `144 boards (1..12x1..12 with k=3)`.
-pub fn describe_boards(game: &Game, boards: &[Board]) -> String {
-    let on_map = if boards.iter().any(|board| board.map.is_some()) { " with a map" } else { "" };
+pub fn describe_settings(game: &Game, settings: &[Setting]) -> String {
+    let on_map =
+        if settings.iter().any(|setting| setting.map.is_some()) { " with a map" } else { "" };
     let noun = if game.has_board() { "board" } else { "setting" };
-    let common = match boards {
+    let common = match settings {
         [] => return format!("no {noun}"),
         [only] => return only.describe(game) + on_map,
         [first, ..] => &first.common,
     };
     let sizes =
-        game.has_board().then(|| describe_sizes(&boards.iter().map(|it| it.size).collect()));
+        game.has_board().then(|| describe_sizes(&settings.iter().map(|it| it.size).collect()));
     let describe = |(index, param): (usize, &Param)| {
-        let spans = spans(boards.iter().map(|board| board.params[index]));
+        let spans = spans(settings.iter().map(|setting| setting.params[index]));
         let values = match (&common.list_values[index][..], &spans[..]) {
             ([only], _) => excerpt(&only.to_string()),
             ([_, ..], _) => {
@@ -253,7 +254,7 @@ pub fn describe_boards(game: &Game, boards: &[Board]) -> String {
         format!("{}={values}", param.name)
     };
     let text = with_size(sizes, game.params.iter().enumerate().map(describe).collect());
-    format!("{} ({text}){on_map}", counted(boards.len() as u64, noun))
+    format!("{} ({text}){on_map}", counted(settings.len() as u64, noun))
 }
 
 fn describe_sizes(sizes: &BTreeSet<Size>) -> String {

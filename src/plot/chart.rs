@@ -10,7 +10,7 @@ use super::palette::Palette;
 use super::store::{Extent, GroupStore, PanelKey, Whereabouts};
 use super::{Counted, Plot, Show};
 use crate::error::Result;
-use crate::game::{Arena, Board, Chip, Game};
+use crate::game::{Arena, Chip, Game, Setting};
 use crate::position::{Cell, Outcome};
 use crate::table::Source;
 
@@ -18,7 +18,7 @@ pub struct Chart<'a> {
     pub plot: &'a Plot,
     pub source: &'a Source,
     pub game: &'a Arc<Game>,
-    pub boards: &'a [Board],
+    pub settings: &'a [Setting],
     pub joins: &'a Joins,
     pub store: &'a GroupStore,
     pub palette: Palette<'a>,
@@ -31,7 +31,7 @@ pub struct Chart<'a> {
 pub struct Panel<'a> {
     pub key: PanelKey,
     /// The first, where it joins several.
-    pub board: &'a Board,
+    pub setting: &'a Setting,
     /// Of its rows and of its columns; `None` if it has nothing to show.
     pub spans: Option<[Span; 2]>,
     pub is_empty: bool,
@@ -62,21 +62,21 @@ impl<'a> Chart<'a> {
             plot,
             source,
             game,
-            boards: &coverage.boards,
+            settings: &coverage.settings,
             joins,
             store,
             palette: Palette::new(plot, game, store),
             panels: Vec::new(),
             cropped: Vec::new(),
         };
-        let boards = super::in_order(chart.boards).into_iter();
-        for (index, board) in boards.filter(|&(index, _)| joins.hosts[index] == index) {
+        let settings = super::in_order(chart.settings).into_iter();
+        for (index, setting) in settings.filter(|&(index, _)| joins.hosts[index] == index) {
             let found =
-                store.panels_of(index).map(|(&key, extent)| chart.panel(key, board, extent));
+                store.panels_of(index).map(|(&key, extent)| chart.panel(key, setting, extent));
             let mut panels = found.collect::<Result<Vec<Panel>>>()?;
             if panels.is_empty() {
-                let key = PanelKey { board: index, facet: 0 };
-                panels.push(chart.panel(key, board, &Extent::default())?);
+                let key = PanelKey { setting: index, facet: 0 };
+                panels.push(chart.panel(key, setting, &Extent::default())?);
             }
             // A board's facets share their axes, so that they can be compared.
             let spans = panels.iter().map(|panel| panel.spans).fold(None, Span::hulls);
@@ -86,11 +86,11 @@ impl<'a> Chart<'a> {
         Ok(chart)
     }
 
-    fn panel(&self, key: PanelKey, board: &'a Board, extent: &Extent) -> Result<Panel<'a>> {
+    fn panel(&self, key: PanelKey, setting: &'a Setting, extent: &Extent) -> Result<Panel<'a>> {
         let is_empty = extent.spans.is_none();
-        let mut panel = Panel { key, board, spans: extent.spans, is_empty, pinned: Vec::new() };
+        let mut panel = Panel { key, setting, spans: extent.spans, is_empty, pinned: Vec::new() };
         let Some(view) = self.plot.grouping.board_view(self.game) else { return Ok(panel) };
-        let arena = Arena::new(self.game, board.clone())?;
+        let arena = Arena::new(self.game, setting.clone())?;
         for (index, &whereabouts) in extent.chips.iter().enumerate() {
             let chip = arena.chip(index);
             if let Whereabouts::Pinned(cell) = whereabouts
@@ -174,7 +174,7 @@ impl<'a> Chart<'a> {
         [rows, cols]: [Axis; 2],
         mut visit: impl FnMut([usize; 2], Tile),
     ) -> Result<()> {
-        let arena = Arena::new(self.game, panel.board.clone())?;
+        let arena = Arena::new(self.game, panel.setting.clone())?;
         let view = self.plot.grouping.board_view(self.game).filter(|_| arena.may_have_walls());
         let is_wall = |row, col| -> Result<bool> {
             let Some(view) = view else { return Ok(false) };

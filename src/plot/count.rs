@@ -56,13 +56,15 @@ pub fn refuse_early(plot: &Plot, source: &Source, limits: Limits) -> Result<()> 
         };
         bail!("{} is {kind}, and so has no depth; use `{instead}`", game.name);
     }
-    let Source::Solve(boards) = source else { return Ok(()) };
-    limits.check_panels(boards.boards.len())?;
+    let Source::Solve(settings) = source else { return Ok(()) };
+    limits.check_panels(settings.settings.len())?;
     let fills_board = game.general_key.is_none() && game.walls.is_none();
     if plot.grouping.board_view(game).is_some() && plot.selection.filter.is_none() && fills_board {
-        let open = boards.boards.iter().filter(|board| board.map.is_none());
-        limits
-            .check_groups(open.map(|board| board.size.area()).fold(0, u128::saturating_add), 0)?;
+        let open = settings.settings.iter().filter(|setting| setting.map.is_none());
+        limits.check_groups(
+            open.map(|setting| setting.size.area()).fold(0, u128::saturating_add),
+            0,
+        )?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::store::GroupStore;
 use super::{Plot, Show};
 use crate::error::Result;
-use crate::game::{Board, Game};
+use crate::game::{Game, Setting};
 use crate::output::Output;
 use crate::position::Amount;
 
@@ -14,7 +14,7 @@ pub fn write(
     plot: &Plot,
     game: &Game,
     store: &GroupStore,
-    boards: &[Board],
+    settings: &[Setting],
     output: &mut Output,
 ) -> Result<()> {
     let has_unknown = !game.variables.is_empty() || store.total.unknown() > 0;
@@ -24,15 +24,16 @@ pub fn write(
         Show::Errors(_) => &["checked", "wrong"],
         _ => &["min", "max"],
     };
-    let mut names = boards.first().map_or(&game.common, |board| &board.common).names(game);
+    let mut names = settings.first().map_or(&game.common, |setting| &setting.common).names(game);
     names.extend(plot.facet.as_ref().map(|_| "facet".to_owned()));
     names.extend([&["row", "col"], outcomes, shown].concat().into_iter().map(String::from));
     let mut text = names.join(",") + "\n";
     let mut digits = itoa::Buffer::new();
-    for (index, board) in super::in_order(boards) {
+    for (index, setting) in super::in_order(settings) {
         for (&key, _) in store.panels_of(index) {
             let facet = plot.facet.as_ref().map(|_| key.facet);
-            let prefix: String = board.numbers().chain(facet).map(|it| format!("{it},")).collect();
+            let prefix: String =
+                setting.numbers().chain(facet).map(|it| format!("{it},")).collect();
             for (place, group) in store.groups(key) {
                 text.push_str(&prefix);
                 let last = match (&plot.show, group.range()) {

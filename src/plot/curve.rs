@@ -3,7 +3,7 @@
 use super::Grouping;
 use crate::error::{Result, bail, excerpt};
 use crate::formula::{Binary, Formula, Node, NodeId, Unary, Var};
-use crate::game::{Board, Game};
+use crate::game::{Game, Setting};
 use crate::text::printable;
 
 const AXES: [&str; 2] = ["row", "col"];
@@ -55,11 +55,11 @@ impl Curve {
     }
 
     /// Where the other axis has this value; not finite if the curve has a gap there.
-    pub(super) fn at(&self, board: &Board, other: f64) -> f64 {
+    pub(super) fn at(&self, setting: &Setting, other: f64) -> f64 {
         let value_of = |var| match var {
             PHI => GOLDEN_RATIO,
             Var::Argument(_) => other,
-            _ => board.value_of(var) as f64,
+            _ => setting.value_of(var) as f64,
         };
         self.eval(value_of).unwrap_or(f64::NAN)
     }

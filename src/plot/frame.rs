@@ -4,7 +4,7 @@ use super::axis::Axis;
 use super::curve::Curve;
 use super::scene::{Point, Rect};
 use super::style::Origin;
-use crate::game::Board;
+use crate::game::Setting;
 
 /// Three points of a curve are in line if they span less area than this, in pixels.
 const STRAIGHT: f64 = 1e-6;
@@ -45,11 +45,11 @@ impl Frame {
     }
 
     /// The stretches of a curve that lie within the frame.
-    pub fn trace(self, curve: &Curve, board: &Board) -> Vec<Vec<[f64; 2]>> {
+    pub fn trace(self, curve: &Curve, setting: &Setting) -> Vec<Vec<[f64; 2]>> {
         let given = self.axes[curve.axis];
         let free = self.axes[1 - curve.axis];
         let length = f64::from(given.length());
-        let sample = |step| [step, given.place_of(curve.at(board, free.value_at(step)))];
+        let sample = |step| [step, given.place_of(curve.at(setting, free.value_at(step)))];
         let samples = Vec::from_iter((0..=free.length()).map(f64::from).map(sample));
         let mut stretches: Vec<Vec<[f64; 2]>> = Vec::new();
         for pair in samples.windows(2) {

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, bail};
 use crate::formula::{Binary, Formula, Node, Var};
-use crate::game::{Arena, Board, Chip, Game};
+use crate::game::{Arena, Chip, Game, Setting};
 use crate::position::{Slot, row_slot};
 use crate::table::Source;
 
@@ -140,14 +140,14 @@ fn least_lengths(source: &Source) -> Result<Vec<usize>> {
     if !slots.iter().any(|slot| slot.is_list) {
         return Ok(vec![1; slots.len()]);
     }
-    let own = [Board::plain(game, game.size)];
-    let boards = match source {
-        Source::Solve(boards) => &boards.boards[..],
+    let own = [Setting::plain(game, game.size)];
+    let settings = match source {
+        Source::Solve(settings) => &settings.settings[..],
         Source::File(_) => &own,
     };
     let mut lengths = vec![usize::MAX; slots.len()];
-    for board in boards {
-        let here = Arena::new(game, board.clone())?.lists.lengths;
+    for setting in settings {
+        let here = Arena::new(game, setting.clone())?.lists.lengths;
         lengths.iter_mut().zip(here).for_each(|(least, here)| *least = here.min(*least));
     }
     Ok(lengths)

@@ -100,7 +100,8 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
         scene.rects.extend(down.chain(across).map(|rule| (rule, Colour::PAPER)));
     }
     let colour = palette.colour(LegendKey::Curve);
-    for points in chart.plot.style.curves.iter().flat_map(|curve| frame.trace(curve, panel.board)) {
+    for points in chart.plot.style.curves.iter().flat_map(|curve| frame.trace(curve, panel.setting))
+    {
         scene.strokes.push(Stroke { points, width: curve_width(em), colour });
     }
     for (index, place) in pins.iter().enumerate().filter(|(at, it)| !pins[..*at].contains(it)) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Grouping;
 use crate::formula::Var;
-use crate::game::{Board, Game};
+use crate::game::{Game, Setting};
 
 /// What a size or a parameter does in a plot.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,14 +29,15 @@ pub fn setting_vars(game: &Game) -> impl Iterator<Item = Var> + use<> {
 }
 
 impl Joins {
-    pub fn new(grouping: &Grouping, game: &Game, boards: &[Board]) -> Joins {
-        let values =
-            |board: &Board, vars: &[Var]| Vec::from_iter(vars.iter().map(|&it| board.value_of(it)));
+    pub fn new(grouping: &Grouping, game: &Game, settings: &[Setting]) -> Joins {
+        let values = |setting: &Setting, vars: &[Var]| {
+            Vec::from_iter(vars.iter().map(|&it| setting.value_of(it)))
+        };
         let follows = |var, from: &[Var]| {
             let mut seen = HashMap::new();
-            boards.iter().all(|board| {
-                *seen.entry(values(board, from)).or_insert(board.value_of(var))
-                    == board.value_of(var)
+            settings.iter().all(|setting| {
+                *seen.entry(values(setting, from)).or_insert(setting.value_of(var))
+                    == setting.value_of(var)
             })
         };
         let on_axes = Vec::from_iter(setting_vars(game).filter(|&var| grouping.uses(var)));
@@ -51,10 +52,10 @@ impl Joins {
         };
         let uses: HashMap<Var, Use> = setting_vars(game).map(|var| (var, use_of(var))).collect();
         let apart = Vec::from_iter(setting_vars(game).filter(|var| uses[var] == Use::Apart));
-        let mut hosts = vec![0; boards.len()];
+        let mut hosts = vec![0; settings.len()];
         let mut firsts = HashMap::new();
-        for (index, board) in super::in_order(boards) {
-            hosts[index] = *firsts.entry(values(board, &apart)).or_insert(index);
+        for (index, setting) in super::in_order(settings) {
+            hosts[index] = *firsts.entry(values(setting, &apart)).or_insert(index);
         }
         Joins { hosts, uses }
     }

@@ -40,7 +40,7 @@ pub use terminal::Terminal;
 
 use crate::error::Result;
 use crate::formula::{Formula, Var};
-use crate::game::Board;
+use crate::game::Setting;
 use crate::output::Output;
 use crate::rule::Rule;
 use crate::solve::{Progress, Solver};
@@ -98,10 +98,10 @@ pub struct Drawn {
 }
 
 /// The boards in the order of a sweep, each with its place among `boards`.
-fn in_order(boards: &[Board]) -> Vec<(usize, &Board)> {
-    let mut boards = Vec::from_iter(boards.iter().enumerate());
-    boards.sort_by_key(|(_, board)| (board.size, &board.params));
-    boards
+fn in_order(settings: &[Setting]) -> Vec<(usize, &Setting)> {
+    let mut settings = Vec::from_iter(settings.iter().enumerate());
+    settings.sort_by_key(|(_, setting)| (setting.size, &setting.params));
+    settings
 }
 
 /// A plot whose positions have been counted.
@@ -135,7 +135,7 @@ impl Counted<'_> {
                 missing_glyph =
                     characters.find(|&it| encoding != Encoding::Svg && font::glyph_id(it) == 0);
             }
-            Format::Csv => csv::write(plot, chart.game, store, chart.boards, &mut output)?,
+            Format::Csv => csv::write(plot, chart.game, store, chart.settings, &mut output)?,
             Format::Text(terminal) => output.write(terminal.draw(&chart)?.as_bytes())?,
         }
         output.finish()?;
@@ -168,7 +168,7 @@ impl Plot {
         let memory = source.spare_memory(&self.selection, self.needs(), solver)?;
         let (mut store, coverage) = count::groups(self, source, while_counting(memory), progress)?;
         let limits = Limits::new(is_drawn, memory);
-        let joins = Joins::new(&self.grouping, source.game(), &coverage.boards);
+        let joins = Joins::new(&self.grouping, source.game(), &coverage.settings);
         if is_drawn && joins.joins_any() {
             store.join(&joins.hosts, limits)?;
         }

@@ -90,8 +90,8 @@ impl<'c> Panels<'c> {
 
     /// A line of panels for each board, or else for each height, if all lines are of one length.
     fn natural_across(&self) -> Option<usize> {
-        let same_board = |a: &Panel, b: &Panel| a.key.board == b.key.board;
-        let same_height = |a: &Panel, b: &Panel| a.board.size.h == b.board.size.h;
+        let same_board = |a: &Panel, b: &Panel| a.key.setting == b.key.setting;
+        let same_height = |a: &Panel, b: &Panel| a.setting.size.h == b.setting.size.h;
         [same_board, same_height].into_iter().find_map(|together| {
             let mut lengths = self.chart.panels.chunk_by(together).map(<[Panel]>::len);
             let first =

@@ -18,7 +18,7 @@ const PANEL_BYTES: usize = 1024;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PanelKey {
     /// As [`Batch::board_index`](crate::game::Batch::board_index).
-    pub board: usize,
+    pub setting: usize,
     /// 0 without a facet.
     pub facet: i64,
 }
@@ -116,8 +116,8 @@ impl GroupStore {
     }
 
     /// One board's panels, by facet.
-    pub fn panels_of(&self, board: usize) -> impl Iterator<Item = (&PanelKey, &Extent)> {
-        let key = |facet| PanelKey { board, facet };
+    pub fn panels_of(&self, setting: usize) -> impl Iterator<Item = (&PanelKey, &Extent)> {
+        let key = |facet| PanelKey { setting, facet };
         self.panels.range(key(i64::MIN)..=key(i64::MAX))
     }
 
@@ -129,7 +129,7 @@ impl GroupStore {
         for (mut key, strip) in apart.strips {
             let mut groups = [Group::default(); STRIP];
             strip.groups().for_each(|(at, group)| groups[at] = group);
-            key.panel.board = hosts[key.panel.board];
+            key.panel.setting = hosts[key.panel.setting];
             self.add(key, groups, limits)?;
         }
         Ok(())

@@ -51,7 +51,7 @@ impl Placed<'_> {
     #[inline(always)]
     fn group(&self, lane: usize) -> (StripKey, usize) {
         let facet = self.facets.map_or(0, |facets| facets[lane]);
-        let panel = PanelKey { board: self.batch.board_index, facet };
+        let panel = PanelKey { setting: self.batch.setting_index, facet };
         let col = self.cols[lane];
         let at = col.rem_euclid(STRIP as i64);
         (StripKey { panel, row: self.rows[lane], first_col: col - at }, at as usize)

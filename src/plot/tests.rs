@@ -11,7 +11,7 @@ use super::scene::{Anchor, Rect, Scene, Text};
 use super::*;
 use crate::game::Arena;
 use crate::position::{Layout, Side};
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::testing::{self, GameShape, bundled_arena, cases, random_arena};
 
 const FORMULAS: [&str; 12] = [
@@ -31,8 +31,8 @@ const FORMULAS: [&str; 12] = [
 
 fn source(arena: &Arena) -> Source {
     let game = arena.game.clone();
-    let boards = vec![arena.board.clone()];
-    Source::Solve(Boards { game, boards, solver: testing::solver() })
+    let settings = vec![arena.setting.clone()];
+    Source::Solve(Settings { game, settings, solver: testing::solver() })
 }
 
 fn grouping(rows: Formula, cols: Formula) -> Grouping {
@@ -98,7 +98,7 @@ fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
             let value_of = |var| match var {
                 Var::Outcome => value.outcome as i64,
                 Var::Depth => depth.unwrap_or(-1),
-                _ => arena.board.value_at(&position, var),
+                _ => arena.setting.value_at(&position, var),
             };
             formula.eval(value_of).unwrap()
         };

@@ -6,7 +6,7 @@ use super::grouping::{lone_var, offsets};
 use super::joins::Use;
 use crate::error::excerpt;
 use crate::formula::{Formula, Var};
-use crate::game::{Board, Chip};
+use crate::game::{Chip, Setting};
 use crate::position::{Evaluation, Outcome, Side};
 use crate::rule::Origin;
 use crate::table::Source;
@@ -53,7 +53,7 @@ impl Chart<'_> {
 
     fn circumstances(&self) -> String {
         let mut parts = Vec::from_iter(self.sizes());
-        parts.extend(self.boards.first().into_iter().flat_map(|it| self.params(it, Use::Fixed)));
+        parts.extend(self.settings.first().into_iter().flat_map(|it| self.params(it, Use::Fixed)));
         parts.extend(self.window());
         let selection = &self.plot.selection;
         // From a start, the two players reach different positions.
@@ -79,7 +79,8 @@ impl Chart<'_> {
     }
 
     fn sizes(&self) -> Option<String> {
-        let sizes = || self.boards.iter().map(|board| board.size).filter(|_| self.game.has_board());
+        let sizes =
+            || self.settings.iter().map(|setting| setting.size).filter(|_| self.game.has_board());
         Some(match [sizes().min()?, sizes().max()?] {
             [first, last] if first == last => format!("{first} board"),
             [first, last] => format!("Boards from {first} to {last}"),
@@ -88,8 +89,8 @@ impl Chart<'_> {
 
     /// How much of the open ranges was listed.
     fn window(&self) -> Option<String> {
-        let Source::Solve(boards) = self.source else { return None };
-        let windows = self.game.variables.iter().zip(&boards.boards.first()?.common.upto);
+        let Source::Solve(settings) = self.source else { return None };
+        let windows = self.game.variables.iter().zip(&settings.settings.first()?.common.upto);
         let open = windows.filter(|(it, _)| it.is_open() && !self.game.is_given(it.slot));
         let open = Vec::from_iter(open.map(|(it, upto)| (self.game.slot_name(it.slot), upto)));
         let phrases = open.chunk_by(|a, b| a.1 == b.1).map(|alike| {
@@ -100,8 +101,8 @@ impl Chart<'_> {
     }
 
     /// `k = 3` for each parameter that has this use.
-    fn params(&self, board: &Board, wanted: Use) -> Vec<String> {
-        let params = self.game.params.iter().zip(board.common.lists(&board.params).params);
+    fn params(&self, setting: &Setting, wanted: Use) -> Vec<String> {
+        let params = self.game.params.iter().zip(setting.common.lists(&setting.params).params);
         let wanted =
             params.enumerate().filter(|&(at, _)| self.joins.use_of(Var::Param(at)) == wanted);
         wanted
@@ -111,7 +112,7 @@ impl Chart<'_> {
 
     /// What tells a panel from the others.
     pub fn caption(&self, panel: &Panel) -> String {
-        let size = panel.board.size;
+        let size = panel.setting.size;
         let size = match [Var::H, Var::W].map(|var| self.joins.use_of(var)) {
             [Use::Apart, Use::Joined] => Some(format!("h = {}", size.h)),
             [Use::Joined, Use::Apart] => Some(format!("w = {}", size.w)),
@@ -129,7 +130,7 @@ impl Chart<'_> {
                 _ => format!("{} = {value}", facet.text()),
             }
         });
-        let parts = size.into_iter().chain(self.params(panel.board, Use::Apart)).chain(facet);
+        let parts = size.into_iter().chain(self.params(panel.setting, Use::Apart)).chain(facet);
         printable(&Vec::from_iter(parts).join(", "))
     }
 

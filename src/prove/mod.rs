@@ -43,7 +43,7 @@ use smt::Poison;
 pub struct Conjecture<'a> {
     pub game: &'a Arc<Game>,
     /// Each choice of the parameters, as [`Sweep::settings`](crate::game::Sweep::settings) gives them.
-    pub settings: &'a [Vec<i64>],
+    pub assignments: &'a [Vec<i64>],
     /// Has the values of the list parameters, which `settings` only number.
     pub common: &'a Arc<Common>,
     /// The parameters that may also have any value above a setting's, by their places.
@@ -67,7 +67,7 @@ impl Prover {
     /// The error is for an SMT solver that cannot be started, or a formula that has no value on a
     /// small board. [`Conjecture::words`] and [`Conjecture::json`] report the result.
     pub fn prove(&self, conjecture: &Conjecture) -> Result<ProofResult> {
-        let Conjecture { game, settings, common, open, rule: whole, filter, own_rule } =
+        let Conjecture { game, assignments, common, open, rule: whole, filter, own_rule } =
             *conjecture;
         if let Some(undecided) = Undecided::of_game(game).or_else(|| Undecided::of_open(game, open))
         {
@@ -83,7 +83,7 @@ impl Prover {
         let mut proofs = Vec::new();
         let mut first_undecided = None;
         let mut smallest: Option<Box<Refutation>> = None;
-        for (index, params) in settings.iter().enumerate() {
+        for (index, params) in assignments.iter().enumerate() {
             let session = &Session::of_setting(self, game, params, common, open)?;
             let strategy = Strategy { session, rule, lemmas };
             let has_result = first_undecided.is_some() || smallest.is_some();

@@ -11,7 +11,7 @@ use super::query::{Procedure, Procedures, Query};
 use super::smt::{Bool, Model, Poison, SatResult, Script};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::game::{Arena, Board, Common, Game};
+use crate::game::{Arena, Common, Game, Setting};
 use crate::position::Size;
 use crate::solve::Solver;
 
@@ -78,8 +78,8 @@ impl<'a> Session<'a> {
         common: &'a Arc<Common>,
         open: &[usize],
     ) -> Result<Self> {
-        let least = Board::new(game, Size { h: 1, w: 1 }, params.to_vec());
-        let arena = Arena::new(game, Board { common: common.clone(), ..least })?;
+        let least = Setting::new(game, Size { h: 1, w: 1 }, params.to_vec());
+        let arena = Arena::new(game, Setting { common: common.clone(), ..least })?;
         Ok(Session {
             prover,
             game,
@@ -139,7 +139,10 @@ impl<'a> Session<'a> {
     }
 
     fn arena_with(&self, size: Size, common: Arc<Common>) -> Result<Arena> {
-        Arena::new(self.game, Board { common, ..Board::new(self.game, size, self.params.to_vec()) })
+        Arena::new(
+            self.game,
+            Setting { common, ..Setting::new(self.game, size, self.params.to_vec()) },
+        )
     }
 
     /// The query for a legal position, on any board, at which `holds`.

@@ -135,7 +135,7 @@ impl TableCache {
                 };
                 // Rounding up lets a run of growing questions start afresh only a few times.
                 let rounded = (horizon as u64).next_power_of_two().try_into().unwrap_or(i64::MAX);
-                let horizon = arena.board.common.horizon.unwrap_or(rounded);
+                let horizon = arena.setting.common.horizon.unwrap_or(rounded);
                 let mut tablebase = Box::new(Tablebase::empty(arena, solver, horizon, 0));
                 tablebase.allow_moves(moves);
                 (arena.clone(), tablebase)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result, bail, excerpt, suggest};
 use crate::formula::{Datum, Node, Var};
-use crate::game::{Arena, Board, Game, Sweep, read_json};
+use crate::game::{Arena, Game, Setting, Sweep, read_json};
 use crate::position::{Position, Side, Size, Slot, column_slot, row_slot};
 use crate::text::counted;
 
@@ -22,7 +22,7 @@ pub struct Question {
 /// Makes questions, and fills in what the command line says of their setting.
 pub struct Presets {
     game: Arc<Game>,
-    board: Board,
+    setting: Setting,
     has_size: bool,
     /// By parameter.
     is_set: Vec<bool>,
@@ -51,12 +51,12 @@ impl Question {
 
 impl Presets {
     pub fn new(sweep: &Sweep) -> Result<Presets> {
-        let Ok([board]) = <[_; 1]>::try_from(sweep.boards(false)?) else {
+        let Ok([setting]) = <[_; 1]>::try_from(sweep.settings(false)?) else {
             bail!("`solve` takes no sweep; give one --board and one value for each --set");
         };
         Ok(Presets {
             game: sweep.game().clone(),
-            board,
+            setting,
             has_size: sweep.sizes().next().is_some(),
             is_set: sweep.values_set().iter().map(|values| !values.is_empty()).collect(),
             arena: None,
@@ -204,27 +204,27 @@ impl Presets {
 
     fn arena(&mut self, said: Said) -> Result<Arc<Arena>> {
         let game = &self.game;
-        let mut board = self.board.clone();
+        let mut setting = self.setting.clone();
         let mut is_settled = self.is_set.clone();
         let mut is_contradicted = false;
         for (param, value) in said.params {
-            let changed = board.set(game, param, value)?;
+            let changed = setting.set(game, param, value)?;
             is_contradicted |= std::mem::replace(&mut is_settled[param], true) && changed;
         }
         if !self.has_size {
-            board.size = game.size_for(&board.params, &board.common)?;
+            setting.size = game.size_for(&setting.params, &setting.common)?;
         }
         let [h, w] = said.size;
-        board.size = Size::new(h.unwrap_or(board.size.h), w.unwrap_or(board.size.w))?;
-        if is_contradicted || self.has_size && board.size != self.board.size {
+        setting.size = Size::new(h.unwrap_or(setting.size.h), w.unwrap_or(setting.size.w))?;
+        if is_contradicted || self.has_size && setting.size != self.setting.size {
             bail!(
                 "this is on {}, which --board, --map or --set contradicts; change one or the other",
-                board.describe(game)
+                setting.describe(game)
             );
         }
-        let arena = match self.arena.take().filter(|arena| arena.board == board) {
+        let arena = match self.arena.take().filter(|arena| arena.setting == setting) {
             Some(arena) => arena,
-            None => Arena::new(game, board)?.into(),
+            None => Arena::new(game, setting)?.into(),
         };
         Ok(self.arena.insert(arena).clone())
     }

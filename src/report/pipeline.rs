@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::plot::{Encoding, Format, Pixels, Plot};
 use crate::prove::{Conjecture, ProofResult, Prover, SmtSolver, Undecided};
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::{Selection, Source};
 use crate::verify::{Check, Claimant, Verdict};
 
 /// What a report is to hold. Each `command` repeats that step in a shell.
 pub struct Plan {
-    pub boards: Boards,
+    pub settings: Settings,
     pub table_command: String,
     pub figures: Vec<FigurePlan>,
     pub rule: Option<RulePlan>,
@@ -44,7 +44,7 @@ pub struct RulePlan {
 }
 
 pub struct ProofPlan {
-    pub settings: Vec<Vec<i64>>,
+    pub assignments: Vec<Vec<i64>>,
     pub own_rule: Option<Rule>,
     pub time: ProofTime,
     pub command: String,
@@ -84,7 +84,7 @@ impl Plan {
     pub fn run(&self, folder: &GameFolder, observer: &dyn Observer) -> Result<Published> {
         let mut run = Reporter { plan: self, folder, observer, drafts: Vec::new(), remark: None };
         let mut page = Page {
-            game: self.boards.game.clone(),
+            game: self.settings.game.clone(),
             table_name: run.tabulate()?,
             table_command: self.table_command.clone(),
             figures: self.figures.iter().map(|figure| run.draw(figure)).collect::<Result<_>>()?,
@@ -100,9 +100,9 @@ impl Plan {
                 page.check = Some(run.check(plan)?);
                 if let Some(proof) = &plan.proof {
                     let conjecture = Conjecture {
-                        game: &self.boards.game,
-                        settings: &proof.settings,
-                        common: &self.boards.boards[0].common,
+                        game: &self.settings.game,
+                        assignments: &proof.assignments,
+                        common: &self.settings.settings[0].common,
                         open: &[],
                         rule: &plan.rule,
                         filter: None,
@@ -131,10 +131,10 @@ struct Reporter<'a> {
 impl Reporter<'_> {
     /// Gives the file's name.
     fn tabulate(&mut self) -> Result<String> {
-        let boards = &self.plan.boards;
-        let name = table::file_name(boards);
+        let settings = &self.plan.settings;
+        let name = table::file_name(settings);
         let (draft, output) = Draft::new(self.folder.table(&name))?;
-        table::tabulation(boards).write(boards, output, &*self.observer.progress("solving"))?;
+        table::tabulation(settings).write(settings, output, &*self.observer.progress("solving"))?;
         self.drafts.push(draft);
         Ok(name)
     }

@@ -45,11 +45,11 @@ impl ProofFile {
 
 /// The file's last line. It ties the verdict to what was proved, so that an old proof is never
 /// left beside a changed rule or game.
-fn seal(Conjecture { game, settings, common, rule, .. }: &Conjecture) -> String {
+fn seal(Conjecture { game, assignments, common, rule, .. }: &Conjecture) -> String {
     let mut checksum = flate2::Crc::new();
-    let mut settings = format!("{settings:?}");
-    settings.extend(common.list_values.iter().flatten().map(|list| format!(" {list}")));
-    let lines = game.text.lines().chain(rule.text.lines()).chain([settings.as_str()]);
+    let mut assignments = format!("{assignments:?}");
+    assignments.extend(common.list_values.iter().flatten().map(|list| format!(" {list}")));
+    let lines = game.text.lines().chain(rule.text.lines()).chain([assignments.as_str()]);
     lines.for_each(|line| checksum.update(format!("{line}\n").as_bytes()));
     format!("{SEAL}{:08x}", checksum.sum())
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::formula::{BatchEvaluator, Binary, Builder, Formula, NodeId, Var};
-use crate::game::{ABSENT, Batch, Board};
+use crate::game::{ABSENT, Batch, Setting};
 use crate::position::{Amount, Evaluation, Outcome, Side};
 use crate::rule::{Claim, Rule, Statement};
 use crate::simd::vectorised;
@@ -102,7 +102,7 @@ pub struct Judge<'r> {
     /// A formula of marks for each kind of batch that has turned up.
     evaluators: Vec<(BatchKind, Option<BatchEvaluator>)>,
     /// The setting for which those hold, if the rule's lists were unrolled for one.
-    unrolled_for: Option<Board>,
+    unrolled_for: Option<Setting>,
     marks: Vec<i16>,
 }
 
@@ -156,13 +156,13 @@ impl<'r> Judge<'r> {
             has_grundy: batch.grundy.is_some(),
             has_score: batch.scores.is_some(),
         };
-        if self.unrolled_for.take_if(|board| *board != batch.arena.board).is_some() {
+        if self.unrolled_for.take_if(|setting| *setting != batch.arena.setting).is_some() {
             self.evaluators.clear();
         }
         self.evaluators.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
             let formula = mark_formula(self.rule, kind);
             if !formula.is_flat() {
-                self.unrolled_for = Some(batch.arena.board.clone());
+                self.unrolled_for = Some(batch.arena.setting.clone());
             }
             let formula = batch.arena.flattened(formula);
             self.evaluators.push((kind, formula.is_flat().then(|| BatchEvaluator::new(&formula))));

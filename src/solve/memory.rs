@@ -3,7 +3,7 @@
 use super::graph::LEAST_BYTES_PER_POSITION;
 use super::{Plan, Solver, Usage, slab};
 use crate::error::{Error, Result};
-use crate::game::{Arena, Board};
+use crate::game::{Arena, Setting};
 use crate::memory::is_granted;
 use crate::position::Size;
 use crate::text::{bytes, grouped};
@@ -127,7 +127,7 @@ fn largest_that_fits(solver: &Solver, arena: &Arena, usage: Usage) -> Option<Siz
         Size { h: side(h), w: side(w) }
     };
     let size_fits = |size| {
-        let smaller = Arena::new(&arena.game, Board { size, map: None, ..arena.board.clone() });
+        let smaller = Arena::new(&arena.game, Setting { size, map: None, ..arena.setting.clone() });
         smaller
             .ok()
             .and_then(|arena| solver.estimate(&arena, usage))

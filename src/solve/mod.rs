@@ -14,7 +14,7 @@ mod tests;
 use std::sync::atomic::AtomicU64;
 
 pub use graph::Tablebase;
-pub use schedule::{Boards, Job};
+pub use schedule::{Job, Settings};
 pub use shard::Shard;
 pub use solution::{Block, Scratch, Solution};
 pub use tally::Tally;

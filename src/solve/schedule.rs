@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Progress, Solver, Usage};
 use crate::error::{Result, bail};
-use crate::game::{Arena, Board, Game, Sweep, describe_boards};
+use crate::game::{Arena, Game, Setting, Sweep, describe_settings};
 use crate::parallel::{in_order, lock};
 use crate::position::Layout;
 
@@ -16,9 +16,9 @@ const SMALL_KEPT: u128 = 1 << 15;
 
 /// Boards of one game, and how to solve them.
 #[derive(Clone)]
-pub struct Boards {
+pub struct Settings {
     pub game: Arc<Game>,
-    pub boards: Vec<Board>,
+    pub settings: Vec<Setting>,
     pub solver: Solver,
 }
 
@@ -33,37 +33,37 @@ pub struct Job<'a> {
     pub progress: Progress<'a>,
 }
 
-impl Boards {
+impl Settings {
     /// Counts the list of boards, of which a run may hold a few copies, against the memory.
-    pub fn new(game: &Arc<Game>, boards: Vec<Board>, mut solver: Solver) -> Self {
+    pub fn new(game: &Arc<Game>, settings: Vec<Setting>, mut solver: Solver) -> Self {
         solver.beside +=
-            (4 * boards.len() * (size_of::<Board>() + 32 + 8 * game.params.len())) as u128;
-        Self { game: game.clone(), boards, solver }
+            (4 * settings.len() * (size_of::<Setting>() + 32 + 8 * game.params.len())) as u128;
+        Self { game: game.clone(), settings, solver }
     }
 
     /// The settings of [`Sweep::boards`].
     pub fn of_sweep(sweep: &Sweep, and_smaller: bool, solver: Solver) -> Result<Self> {
-        let boards = Boards::new(sweep.game(), sweep.boards(and_smaller)?, solver);
-        boards.require_start().map(|()| boards)
+        let settings = Settings::new(sweep.game(), sweep.settings(and_smaller)?, solver);
+        settings.require_start().map(|()| settings)
     }
 
     /// Roughly the work of solving a board.
-    pub fn cost(&self, board: &Board) -> u128 {
+    pub fn cost(&self, setting: &Setting) -> u128 {
         if self.game.general_key.is_none() {
-            return Layout::places(&self.game.grid(board.size), self.game.chips.len());
+            return Layout::places(&self.game.grid(setting.size), self.game.chips.len());
         }
-        self.arena(board).map_or(1, |arena| (arena.size_bound() as u128).max(1))
+        self.arena(setting).map_or(1, |arena| (arena.size_bound() as u128).max(1))
     }
 
-    pub fn arena(&self, board: &Board) -> Result<Arena> {
-        Arena::new(&self.game, board.clone())
+    pub fn arena(&self, setting: &Setting) -> Result<Arena> {
+        Arena::new(&self.game, setting.clone())
     }
 
     /// Refuses a sweep in which any board cannot be solved, naming the largest, and otherwise gives
     /// the bytes that are always left.
     pub fn check(&self, usage: Usage) -> Result<u128> {
-        self.boards.iter().rev().try_fold(self.solver.memory, |least, board| {
-            Ok(least.min(self.solver.check(&self.arena(board)?, usage)?))
+        self.settings.iter().rev().try_fold(self.solver.memory, |least, setting| {
+            Ok(least.min(self.solver.check(&self.arena(setting)?, usage)?))
         })
     }
 
@@ -73,9 +73,9 @@ impl Boards {
             return Ok(());
         }
         self.check(Usage::Stream)?;
-        for board in &self.boards {
+        for setting in &self.settings {
             let mut has_start = false;
-            self.arena(board)?.for_each_root(self.solver.deadline, &mut |_| {
+            self.arena(setting)?.for_each_root(self.solver.deadline, &mut |_| {
                 has_start = true;
                 Ok(ControlFlow::Break(()))
             })?;
@@ -86,7 +86,7 @@ impl Boards {
         bail!(
             "the [start] of {} is no position for {}; check that its chips fit and its values are in their ranges, or choose another {}",
             self.game.name,
-            describe_boards(&self.game, &self.boards),
+            describe_settings(&self.game, &self.settings),
             if self.game.has_board() { "--board" } else { "--set or --upto" }
         )
     }
@@ -97,11 +97,13 @@ impl Boards {
         usage: Usage,
     ) -> impl Iterator<Item = (std::ops::Range<usize>, bool)> + '_ {
         let most = if usage == Usage::Keep { SMALL_KEPT } else { SMALL_STREAMED };
-        let is_small = move |board: &Board| {
+        let is_small = move |setting: &Setting| {
             let fits = |arena| self.sharing_solver().check(&arena, usage).is_ok();
-            self.solver.parallel && self.cost(board) <= most && self.arena(board).is_ok_and(fits)
+            self.solver.parallel
+                && self.cost(setting) <= most
+                && self.arena(setting).is_ok_and(fits)
         };
-        let mut small = self.boards.iter().map(is_small).enumerate().peekable();
+        let mut small = self.settings.iter().map(is_small).enumerate().peekable();
         std::iter::from_fn(move || {
             let (first, is_small) = small.next()?;
             let count = 1 + std::iter::from_fn(|| small.next_if(|next| next.1 == is_small)).count();
@@ -118,7 +120,7 @@ impl Boards {
 
     /// The sum of the boards' costs.
     pub fn total_cost(&self) -> f64 {
-        self.boards.iter().map(|board| self.cost(board) as f64).sum()
+        self.settings.iter().map(|setting| self.cost(setting) as f64).sum()
     }
 
     /// Does `work` on one board, and tells `progress` of exactly the board's cost.
@@ -129,17 +131,17 @@ impl Boards {
         progress: Progress,
         work: impl FnOnce(Job) -> Result<R>,
     ) -> Result<R> {
-        let board = &self.boards[index];
+        let setting = &self.settings[index];
         let left = Mutex::new(1.0);
         let advance = |share: f64| {
             let mut left = lock(&left);
             let share = share.min(*left);
             *left -= share;
-            progress(share * self.cost(board) as f64);
+            progress(share * self.cost(setting) as f64);
         };
         let solver = if shares { self.sharing_solver() } else { self.solver };
         let result =
-            work(Job { index, arena: self.arena(board)?, solver, shares, progress: &advance });
+            work(Job { index, arena: self.arena(setting)?, solver, shares, progress: &advance });
         advance(1.0);
         result
     }

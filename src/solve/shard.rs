@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::str::FromStr;
 
-use super::Boards;
+use super::Settings;
 
 /// One of `count` shares.
 #[derive(Debug, Clone, Copy)]
@@ -28,23 +28,23 @@ impl FromStr for Shard {
     }
 }
 
-impl Boards {
+impl Settings {
     /// Deals out the boards, the costliest first, each to the share that has least so far. Nothing
     /// of the machine counts, so that every machine deals alike.
     pub fn keep_shard(&mut self, shard: Shard) {
-        let mut order: Vec<usize> = (0..self.boards.len()).collect();
-        order.sort_by_cached_key(|&board| Reverse(self.cost(&self.boards[board])));
+        let mut order: Vec<usize> = (0..self.settings.len()).collect();
+        order.sort_by_cached_key(|&setting| Reverse(self.cost(&self.settings[setting])));
         let shares = 0..shard.count.min(order.len());
         let mut loads: BinaryHeap<_> = shares.map(|share| Reverse((0u128, share))).collect();
         let mut is_kept = vec![false; order.len()];
-        for board in order {
+        for setting in order {
             if let Some(mut least) = loads.peek_mut() {
                 let Reverse((load, share)) = &mut *least;
-                *load = load.saturating_add(self.cost(&self.boards[board]));
-                is_kept[board] = *share == shard.index;
+                *load = load.saturating_add(self.cost(&self.settings[setting]));
+                is_kept[setting] = *share == shard.index;
             }
         }
         let mut is_kept = is_kept.into_iter();
-        self.boards.retain(|_| is_kept.next() == Some(true));
+        self.settings.retain(|_| is_kept.next() == Some(true));
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::{Header, Tabulation};
 use crate::error::Result;
-use crate::game::{Board, Game, Sweep};
+use crate::game::{Game, Setting, Sweep};
 use crate::output::{Output, remove_abandoned, room_in};
-use crate::solve::{Boards, Job, Progress};
+use crate::solve::{Job, Progress, Settings};
 use manifest::Manifest;
 
 impl Tabulation {
@@ -17,35 +17,35 @@ impl Tabulation {
     pub fn fill(
         &self,
         folder: &Path,
-        boards: &Boards,
+        settings: &Settings,
         sweep: &Sweep,
         progress: Progress,
     ) -> Result<usize> {
-        let game = &boards.game;
-        let mut missing = self.served(boards);
-        let path = |board: &Board| folder.join(self.file_name(game, board));
-        missing.boards.retain(|board| !path(board).is_file());
+        let game = &settings.game;
+        let mut missing = self.served(settings);
+        let path = |setting: &Setting| folder.join(self.file_name(game, setting));
+        missing.settings.retain(|setting| !path(setting).is_file());
         remove_abandoned(folder);
         let disk = folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         self.check(&missing, room_in(disk))?;
         let manifest = Manifest::new(self, sweep)?;
         manifest.claim(folder, |name| is_table_of(game, name))?;
         let write = |job: Job| {
-            let board = &job.arena.board;
-            let header = Header::new(game, std::slice::from_ref(board))?;
+            let setting = &job.arena.setting;
+            let header = Header::new(game, std::slice::from_ref(setting))?;
             let mut sink =
-                self.sink(game, &header, Output::create_in_tidy_folder(&path(board))?)?;
+                self.sink(game, &header, Output::create_in_tidy_folder(&path(setting))?)?;
             self.chunks(&job, &header, |chunk| sink.put(chunk))?;
             // Another sweep may have taken the folder while it held no table.
             sink.into_output()?.finish_if(|| manifest.check(folder).map(|()| true))
         };
         missing.for_each(self.usage(), progress, write, Ok)?;
-        Ok(missing.boards.len())
+        Ok(missing.settings.len())
     }
 
     /// As in `GAME-1x30-k3.csv`.
-    fn file_name(&self, game: &Game, board: &Board) -> String {
-        board.file_stem(game) + if self.gzip { ".csv.gz" } else { ".csv" }
+    fn file_name(&self, game: &Game, setting: &Setting) -> String {
+        setting.file_stem(game) + if self.gzip { ".csv.gz" } else { ".csv" }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::error::{Result, bail};
-use crate::game::{Arena, Board, Game};
+use crate::game::{Arena, Game, Setting};
 use crate::position::Columns;
 
 /// Each list is as long as the longest that any setting gives it.
@@ -17,15 +17,15 @@ pub struct Header {
 
 impl Header {
     /// `boards` are at least one, of one sweep.
-    pub fn new(game: &std::sync::Arc<Game>, boards: &[Board]) -> Result<Header> {
+    pub fn new(game: &std::sync::Arc<Game>, settings: &[Setting]) -> Result<Header> {
         let has_lists = game.schema.slots().iter().any(|slot| slot.is_list);
         let mut lengths = vec![usize::from(!has_lists); game.schema.slots().len()];
-        for board in boards.iter().filter(|_| has_lists) {
-            let own = Arena::new(game, board.clone())?.lists.lengths;
+        for setting in settings.iter().filter(|_| has_lists) {
+            let own = Arena::new(game, setting.clone())?.lists.lengths;
             lengths.iter_mut().zip(own).for_each(|(longest, own)| *longest = own.max(*longest));
         }
         let columns = game.schema.columns(&lengths);
-        let setting = boards.first().map_or(&game.common, |board| &board.common).names(game);
+        let setting = settings.first().map_or(&game.common, |setting| &setting.common).names(game);
         Ok(Header { setting, position: game.schema.column_names(&columns), columns })
     }
 

@@ -50,7 +50,7 @@ impl RowWriter {
     /// The rows, with the depths, Grundy values and scores that the batch has.
     pub fn rows(&mut self, batch: &Batch) -> &[u8] {
         self.start.clear();
-        batch.arena.board.numbers().for_each(|number| push_number(&mut self.start, number));
+        batch.arena.setting.numbers().for_each(|number| push_number(&mut self.start, number));
         self.start.extend_from_slice(batch.turn.name().as_bytes());
         self.start.push(b',');
         match batch.columns {

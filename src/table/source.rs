@@ -6,11 +6,11 @@ use super::{Coverage, Filter, Selection, TableFile};
 use crate::error::Result;
 use crate::game::{Batch, Game};
 use crate::parallel::PerThread;
-use crate::solve::{Boards, Job, Progress, Scratch, Solver, Usage};
+use crate::solve::{Job, Progress, Scratch, Settings, Solver, Usage};
 
 #[derive(Clone)]
 pub enum Source {
-    Solve(Boards),
+    Solve(Settings),
     File(TableFile),
 }
 
@@ -24,7 +24,7 @@ pub struct Needs {
 impl Source {
     pub fn game(&self) -> &Arc<Game> {
         match self {
-            Source::Solve(boards) => &boards.game,
+            Source::Solve(settings) => &settings.game,
             Source::File(table) => &table.game,
         }
     }
@@ -37,7 +37,7 @@ impl Source {
         solver: Solver,
     ) -> Result<u128> {
         match self {
-            Source::Solve(boards) => serving(boards, selection, needs).check(Usage::Stream),
+            Source::Solve(settings) => serving(settings, selection, needs).check(Usage::Stream),
             Source::File(_) => Ok(solver.memory.saturating_sub(solver.overhead())),
         }
     }
@@ -51,8 +51,8 @@ impl Source {
         progress: Progress,
         visit: &(dyn Fn(&Batch) -> Result<()> + Sync),
     ) -> Result<Coverage> {
-        let boards = match self {
-            Source::Solve(boards) => serving(boards, selection, needs),
+        let settings = match self {
+            Source::Solve(settings) => serving(settings, selection, needs),
             Source::File(table) => {
                 return table.scan(selection, progress, &mut |batch| visit(batch));
             }
@@ -61,12 +61,12 @@ impl Source {
         let turns = Vec::from_iter(selection.turns());
         let solve = |job: Job| {
             job.solver.stream(&job.arena, &turns, job.progress, &|batch| {
-                let batch = Batch { board_index: job.index, ..*batch };
+                let batch = Batch { setting_index: job.index, ..*batch };
                 filters.with(|| Filter::new(selection), |filter| filter.apply(&batch, visit))
             })
         };
-        boards.for_each(Usage::Stream, progress, solve, Ok)?;
-        Ok(Coverage::whole(boards.boards))
+        settings.for_each(Usage::Stream, progress, solve, Ok)?;
+        Ok(Coverage::whole(settings.settings))
     }
 
     /// As [`Source::scan`], on one thread and in the order of the table. It needs more memory.
@@ -77,34 +77,34 @@ impl Source {
         progress: Progress,
         visit: &mut dyn FnMut(&Batch) -> Result<()>,
     ) -> Result<Coverage> {
-        let boards = match self {
-            Source::Solve(boards) => serving(boards, selection, needs),
+        let settings = match self {
+            Source::Solve(settings) => serving(settings, selection, needs),
             Source::File(table) => return table.scan(selection, progress, visit),
         };
-        boards.check(Usage::Keep)?;
-        let total = boards.total_cost();
+        settings.check(Usage::Keep)?;
+        let total = settings.total_cost();
         let mut filter = Filter::new(selection);
         let mut scratch = Scratch::default();
-        for index in 0..boards.boards.len() {
-            boards.run(index, false, &|cost| progress(cost / total), |job| {
+        for index in 0..settings.settings.len() {
+            settings.run(index, false, &|cost| progress(cost / total), |job| {
                 let solution = job.solver.solve(&job.arena, &|_| ())?;
                 let turns = selection.turns().count() as f64;
                 for block in selection.turns().flat_map(|turn| solution.blocks(turn)) {
                     job.solver.deadline.check()?;
                     solution.visit(&block, &mut scratch, &mut |batch| {
-                        filter.apply(&Batch { board_index: index, ..*batch }, &mut *visit)
+                        filter.apply(&Batch { setting_index: index, ..*batch }, &mut *visit)
                     })?;
                     (job.progress)(block.share / turns);
                 }
                 Ok(())
             })?;
         }
-        Ok(Coverage::whole(boards.boards))
+        Ok(Coverage::whole(settings.settings))
     }
 }
 
-fn serving(boards: &Boards, selection: &Selection, needs: Needs) -> Boards {
+fn serving(settings: &Settings, selection: &Selection, needs: Needs) -> Settings {
     let solver =
-        selection.served_by(Solver { depth: needs.depth, grundy: needs.grundy, ..boards.solver });
-    Boards { solver, ..boards.clone() }
+        selection.served_by(Solver { depth: needs.depth, grundy: needs.grundy, ..settings.solver });
+    Settings { solver, ..settings.clone() }
 }

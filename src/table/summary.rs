@@ -23,7 +23,7 @@ pub fn columns(game: &Game, depth: bool) -> Vec<&'static str> {
 pub fn rows(job: &Job, selection: &Selection, depth: bool) -> Result<String> {
     let game = &job.arena.game;
     let tallies = tallies(job, selection)?;
-    let setting: String = job.arena.board.numbers().map(|number| format!("{number},")).collect();
+    let setting: String = job.arena.setting.numbers().map(|number| format!("{number},")).collect();
     let mut text = String::new();
     for turn in selection.turns() {
         let Tally { counts, longest, scores } = tallies[turn as usize];

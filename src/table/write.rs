@@ -9,7 +9,7 @@ use crate::error::{Result, bail};
 use crate::game::{Arena, Batch, Game};
 use crate::output::Output;
 use crate::parallel::{PerThread, in_order, into_inner, lock};
-use crate::solve::{Boards, Job, Progress, Scratch, Solver, Usage};
+use crate::solve::{Job, Progress, Scratch, Settings, Solver, Usage};
 use crate::text::bytes;
 
 /// The share of the work on a whole table that is solving; the rest is writing.
@@ -27,11 +27,11 @@ pub struct Tabulation {
 
 impl Tabulation {
     /// Writes one table for all the boards.
-    pub fn write(&self, boards: &Boards, output: Output, progress: Progress) -> Result<()> {
-        let boards = self.served(boards);
-        self.check(&boards, output.room())?;
-        let header = Header::new(&boards.game, &boards.boards)?;
-        let sink = Mutex::new(self.sink(&boards.game, &header, output)?);
+    pub fn write(&self, settings: &Settings, output: Output, progress: Progress) -> Result<()> {
+        let settings = self.served(settings);
+        self.check(&settings, output.room())?;
+        let header = Header::new(&settings.game, &settings.settings)?;
+        let sink = Mutex::new(self.sink(&settings.game, &header, output)?);
         let put = |chunk: Chunk| lock(&sink).put(chunk);
         let work = |job: Job| {
             let mut held = Vec::new();
@@ -46,14 +46,15 @@ impl Tabulation {
             }?;
             Ok(held)
         };
-        boards.for_each(self.usage(), progress, work, |held| held.into_iter().try_for_each(put))?;
+        settings
+            .for_each(self.usage(), progress, work, |held| held.into_iter().try_for_each(put))?;
         into_inner(sink).finish()
     }
 
     /// The boards, with a solver that finds what this table needs and no more.
-    pub(super) fn served(&self, boards: &Boards) -> Boards {
-        let solver = Solver { depth: self.depth, grundy: self.grundy, ..boards.solver };
-        Boards { solver: self.selection.served_by(solver), ..boards.clone() }
+    pub(super) fn served(&self, settings: &Settings) -> Settings {
+        let solver = Solver { depth: self.depth, grundy: self.grundy, ..settings.solver };
+        Settings { solver: self.selection.served_by(solver), ..settings.clone() }
     }
 
     pub(super) fn usage(&self) -> Usage {
@@ -122,13 +123,14 @@ impl Tabulation {
     }
 
     /// Refuses boards that do not fit in memory, or whose rows cannot fit in `room` bytes of disk.
-    pub(super) fn check(&self, boards: &Boards, room: Option<u128>) -> Result<()> {
-        boards.check(self.usage())?;
+    pub(super) fn check(&self, settings: &Settings, room: Option<u128>) -> Result<()> {
+        settings.check(self.usage())?;
         // How many rows a filter leaves is not known before the solve.
         let Some(room) = room.filter(|_| !self.summary && self.selection.filter.is_none()) else {
             return Ok(());
         };
-        let sizes = boards.boards.iter().map(|board| self.least_bytes(&boards.arena(board)?));
+        let sizes =
+            settings.settings.iter().map(|setting| self.least_bytes(&settings.arena(setting)?));
         let needed = sizes.sum::<Result<f64>>()? as u128;
         if needed > room {
             bail!(
@@ -154,8 +156,9 @@ impl Tabulation {
         };
         let last = arena.grid.last();
         let cells = arena.chips() as f64 * (mean_width(last.x) + mean_width(last.y));
-        let board: usize = arena.board.numbers().map(|number| number.to_string().len() + 1).sum();
+        let setting: usize =
+            arena.setting.numbers().map(|number| number.to_string().len() + 1).sum();
         let rest = "Bob,Bob,".len() + usize::from(self.depth) + 2 * usize::from(self.grundy);
-        Ok(rows * (cells + (board + rest) as f64))
+        Ok(rows * (cells + (setting + rest) as f64))
     }
 }

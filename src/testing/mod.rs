@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 pub use general::{Goal, random_integer_game, random_rich_chip_game};
 
-use crate::game::{Arena, Board, Game, catalogue};
+use crate::game::{Arena, Game, Setting, catalogue};
 use crate::position::Size;
 use crate::solve::Solver;
 
@@ -31,7 +31,7 @@ pub fn bundled(name: &str) -> Arc<Game> {
 }
 
 pub fn on_board(game: &Arc<Game>, h: i64, w: i64) -> Arena {
-    Arena::new(game, Board::plain(game, Size { h, w })).unwrap()
+    Arena::new(game, Setting::plain(game, Size { h, w })).unwrap()
 }
 
 pub fn arena(text: &str, h: i64, w: i64) -> Arena {

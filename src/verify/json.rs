@@ -85,7 +85,7 @@ impl Report<'_> {
             unknown: may_doubt.then_some(found.unknown),
             mismatches: found.mismatches(),
             counterexample: found.counterexample.as_ref().map(|it| self.counterexample_json(it)),
-            boards: found.coverage.boards.len(),
+            boards: found.coverage.settings.len(),
             depth_checked: found.compared_depths,
             grundy_checked: found.compared_grundy,
             score_checked: game.is_scoring().then_some(found.compared_scores),

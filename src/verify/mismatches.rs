@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Answer, Claimant};
 use crate::contest::Case;
 use crate::error::Result;
-use crate::game::{Arena, Board, Game};
+use crate::game::{Arena, Game, Setting};
 use crate::output::Output;
 use crate::position::Position;
 use crate::table::{Chunk, Header, Sink};
@@ -31,9 +31,9 @@ enum MismatchFile {
     /// In a game with lists, the columns are known only once every setting is.
     Waiting {
         output: Output,
-        checked: Vec<Board>,
+        checked: Vec<Setting>,
         /// The setting of each stretch of rows, and where that starts in the text.
-        stretches: Vec<(Board, usize)>,
+        stretches: Vec<(Setting, usize)>,
     },
     Open(Sink),
     /// Its reader has left; the check goes on to its verdict.
@@ -74,9 +74,9 @@ impl Mismatches {
     }
 
     /// Makes the columns those of a table of these settings.
-    pub(super) fn note_settings(&mut self, boards: &[Board]) {
+    pub(super) fn note_settings(&mut self, settings: &[Setting]) {
         if let MismatchFile::Waiting { checked, .. } = &mut self.destination {
-            checked.extend_from_slice(boards);
+            checked.extend_from_slice(settings);
         }
     }
 
@@ -87,18 +87,18 @@ impl Mismatches {
             self.destination = destination;
             return Ok(());
         };
-        checked.extend(stretches.iter().map(|(board, _)| board.clone()));
+        checked.extend(stretches.iter().map(|(setting, _)| setting.clone()));
         let header = Header::new(&self.game, &checked)?;
         let line = header.line(true, &self.last_columns())?;
         self.destination = MismatchFile::Open(Sink::new(output, &line, self.gzip)?);
         let held = std::mem::take(&mut self.text);
         let ends = stretches.iter().skip(1).map(|&(_, start)| start).chain([held.len()]);
-        for ((board, start), end) in stretches.iter().zip(ends) {
-            let arena = Arena::new(&self.game, board.clone())?;
+        for ((setting, start), end) in stretches.iter().zip(ends) {
+            let arena = Arena::new(&self.game, setting.clone())?;
             let sources = header.sources(&arena);
             for row in held[*start..end].split_inclusive(|&byte| byte == b'\n') {
                 let fields = Vec::from_iter(row.split(|&byte| byte == b','));
-                let (setting_and_turn, rest) = fields.split_at(board.numbers().count() + 1);
+                let (setting_and_turn, rest) = fields.split_at(setting.numbers().count() + 1);
                 let (position, answers) = rest.split_at(arena.columns.width());
                 let padded = sources.iter().map(|column| column.map_or(&[][..], |it| position[it]));
                 let row = [setting_and_turn, &Vec::from_iter(padded), answers].concat();
@@ -162,14 +162,14 @@ impl Mismatches {
     fn begin_row(&mut self, arena: &Arena, position: &Position) {
         match &mut self.destination {
             MismatchFile::Waiting { stretches, .. }
-                if stretches.last().is_none_or(|(board, _)| *board != arena.board) =>
+                if stretches.last().is_none_or(|(setting, _)| *setting != arena.setting) =>
             {
-                stretches.push((arena.board.clone(), self.text.len()));
+                stretches.push((arena.setting.clone(), self.text.len()));
             }
             _ => {}
         }
         let text = &mut self.text;
-        push_fields(text, arena.board.numbers().map(Some));
+        push_fields(text, arena.setting.numbers().map(Some));
         push_fields(text, [Some(position.turn)]);
         push_fields(text, position.values().iter().copied().map(Some));
     }

@@ -62,7 +62,7 @@ impl<'a> Check<'a> {
             Claimant::Solver(solver) => self.solver(*solver, list)?,
         };
         if let Some(mismatches) = mismatches {
-            mismatches.note_settings(&findings.coverage.boards);
+            mismatches.note_settings(&findings.coverage.settings);
         }
         let mut report =
             Report { findings, source: self.source, selection: self.selection, claimant };

@@ -8,10 +8,10 @@ use super::lookahead::contradiction;
 use super::{Check, Claimant, Verdict};
 use crate::error::{Error, Result};
 use crate::formula::{Datum, Var};
-use crate::game::{Arena, Board, Game};
+use crate::game::{Arena, Game, Setting};
 use crate::position::{Position, Size};
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver, Usage};
+use crate::solve::{Settings, Solver, Usage};
 use crate::table::{Selection, Source};
 
 /// The small boards have up to this many rows and columns, and this many places.
@@ -42,8 +42,8 @@ pub struct Screening {
     rule: Rule,
     solver: Solver,
     /// The values of the parameters, and the boards, that have had their check.
-    settings: HashSet<Vec<Datum>>,
-    boards: HashSet<(Size, Vec<Datum>)>,
+    assignments: HashSet<Vec<Datum>>,
+    settings: HashSet<(Size, Vec<Datum>)>,
     places_left: u128,
     lookaheads_left: u32,
     /// Whether any small setting has been solved.
@@ -63,8 +63,8 @@ impl Screening {
         Self {
             rule,
             solver,
+            assignments: HashSet::new(),
             settings: HashSet::new(),
-            boards: HashSet::new(),
             places_left: ALL_PLACES,
             lookaheads_left: MOST_LOOKAHEADS,
             has_solved: false,
@@ -73,7 +73,8 @@ impl Screening {
 
     /// A report of why the rule cannot be trusted with this legal position, if there is a reason.
     pub fn refutation(&mut self, arena: &Arena, position: &Position) -> Result<Option<String>> {
-        if self.places_left > 0 && self.boards.insert((arena.grid.size, arena.lists.params.clone()))
+        if self.places_left > 0
+            && self.settings.insert((arena.grid.size, arena.lists.params.clone()))
         {
             let refutation = if arena.is_plain() {
                 self.on_small_boards(arena)?
@@ -92,8 +93,8 @@ impl Screening {
     }
 
     /// The report if the rule is refuted, and the number of positions.
-    fn check(&self, boards: Boards) -> Result<(Option<String>, u64)> {
-        let source = &Source::Solve(boards);
+    fn check(&self, settings: Settings) -> Result<(Option<String>, u64)> {
+        let source = &Source::Solve(settings);
         let claimant = Claimant::Rule(self.rule.clone());
         let check = Check { source, selection: &Selection::default(), progress: &|_| () };
         let report = check.run(&claimant, None)?;
@@ -104,22 +105,23 @@ impl Screening {
 
     fn on_small_boards(&mut self, arena: &Arena) -> Result<Option<String>> {
         let mut sweep =
-            Boards { game: arena.game.clone(), boards: Vec::new(), solver: self.solver };
+            Settings { game: arena.game.clone(), settings: Vec::new(), solver: self.solver };
         // A rule for a map need not hold without it.
-        if arena.board.map.is_none() && self.settings.insert(arena.lists.params.clone()) {
-            let boards =
-                small_sizes()?.into_iter().map(|size| Board { size, ..arena.board.clone() });
-            sweep.boards = boards.filter(|board| sweep.cost(board) <= SMALL_PLACES).collect();
+        if arena.setting.map.is_none() && self.assignments.insert(arena.lists.params.clone()) {
+            let settings =
+                small_sizes()?.into_iter().map(|size| Setting { size, ..arena.setting.clone() });
+            sweep.settings =
+                settings.filter(|setting| sweep.cost(setting) <= SMALL_PLACES).collect();
         }
         if arena.places() <= ASKED_PLACES
-            && !sweep.boards.contains(&arena.board)
+            && !sweep.settings.contains(&arena.setting)
             && self.solver.check(arena, Usage::Keep).is_ok()
         {
-            sweep.boards.push(arena.board.clone());
+            sweep.settings.push(arena.setting.clone());
         }
-        let cost: u128 = sweep.boards.iter().map(|it| sweep.cost(it).max(LEAST_COST)).sum();
+        let cost: u128 = sweep.settings.iter().map(|it| sweep.cost(it).max(LEAST_COST)).sum();
         self.places_left = self.places_left.saturating_sub(cost);
-        if sweep.boards.is_empty() {
+        if sweep.settings.is_empty() {
             return Ok(None);
         }
         Ok(self.check(sweep)?.0)
@@ -132,16 +134,16 @@ impl Screening {
         let counts =
             game.chips.iter().map(|it| &it.count).chain(game.variables.iter().map(|it| &it.count));
         let is_count = |param| counts.clone().flatten().any(|count| count.uses(Var::Param(param)));
-        let lowered = |is_lowered: &dyn Fn(usize) -> bool| -> Result<Vec<Board>> {
-            let boards = (1..=SMALL_VALUE).map(|most| brought_down(arena, most, is_lowered));
-            let mut boards = boards.collect::<Result<Vec<_>>>()?;
-            boards.dedup();
-            boards.retain(|board| *board != arena.board);
-            Ok(boards)
+        let lowered = |is_lowered: &dyn Fn(usize) -> bool| -> Result<Vec<Setting>> {
+            let settings = (1..=SMALL_VALUE).map(|most| brought_down(arena, most, is_lowered));
+            let mut settings = settings.collect::<Result<Vec<_>>>()?;
+            settings.dedup();
+            settings.retain(|setting| *setting != arena.setting);
+            Ok(settings)
         };
         let mut obstacle = None;
-        for boards in [vec![arena.board.clone()], lowered(&is_count)?, lowered(&|_| true)?] {
-            match self.try_settings(game, boards)? {
+        for settings in [vec![arena.setting.clone()], lowered(&is_count)?, lowered(&|_| true)?] {
+            match self.try_settings(game, settings)? {
                 Trial::Refuted(report) => return Ok(Some(report)),
                 Trial::Passed => return Ok(None),
                 Trial::Impossible(cause) => obstacle = obstacle.or(cause),
@@ -162,23 +164,23 @@ impl Screening {
     }
 
     /// Tries each, on small boards if it has chips, from the smallest up.
-    fn try_settings(&mut self, game: &Arc<Game>, settings: Vec<Board>) -> Result<Trial> {
+    fn try_settings(&mut self, game: &Arc<Game>, settings: Vec<Setting>) -> Result<Trial> {
         let mut trial = Trial::Impossible(None);
         for setting in settings {
             let params = setting.common.lists(&setting.params).params;
-            if self.settings.contains(&params) && setting.map.is_none() {
+            if self.assignments.contains(&params) && setting.map.is_none() {
                 trial = Trial::Passed;
                 continue;
             }
             let mut positions = 0;
             for size in sizes_to_try(game, &setting)? {
-                let Some(board) = small_window(game, Board { size, ..setting.clone() }) else {
+                let Some(setting) = small_window(game, Setting { size, ..setting.clone() }) else {
                     continue;
                 };
                 let memory = self.solver.memory.min(self.solver.overhead() + SEARCH_BYTES);
                 let deadline = self.solver.deadline.within(SEARCH_TIME);
                 let solver = Solver { memory, deadline, ..self.solver };
-                match self.check(Boards { game: game.clone(), boards: vec![board], solver }) {
+                match self.check(Settings { game: game.clone(), settings: vec![setting], solver }) {
                     Ok((Some(report), _)) => return Ok(Trial::Refuted(report)),
                     Ok((None, count)) => positions += count,
                     Err(cause) => {
@@ -200,7 +202,7 @@ impl Screening {
             self.places_left = self.places_left.saturating_sub(cost);
             if positions > 0 {
                 self.has_solved = true;
-                self.settings.insert(params);
+                self.assignments.insert(params);
                 trial = Trial::Passed;
             }
         }
@@ -212,7 +214,7 @@ fn small_sizes() -> Result<Vec<Size>> {
     Size { h: SMALL_SIDE, w: SMALL_SIDE }.and_smaller()
 }
 
-fn sizes_to_try(game: &Game, setting: &Board) -> Result<Vec<Size>> {
+fn sizes_to_try(game: &Game, setting: &Setting) -> Result<Vec<Size>> {
     if !game.has_board() || setting.map.is_some() {
         return Ok(vec![setting.size]);
     }
@@ -222,8 +224,8 @@ fn sizes_to_try(game: &Game, setting: &Board) -> Result<Vec<Size>> {
 }
 
 /// The setting with some parameters no further than `most` from 0, or lists no longer than that.
-fn brought_down(arena: &Arena, most: i64, is_lowered: &dyn Fn(usize) -> bool) -> Result<Board> {
-    let mut board = arena.board.clone();
+fn brought_down(arena: &Arena, most: i64, is_lowered: &dyn Fn(usize) -> bool) -> Result<Setting> {
+    let mut setting = arena.setting.clone();
     for (param, value) in arena.lists.params.iter().enumerate().filter(|&(at, _)| is_lowered(at)) {
         let lower = match value {
             Datum::Number(number) => Datum::Number(*number.clamp(&-most, &most)),
@@ -232,19 +234,19 @@ fn brought_down(arena: &Arena, most: i64, is_lowered: &dyn Fn(usize) -> bool) ->
             }
             other => other.clone(),
         };
-        board.set(&arena.game, param, lower)?;
+        setting.set(&arena.game, param, lower)?;
     }
-    Ok(board)
+    Ok(setting)
 }
 
 /// `None` if even the narrowest window leaves too many roots.
-fn small_window(game: &Arc<Game>, mut board: Board) -> Option<Board> {
+fn small_window(game: &Arc<Game>, mut setting: Setting) -> Option<Setting> {
     WINDOWS.into_iter().find_map(|upto| {
-        let common = Arc::make_mut(&mut board.common);
+        let common = Arc::make_mut(&mut setting.common);
         common.upto.fill(upto);
         common.horizon = None;
         // Play from a start reaches far more positions than there are starts.
-        let arena = Arena::new(game, board.clone()).ok()?;
+        let arena = Arena::new(game, setting.clone()).ok()?;
         let is_narrowest = Some(&upto) == WINDOWS.last();
         let is_open = game.variables.iter().any(|it| it.is_open() && !game.is_given(it.slot));
         let roots = arena.root_count().0;
@@ -253,6 +255,6 @@ fn small_window(game: &Arc<Game>, mut board: Board) -> Option<Board> {
         } else {
             roots
         };
-        (size <= SMALL_ROOTS).then_some(arena.board)
+        (size <= SMALL_ROOTS).then_some(arena.setting)
     })
 }

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::{Claimant, Counterexample, Report, Verdict};
-use crate::game::{Board, Game, Variable, describe_boards};
+use crate::game::{Game, Setting, Variable, describe_settings};
 use crate::position::{Outcome, Side};
 use crate::rule::Rule;
-use crate::solve::{Boards, Solver};
+use crate::solve::{Settings, Solver};
 use crate::table::Source;
 use crate::text::{aligned, counted, grouped, listed};
 
@@ -111,14 +111,14 @@ impl Report<'_> {
         let found = &self.findings;
         let game = self.source.game();
         let filter = self.selection.filter.as_ref();
-        let boards = describe_boards(game, &found.coverage.boards);
+        let settings = describe_settings(game, &found.coverage.settings);
         let mut place = match (game.has_board(), game.params.is_empty()) {
-            (true, _) => format!("{} on {boards}", game.name),
-            (false, false) => format!("{} with {boards}", game.name),
+            (true, _) => format!("{} on {settings}", game.name),
+            (false, false) => format!("{} with {settings}", game.name),
             (false, true) => game.name.clone(),
         };
-        if let Source::Solve(Boards { boards, .. }) = self.source {
-            place.extend(boards.first().and_then(|board| window(game, board)));
+        if let Source::Solve(Settings { settings, .. }) = self.source {
+            place.extend(settings.first().and_then(|setting| window(game, setting)));
         }
         place.extend(filter.map(|filter| format!(", where {}", filter.text())));
         if let Source::File(table) = self.source
@@ -273,8 +273,8 @@ impl Report<'_> {
 }
 
 /// As in `, a up to 30, b up to 20`, if any range is cut.
-fn window(game: &Game, board: &Board) -> Option<String> {
-    let windows = game.variables.iter().zip(&board.common.upto);
+fn window(game: &Game, setting: &Setting) -> Option<String> {
+    let windows = game.variables.iter().zip(&setting.common.upto);
     let cut = Vec::from_iter(windows.filter(|(it, _)| it.is_open() && !game.is_given(it.slot)));
     let describe = |alike: &[(&Variable, &i64)]| {
         let names = listed(alike.iter().map(|(it, _)| game.slot_name(it.slot)));

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Parser;
 
 use super::{Flag, Planner};
-use crate::cli::options::{BoardOptions, Fallback, GameOptions};
+use crate::cli::options::{Fallback, GameOptions, SettingOptions};
 use crate::cli::plot::figure::FigureOptions;
 use crate::error::{Error, Result};
 use crate::game::Figure;
@@ -19,7 +19,7 @@ struct Keys {
     #[arg(long)]
     set: Vec<String>,
     #[command(flatten)]
-    boards: BoardOptions,
+    settings: SettingOptions,
     #[command(flatten)]
     figure: FigureOptions,
 }
@@ -91,11 +91,11 @@ impl Planner<'_> {
 
     fn figure(&self, file_name: &str, given: &Figure) -> Result<FigurePlan> {
         let flags = self.flags(&given.options);
-        let Keys { set, boards, figure } = Keys::of(&flags)?;
-        let settings = GameOptions { set, ..self.game.clone() };
-        let boards =
-            boards.boards(&settings, &self.loaded.game, Fallback::GameSize, self.solver)?;
-        let source = Source::Solve(boards);
+        let Keys { set, settings, figure } = Keys::of(&flags)?;
+        let options = GameOptions { set, ..self.game.clone() };
+        let settings =
+            settings.settings(&options, &self.loaded.game, Fallback::GameSize, self.solver)?;
+        let source = Source::Solve(settings);
         Ok(FigurePlan {
             file_name: file_name.to_owned(),
             plot: figure.plot(self.loaded, &source)?,

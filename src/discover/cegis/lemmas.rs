@@ -3,7 +3,7 @@
 use super::Cegis;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionClause, DecisionList};
-use crate::discover::tables::{Counterexamples, boards, far_boards, sample};
+use crate::discover::tables::{Counterexamples, far_boards, sample, settings};
 use crate::discover::verifier::{ProofAttempt, Suspects, check, try_to_prove};
 use crate::error::Result;
 use crate::position::Size;
@@ -13,7 +13,7 @@ use crate::rule::Rule;
 #[derive(Debug, Clone)]
 pub struct Lemmas {
     pub rule: Rule,
-    pub boards: usize,
+    pub settings: usize,
     pub positions: u64,
     pub claimed: u64,
     /// As in [`Checked`](crate::discover::Checked).
@@ -31,7 +31,8 @@ pub fn best_lemmas(
     part: Option<Rule>,
     context: &SearchContext,
 ) -> Result<Option<Lemmas>> {
-    let fresh = boards::fresh_boards(&search.problem.domain, &search.verifier.fitted, 0, context)?;
+    let fresh =
+        settings::fresh_boards(&search.problem.domain, &search.verifier.fitted, 0, context)?;
     search.verifier.add_boards(fresh);
     if let Some(rule) = part {
         return Ok(match on_tables(search, rule, context)? {
@@ -98,23 +99,23 @@ fn without_claim(
 fn on_tables(search: &Cegis, rule: Rule, context: &SearchContext) -> Result<LemmaCheck> {
     let domain = &search.problem.domain;
     let far = far_boards(domain, &search.verifier.fitted, context);
-    let mut stages = boards::stages(domain, &search.verifier.fitted);
+    let mut stages = settings::stages(domain, &search.verifier.fitted);
     stages.extend(far.iter().map(|far| &far.solvable[..]));
-    let mut lemmas = Lemmas { rule, boards: 0, positions: 0, claimed: 0, short_of: None };
+    let mut lemmas = Lemmas { rule, settings: 0, positions: 0, claimed: 0, short_of: None };
     let mut passed = Vec::new();
-    for boards in stages {
-        let Some(errata) = context.within_limits(check(domain, boards, &lemmas.rule, context))?
+    for settings in stages {
+        let Some(errata) = context.within_limits(check(domain, settings, &lemmas.rule, context))?
         else {
             break;
         };
         if !errata.holds() {
-            return Ok(LemmaCheck::RefutedBy(errata.counterexamples(boards)));
+            return Ok(LemmaCheck::RefutedBy(errata.counterexamples(settings)));
         }
-        passed.extend_from_slice(boards);
+        passed.extend_from_slice(settings);
         lemmas.positions += errata.positions;
         lemmas.claimed += errata.claimed;
     }
-    lemmas.boards = passed.len();
+    lemmas.settings = passed.len();
     lemmas.short_of = far_boards(domain, &passed, context).first().map(|far| far.needed.size);
     Ok(LemmaCheck::Holds(lemmas))
 }

@@ -284,9 +284,9 @@ impl<'g> Cegis<'g> {
         context: &SearchContext,
     ) -> Result<bool> {
         let guess = Guess { list: &self.scope.completed(list), rule };
-        let board = suspects.arena.board.clone();
+        let setting = suspects.arena.setting.clone();
         self.unlearned.push(suspects);
-        if let Some(misses) = self.verifier.look_around(guess, &board, context)? {
+        if let Some(misses) = self.verifier.look_around(guess, &setting, context)? {
             self.unlearned.pop();
             return self.take_in(&misses, context);
         }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::language::Quantity;
 use crate::discover::learn::least_period;
-use crate::discover::tables::{Dimension, Domain, boards};
+use crate::discover::tables::{Dimension, Domain, settings};
 use crate::error::Result;
 use crate::formula::{Formula, Var};
 use crate::position::Side;
@@ -21,9 +21,9 @@ pub fn periods_along(
     const LINES: usize = 24;
     let mut rng = context.rng(RngStream::Periods, axis as usize);
     let mut seen = Vec::new();
-    for board in boards::long_boards(domain, axis) {
-        let params = board.params.clone();
-        let solution = domain.solve(board, context)?;
+    for setting in settings::long_boards(domain, axis) {
+        let params = setting.params.clone();
+        let solution = domain.solve(setting, context)?;
         let length = axis.length(solution.arena.grid.size);
         let mut periods = Vec::new();
         for _ in 0..LINES {
@@ -58,15 +58,17 @@ pub fn varying_periods(domain: &Domain, seen: &[(Vec<i64>, Vec<i32>)]) -> Vec<Qu
     let mut left = Vec::from_iter(seen);
     let mut found = Vec::new();
     for period in sums.iter().flat_map(|sum| OFFSETS.map(|offset| sum.shifted(offset))) {
-        let value = |setting: &[i64]| {
-            let param = |var| if let Var::Param(param) = var { setting[param] } else { 0 };
+        let value = |assignment: &[i64]| {
+            let param = |var| if let Var::Param(param) = var { assignment[param] } else { 0 };
             period.formula.eval(param).ok()
         };
-        let fits = |(setting, periods): &(Vec<i64>, Vec<i32>)| {
-            periods.iter().any(|&period| Some(i64::from(period)) == value(setting))
+        let fits = |(assignment, periods): &(Vec<i64>, Vec<i32>)| {
+            periods.iter().any(|&period| Some(i64::from(period)) == value(assignment))
         };
         let values = BTreeSet::from_iter(left.iter().filter(|it| fits(it)).map(|it| value(&it.0)));
-        if values.len() > 1 && domain.settings.iter().all(|setting| value(setting) > Some(0)) {
+        if values.len() > 1
+            && domain.assignments.iter().all(|assignment| value(assignment) > Some(0))
+        {
             left.retain(|it| !fits(it));
             found.push(period);
         }

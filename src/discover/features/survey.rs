@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::periods::{periods_along, varying_periods};
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::language::Quantity;
-use crate::discover::tables::{Dimension, Domain, boards, chip_steps};
+use crate::discover::tables::{Dimension, Domain, chip_steps, settings};
 use crate::error::Result;
 use crate::position::{Cell, Position, Side};
 
@@ -51,7 +51,7 @@ impl Survey {
 
 fn facts(domain: &Domain, axis: Dimension, context: &SearchContext) -> Result<AxisFacts> {
     let game = &domain.game;
-    let steps = chip_steps(game, &domain.settings)?;
+    let steps = chip_steps(game, &domain.assignments)?;
     let goes = |chip: usize, sign: i64| {
         steps[chip].iter().any(|by| axis.pick(by.dx, by.dy).signum() == sign)
     };
@@ -113,11 +113,11 @@ fn is_mirrored(domain: &Domain, axis: Dimension, context: &SearchContext) -> Res
     const MOST_PLACES: u128 = 1 << 15;
     const POSITIONS: usize = 2000;
     let mut rng = context.rng(RngStream::Mirror, axis as usize);
-    let boards =
-        boards::pick(domain, domain.sizes(LONGEST, MOST_PLACES, context)?, BOARDS, &mut rng);
+    let settings =
+        settings::pick(domain, domain.sizes(LONGEST, MOST_PLACES, context)?, BOARDS, &mut rng);
     let mut long_enough = 0;
-    for board in boards {
-        let solution = domain.solve(board, context)?;
+    for setting in settings {
+        let solution = domain.solve(setting, context)?;
         let grid = solution.arena.grid;
         long_enough += usize::from(axis.length(grid.size) > 3);
         let mirror =

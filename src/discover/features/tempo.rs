@@ -10,7 +10,7 @@ use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::language::{ClassLabel, DecisionList, DepthFormula, Quantity, Vocabulary};
 use crate::discover::learn::{DepthFitter, FeaturePool, FitLimits, Learner, MOST_CLAUSES};
 use crate::discover::print::{ListPrinter, wording};
-use crate::discover::tables::{Dimension, Domain, boards, sample};
+use crate::discover::tables::{Dimension, Domain, sample, settings};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Node, NodeId};
 use crate::game::{Capturing, Chip, Game, Slide, Winner};
@@ -47,7 +47,7 @@ pub fn add_terms(
         let alone = Domain::new(
             &Arc::new(left_alone(game, chip)),
             selection,
-            domain.settings.clone(),
+            domain.assignments.clone(),
             context,
         )?;
         let Some((own_terms, list)) = count_moves(&alone, index, terms, &context.with_depth(true))?
@@ -188,8 +188,8 @@ fn count_moves(
     let mut terms = known.without_terms();
     geometry::add_terms(alone, &survey, Subject::Chip(chip), &mut terms);
     let formulas = Vec::from_iter(terms.formulas().iter().map(|it| on_its_own(it, chip)));
-    let boards = boards::first_boards(alone, context)?;
-    let mut examples = sample::examples(alone, &boards, &formulas, context)?;
+    let settings = settings::first_boards(alone, context)?;
+    let mut examples = sample::examples(alone, &settings, &formulas, context)?;
     for truth in &mut examples.truths {
         let Some(depth) = &mut truth.depth else { return Ok(None) };
         *depth /= 2;

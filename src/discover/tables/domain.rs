@@ -8,7 +8,7 @@ use crate::discover::context::SearchContext;
 use crate::discover::language::conjunction;
 use crate::error::{Result, bail};
 use crate::formula::{Binary, Fault, Formula, Interval, Var};
-use crate::game::{Arena, Board, Game, Meeting};
+use crate::game::{Arena, Game, Meeting, Setting};
 use crate::position::{Layout, MAX_CHIPS, Side, Size, Vector, coordinate};
 use crate::solve::{Solution, Solver};
 use crate::table::Selection;
@@ -32,7 +32,7 @@ pub struct Domain {
     /// Its filter is of [`Game::position_scope`].
     pub selection: Selection,
     /// The choices of the parameters, ascending.
-    pub settings: Vec<Vec<i64>>,
+    pub assignments: Vec<Vec<i64>>,
     /// The smallest board with a position, which scales every choice of boards.
     smallest: Size,
 }
@@ -43,16 +43,16 @@ impl Domain {
     pub fn new(
         game: &Arc<Game>,
         mut selection: Selection,
-        settings: Vec<Vec<i64>>,
+        assignments: Vec<Vec<i64>>,
         context: &SearchContext,
     ) -> Result<Domain> {
-        if settings.len() > MOST_SETTINGS {
+        if assignments.len() > MOST_SETTINGS {
             bail!(
                 "--set gives {} choices of the parameters, and `discover` takes at most {MOST_SETTINGS}; narrow it",
-                settings.len()
+                assignments.len()
             );
         }
-        let steps = chip_steps(game, &settings)?;
+        let steps = chip_steps(game, &assignments)?;
         // The filter goes into one line of the rule.
         if let Some(filter) =
             selection.filter.as_mut().filter(|it| it.text().contains(['#', '\n', '\r']))
@@ -67,7 +67,7 @@ impl Domain {
             }
         }
         let mut domain =
-            Domain { game: game.clone(), selection, settings, smallest: Size { h: 1, w: 1 } };
+            Domain { game: game.clone(), selection, assignments, smallest: Size { h: 1, w: 1 } };
         for longest in [NEAR_SIDE, FARTHEST_SIDE] {
             let sides = Vec::from_iter(1..=longest);
             let sizes = domain.sizes_among([&sides, &sides], FARTHEST_PLACES, context)?;
@@ -94,7 +94,7 @@ impl Domain {
         let mut moving = self.game.coordinate_vars().chain([Var::Turn]);
         let is_open = moving.any(|var| self.selection.uses(var));
         is_open
-            .then(|| Domain::new(&self.game, selection, self.settings.clone(), context))
+            .then(|| Domain::new(&self.game, selection, self.assignments.clone(), context))
             .transpose()
     }
 
@@ -105,10 +105,10 @@ impl Domain {
         let part = Domain::new(
             &self.game,
             Selection { filter, ..self.selection },
-            self.settings.clone(),
+            self.assignments.clone(),
             context,
         )?;
-        Ok(part.boards_of(part.smallest).next().is_some().then(|| part.clone()))
+        Ok(part.settings_of(part.smallest).next().is_some().then(|| part.clone()))
     }
 
     /// The parameters that take more than one value.
@@ -117,7 +117,7 @@ impl Domain {
     }
 
     fn values_of(&self, param: usize) -> BTreeSet<i64> {
-        self.settings.iter().map(|setting| setting[param]).collect()
+        self.assignments.iter().map(|assignment| assignment[param]).collect()
     }
 
     /// Whether the rule must start with `turn both`.
@@ -152,8 +152,8 @@ impl Domain {
         Layout::places(&self.game.grid(size), self.game.chips.len())
     }
 
-    pub fn total_places(&self, boards: &[Board]) -> u128 {
-        boards.iter().map(|board| self.places(board.size)).sum()
+    pub fn total_places(&self, settings: &[Setting]) -> u128 {
+        settings.iter().map(|setting| self.places(setting.size)).sum()
     }
 
     /// Whether the filter holds, if the board alone decides that.
@@ -165,9 +165,10 @@ impl Domain {
     }
 
     /// Without the filter, if that leaves all of these boards whole.
-    pub fn selection_on(&self, boards: &[Board]) -> Selection {
-        let is_whole = |board: &Board| self.verdict_on(board.size, &board.params) == Some(Ok(true));
-        let filter = self.selection.filter.clone().filter(|_| !boards.iter().all(is_whole));
+    pub fn selection_on(&self, settings: &[Setting]) -> Selection {
+        let is_whole =
+            |setting: &Setting| self.verdict_on(setting.size, &setting.params) == Some(Ok(true));
+        let filter = self.selection.filter.clone().filter(|_| !settings.iter().all(is_whole));
         Selection { filter, ..self.selection }
     }
 
@@ -216,13 +217,13 @@ impl Domain {
     ) -> Result<Vec<Size>> {
         let is_picky =
             (0..self.game.params.len()).any(|param| self.selection.uses(Var::Param(param)));
-        let settings = &self.settings[..if is_picky { self.settings.len() } else { 1 }];
+        let assignments = &self.assignments[..if is_picky { self.assignments.len() } else { 1 }];
         let chips = self.game.chips.len();
         let may_share =
             (0..chips).any(|b| (0..b).any(|a| self.game.meeting(a, b) == Meeting::Stack));
         let allowed = |&size: &Size| {
             (may_share || size.area() >= chips as u128)
-                && settings.iter().any(|params| self.allows(size, params))
+                && assignments.iter().any(|params| self.allows(size, params))
         };
         let mut sizes = Vec::new();
         for &h in rows {
@@ -241,23 +242,24 @@ impl Domain {
     }
 
     /// The size with each setting that the filter allows.
-    pub fn boards_of(&self, size: Size) -> impl Iterator<Item = Board> + '_ {
-        let allowed = self.settings.iter().filter(move |params| self.allows(size, params));
-        allowed.map(move |params| Board::new(&self.game, size, params.clone()))
+    pub fn settings_of(&self, size: Size) -> impl Iterator<Item = Setting> + '_ {
+        let allowed = self.assignments.iter().filter(move |params| self.allows(size, params));
+        allowed.map(move |params| Setting::new(&self.game, size, params.clone()))
     }
 
     /// On one thread, since the boards are small and many.
-    pub fn solve(&self, board: Board, context: &SearchContext) -> Result<Solution> {
+    pub fn solve(&self, setting: Setting, context: &SearchContext) -> Result<Solution> {
         context.check_time()?;
-        Solver { parallel: false, ..context.solver }.solve(&Arena::new(&self.game, board)?, &|_| ())
+        Solver { parallel: false, ..context.solver }
+            .solve(&Arena::new(&self.game, setting)?, &|_| ())
     }
 }
 
 /// By chip, its steps under any setting of the parameters.
-pub fn chip_steps(game: &Arc<Game>, settings: &[Vec<i64>]) -> Result<Vec<Vec<Vector>>> {
+pub fn chip_steps(game: &Arc<Game>, assignments: &[Vec<i64>]) -> Result<Vec<Vec<Vector>>> {
     let mut steps = vec![Vec::new(); game.chips.len()];
-    for params in settings {
-        let arena = Arena::new(game, Board::new(game, ROOMY, params.clone()))?;
+    for params in assignments {
+        let arena = Arena::new(game, Setting::new(game, ROOMY, params.clone()))?;
         for ray in Side::BOTH.into_iter().flat_map(|side| arena.rays(side)) {
             steps[ray.chip].push(ray.by);
         }

@@ -1,12 +1,12 @@
 //! Boards that reach past the numbers in a game's file. A move of up to 70 cells, or an end in row
 //! 500, changes nothing on smaller boards, so those alone cannot vouch for a rule.
 
-use super::boards;
 use super::dimension::Dimension;
 use super::domain::Domain;
+use super::settings;
 use crate::discover::context::SearchContext;
 use crate::formula::{Formula, Node, NodeId, Var};
-use crate::game::{Board, Game};
+use crate::game::{Game, Setting};
 use crate::position::Size;
 
 /// A board this large may be twice as long as the game's numbers, and one this large just longer.
@@ -17,17 +17,17 @@ const BREADTHS: [i64; 4] = [0, 1, 2, 4];
 
 /// A board, which may be too large to solve, and others that are worth checking with it.
 pub struct FarBoards {
-    pub needed: Board,
+    pub needed: Setting,
     /// Empty if the `needed` one is too large.
-    pub solvable: Vec<Board>,
+    pub solvable: Vec<Setting>,
 }
 
 /// For each setting whose numbers none of the `known` boards reaches well past.
-pub fn far_boards(domain: &Domain, known: &[Board], context: &SearchContext) -> Vec<FarBoards> {
+pub fn far_boards(domain: &Domain, known: &[Setting], context: &SearchContext) -> Vec<FarBoards> {
     let for_setting = |params: &Vec<i64>| {
         let [rows, columns] = Dimension::BOTH.map(|axis| horizon(&domain.game, params, axis));
         let smallest = domain.smallest();
-        let board = |size| Board::new(&domain.game, size, params.clone());
+        let setting = |size| Setting::new(&domain.game, size, params.clone());
         let is_allowed = |&size: &Size| domain.allows(size, params);
         // The first of a few shapes that `--where` allows.
         let reaching = |past: fn(i64) -> i64| {
@@ -38,10 +38,11 @@ pub fn far_boards(domain: &Domain, known: &[Board], context: &SearchContext) -> 
             shapes.into_iter().find(is_allowed)
         };
         let fits = |size, most_places| {
-            domain.places(size) <= most_places && boards::is_solvable(domain, &board(size), context)
+            domain.places(size) <= most_places
+                && settings::is_solvable(domain, &setting(size), context)
         };
         let is_reached = |size: Size| {
-            let reaches = |old: &Board| old.size.h >= size.h && old.size.w >= size.w;
+            let reaches = |old: &Setting| old.size.h >= size.h && old.size.w >= size.w;
             known.iter().any(|old| old.params == *params && reaches(old))
         };
         let needed = match reaching(|cells| 2 * cells + 2)? {
@@ -57,12 +58,12 @@ pub fn far_boards(domain: &Domain, known: &[Board], context: &SearchContext) -> 
                 [Size { w: smallest.w + more, ..needed }, Size { h: smallest.h + more, ..needed }]
             });
             let narrow = narrow.filter(|&size| fits(size, GENEROUS_PLACES) && !is_reached(size));
-            solvable.extend(narrow.chain([needed]).map(board));
-            boards::sort(&mut solvable);
+            solvable.extend(narrow.chain([needed]).map(setting));
+            settings::sort(&mut solvable);
         }
-        Some(FarBoards { needed: board(needed), solvable })
+        Some(FarBoards { needed: setting(needed), solvable })
     };
-    domain.settings.iter().filter_map(for_setting).collect()
+    domain.assignments.iter().filter_map(for_setting).collect()
 }
 
 /// The most cells along the axis that a move, an end or the walls speak of.

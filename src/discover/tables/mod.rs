@@ -1,12 +1,12 @@
 //! The oracle: which boards to solve, and the examples that their tables give.
 
-pub mod boards;
 mod dimension;
 mod domain;
 mod encode;
 mod horizon;
 pub mod sample;
 mod scan;
+pub mod settings;
 
 pub use dimension::Dimension;
 pub use domain::{Domain, chip_steps};

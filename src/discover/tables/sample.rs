@@ -9,14 +9,14 @@ use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::learn::Examples;
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::game::Board;
+use crate::game::Setting;
 use crate::parallel::each;
 use crate::position::{Cell, Position, Side};
 use crate::solve::Solution;
 
 /// Positions of one board to learn from.
 pub struct Counterexamples {
-    pub board: Board,
+    pub setting: Setting,
     /// Those that a hypothesis got wrong.
     pub misses: Vec<Position>,
     /// Others that its clauses spoke of.
@@ -26,18 +26,18 @@ pub struct Counterexamples {
 /// Examples from each board, with the values of the terms that have these `formulas`.
 pub fn examples(
     domain: &Domain,
-    boards: &[Board],
+    settings: &[Setting],
     formulas: &[Formula],
     context: &SearchContext,
 ) -> Result<Examples> {
     const PER_BOARD: usize = 1200;
     /// A sample is copied as it is gathered, and more follow, so it gets one part in this many.
     const MEMORY_SHARE: usize = 6;
-    let batches = (boards.len() * domain.selection.turns().count()).max(1);
+    let batches = (settings.len() * domain.selection.turns().count()).max(1);
     let room =
         context.learner_memory / MEMORY_SHARE / Examples::bytes_each(formulas.len()) / batches;
     let count = PER_BOARD.min(room.max(1));
-    gather(domain, boards.iter().collect(), formulas, context, |_, solution, rng| {
+    gather(domain, settings.iter().collect(), formulas, context, |_, solution, rng| {
         let arena = &solution.arena;
         let layout = &solution.arena.layout();
         let is_strip = arena.chips() == 1 && arena.grid.size.h.min(arena.grid.size.w) == 1;
@@ -60,8 +60,8 @@ pub fn of_counterexamples(
     context: &SearchContext,
 ) -> Result<Examples> {
     const NEIGHBOURS: usize = 3;
-    let boards = counterexamples.iter().map(|found_on| &found_on.board).collect();
-    gather(domain, boards, formulas, context, |index, _, rng| {
+    let settings = counterexamples.iter().map(|found_on| &found_on.setting).collect();
+    gather(domain, settings, formulas, context, |index, _, rng| {
         let Counterexamples { misses, others, .. } = &counterexamples[index];
         let mut all = [&misses[..], others].concat();
         for miss in misses {
@@ -79,17 +79,17 @@ pub fn of_counterexamples(
 /// the domain.
 fn gather(
     domain: &Domain,
-    boards: Vec<&Board>,
+    settings: Vec<&Setting>,
     formulas: &[Formula],
     context: &SearchContext,
     choose: impl Fn(usize, &Solution, &mut Rng) -> Vec<Position> + Sync,
 ) -> Result<Examples> {
     let sharing = context.shared_by(rayon::current_num_threads());
     let side_by_side =
-        boards.iter().all(|board| super::boards::is_solvable(domain, board, &sharing));
+        settings.iter().all(|setting| super::settings::is_solvable(domain, setting, &sharing));
     let context = if side_by_side { &sharing } else { context };
-    let parts = each(side_by_side, boards.into_iter().enumerate(), |(index, board)| {
-        let solution = domain.solve(board.clone(), context)?;
+    let parts = each(side_by_side, settings.into_iter().enumerate(), |(index, setting)| {
+        let solution = domain.solve(setting.clone(), context)?;
         let mut chosen = choose(index, &solution, &mut context.rng(RngStream::Sample, index));
         chosen.sort_unstable();
         chosen.dedup();
@@ -101,7 +101,7 @@ fn gather(
                 positions.push((position, context.sought(value)));
             }
         }
-        encode(board, &positions, formulas)
+        encode(setting, &positions, formulas)
     })?;
     let mut examples = Examples::new(formulas.len());
     parts.iter().for_each(|part| examples.append(part));

@@ -5,33 +5,37 @@ use std::sync::Mutex;
 use super::domain::Domain;
 use crate::discover::context::SearchContext;
 use crate::error::Result;
-use crate::game::{Batch, Board, Winner};
+use crate::game::{Batch, Setting, Winner};
 use crate::parallel::lock;
 use crate::position::{Outcome, Side};
-use crate::solve::Boards;
+use crate::solve::Settings;
 use crate::table::{Needs, Source};
 
 /// Shows `visit` every position of the domain on these boards.
 pub fn scan(
     domain: &Domain,
-    boards: &[Board],
+    settings: &[Setting],
     context: &SearchContext,
     visit: &(dyn Fn(&Batch) -> Result<()> + Sync),
 ) -> Result<()> {
     let game = domain.game.clone();
     let solver = context.solver;
-    let source = Source::Solve(Boards { game, boards: boards.to_vec(), solver });
+    let source = Source::Solve(Settings { game, settings: settings.to_vec(), solver });
     let in_time = |batch: &Batch| context.check_time().and_then(|()| visit(batch));
     let needs = Needs { depth: solver.depth, grundy: false };
-    source.scan(&domain.selection_on(boards), needs, &|_| (), &in_time).map(drop)
+    source.scan(&domain.selection_on(settings), needs, &|_| (), &in_time).map(drop)
 }
 
 /// The ways to name a winner, the commonest first. `Next` and `Previous` come in only for both
 /// turns, and stand alone where the two players are alike.
-pub fn winners(domain: &Domain, boards: &[Board], context: &SearchContext) -> Result<Vec<Winner>> {
+pub fn winners(
+    domain: &Domain,
+    settings: &[Setting],
+    context: &SearchContext,
+) -> Result<Vec<Winner>> {
     // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
     let counts = Mutex::new([[0u64; 3]; 2]);
-    let some: Vec<Board> = boards.iter().rev().step_by(4).cloned().collect();
+    let some: Vec<Setting> = settings.iter().rev().step_by(4).cloned().collect();
     scan(domain, &some, context, &|batch| {
         let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
         let more = Outcome::ALL.map(count);

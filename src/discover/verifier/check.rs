@@ -4,20 +4,20 @@ use super::errata::{Errata, least_priority};
 use crate::discover::context::SearchContext;
 use crate::discover::tables::{Domain, scan};
 use crate::error::Result;
-use crate::game::{Batch, Board};
+use crate::game::{Batch, Setting};
 use crate::parallel::PerThread;
 use crate::rule::{Judge, Mark, Rule, Statement};
 
 /// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
 pub fn collect_errata<T: Send>(
     domain: &Domain,
-    boards: &[Board],
+    settings: &[Setting],
     context: &SearchContext,
     start: impl Fn() -> (T, Errata) + Sync,
     judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
 ) -> Result<Errata> {
     let states = PerThread::default();
-    scan(domain, boards, context, &|batch| {
+    scan(domain, settings, context, &|batch| {
         states.with(&start, |(helper, errata)| judge(batch, helper, errata))
     })?;
     let mut whole = start().1;
@@ -29,7 +29,7 @@ pub fn collect_errata<T: Send>(
 /// leaves out a depth that exists is wrong.
 pub fn check(
     domain: &Domain,
-    boards: &[Board],
+    settings: &[Setting],
     rule: &Rule,
     context: &SearchContext,
 ) -> Result<Errata> {
@@ -38,7 +38,7 @@ pub fn check(
             && matches!(rule.lines[line].says, Statement::Outcome { depth: None, .. })
     };
     let start = || (Judge::new(rule), Errata::new(rule.lines.len()));
-    collect_errata(domain, boards, context, start, |batch, judge, errata| {
+    collect_errata(domain, settings, context, start, |batch, judge, errata| {
         let least = least_priority(batch);
         for (lane, mark) in judge.marks(batch)?.iter().map(|&mark| Mark(mark)).enumerate() {
             errata.positions += u64::from(mark.is_position());

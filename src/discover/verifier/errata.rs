@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::discover::tables::Counterexamples;
 use crate::formula::Input;
-use crate::game::{Batch, Board};
+use crate::game::{Batch, Setting};
 use crate::position::Position;
 
 /// The most wrong positions that one check brings back, and the most of one kind.
@@ -34,7 +34,7 @@ pub struct Errata {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Pick {
     priority: u32,
-    board: usize,
+    setting: usize,
     position: Position,
     line: usize,
 }
@@ -47,7 +47,7 @@ fn priority(of: impl Hash) -> u32 {
 /// No position of the batch has a lesser priority, so most batches need no closer look.
 pub fn least_priority(batch: &Batch) -> u32 {
     let fixed = |input: &Input| if let Input::Same(value) = *input { value } else { 0 };
-    let shared = priority((batch.board_index, batch.turn));
+    let shared = priority((batch.setting_index, batch.turn));
     batch.columns.iter().fold(shared, |hash, column| priority((hash, fixed(column))))
 }
 
@@ -62,7 +62,7 @@ impl Pick {
             if last == first { [first.x, first.y] } else { [last.x - first.x, last.y - first.y] };
         FxBuildHasher.hash_one((
             self.line,
-            self.board,
+            self.setting,
             apart.map(roughly),
             priority(self.position.values()) % MOST_ALIKE,
         ))
@@ -104,8 +104,12 @@ impl Errata {
         let fold = |hash: u32, [x, y]: &[Input; 2]| priority((hash, x.at(lane), y.at(lane)));
         let own = batch.columns.as_chunks().0.iter().fold(least_priority, fold);
         let priority = own.max(least_priority);
-        let pick =
-            || Pick { priority, board: batch.board_index, position: batch.position(lane), line };
+        let pick = || Pick {
+            priority,
+            setting: batch.setting_index,
+            position: batch.position(lane),
+            line,
+        };
         if priority <= self.thresholds[line] {
             self.note_witness(pick());
         }
@@ -147,7 +151,7 @@ impl Errata {
     }
 
     /// What there is to learn from, on those of the checked `boards` that have any.
-    pub fn counterexamples(&self, boards: &[Board]) -> Vec<Counterexamples> {
+    pub fn counterexamples(&self, settings: &[Setting]) -> Vec<Counterexamples> {
         let mut by_board: BTreeMap<usize, Counterexamples> = BTreeMap::new();
         let erring = BTreeSet::from_iter(self.misses.values().map(|miss| miss.line));
         let witnesses = self.witnesses.iter().enumerate().flat_map(|(line, kept)| {
@@ -158,11 +162,11 @@ impl Errata {
         let misses = self.misses.values().map(|miss| (miss, true));
         for (pick, is_miss) in misses.chain(witnesses.map(|witness| (witness, false))) {
             let new = || Counterexamples {
-                board: boards[pick.board].clone(),
+                setting: settings[pick.setting].clone(),
                 misses: Vec::new(),
                 others: Vec::new(),
             };
-            let found_on = by_board.entry(pick.board).or_insert_with(new);
+            let found_on = by_board.entry(pick.setting).or_insert_with(new);
             if is_miss { &mut found_on.misses } else { &mut found_on.others }
                 .push(pick.position.clone());
         }

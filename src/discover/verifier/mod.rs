@@ -8,9 +8,9 @@ use super::context::SearchContext;
 use super::language::DecisionList;
 use super::learn::Examples;
 use super::problem::Problem;
-use super::tables::{Counterexamples, boards, far_boards, sample};
+use super::tables::{Counterexamples, far_boards, sample, settings};
 use crate::error::Result;
-use crate::game::Board;
+use crate::game::Setting;
 use crate::rule::Rule;
 pub use check::check;
 use errata::Errata;
@@ -40,7 +40,7 @@ pub enum TableCheck {
 pub struct Verifier<'g> {
     problem: &'g Problem,
     /// The boards that every guess is checked on.
-    pub fitted: Vec<Board>,
+    pub fitted: Vec<Setting>,
     /// Whether the further boards have been called on.
     pub has_gone_further: bool,
     /// How often larger boards or the prover have refuted a guess.
@@ -54,7 +54,7 @@ pub struct Verifier<'g> {
 impl<'g> Verifier<'g> {
     /// With the first examples.
     pub fn new(problem: &'g Problem, context: &SearchContext) -> Result<(Self, Examples)> {
-        let fitted = boards::first_boards(&problem.domain, context)?;
+        let fitted = settings::first_boards(&problem.domain, context)?;
         let examples = sample::examples(&problem.domain, &fitted, &problem.formulas, context)?;
         let verifier = Self {
             problem,
@@ -70,24 +70,24 @@ impl<'g> Verifier<'g> {
     /// More boards and their examples, for a game that proves hard.
     pub fn go_further(&mut self, context: &SearchContext) -> Result<Examples> {
         let Problem { domain, formulas, .. } = self.problem;
-        let further = boards::further_boards(domain, context)?;
+        let further = settings::further_boards(domain, context)?;
         let examples = sample::examples(domain, &further, formulas, context)?;
         self.add_boards(further);
         self.has_gone_further = true;
         Ok(examples)
     }
 
-    pub fn add_boards(&mut self, boards: impl IntoIterator<Item = Board>) {
-        self.fitted.extend(boards);
-        boards::sort(&mut self.fitted);
+    pub fn add_boards(&mut self, settings: impl IntoIterator<Item = Setting>) {
+        self.fitted.extend(settings);
+        settings::sort(&mut self.fitted);
     }
 
     /// Checks the fitted boards, and some larger ones.
     pub fn check(&mut self, guess: Guess, context: &SearchContext) -> Result<TableCheck> {
         let domain = &self.problem.domain;
-        let fresh = boards::fresh_boards(domain, &self.fitted, self.refutations, context)?;
+        let fresh = settings::fresh_boards(domain, &self.fitted, self.refutations, context)?;
 
-        let stages = boards::stages(domain, &self.fitted).into_iter().chain([&fresh[..]]);
+        let stages = settings::stages(domain, &self.fitted).into_iter().chain([&fresh[..]]);
         // The cheap boards come first. The others take turns, since those that have just taught
         // their lesson are the least likely to have another.
         let (cheap, mut expensive): (Vec<_>, Vec<_>) =
@@ -95,22 +95,22 @@ impl<'g> Verifier<'g> {
         let first = self.expensive_checks % expensive.len().max(1);
         expensive.rotate_left(first);
         let mut checked = Checked::default();
-        for (index, &boards) in cheap.iter().chain(&expensive).enumerate() {
-            let Some(largest) = boards.last() else { continue };
+        for (index, &settings) in cheap.iter().chain(&expensive).enumerate() {
+            let Some(largest) = settings.last() else { continue };
             let lines = guess.rule.lines.len();
-            let is_fresh = *boards == fresh;
+            let is_fresh = *settings == fresh;
             (context.progress)(&format!("checking {lines} lines up to {}", largest.size));
-            let errata = self.judge(guess, boards, context)?;
+            let errata = self.judge(guess, settings, context)?;
             self.expensive_checks += usize::from(index >= cheap.len());
             if !errata.holds() {
                 self.refutations += u32::from(is_fresh);
                 self.growths += u32::from(is_fresh);
-                let counterexamples = errata.counterexamples(boards);
+                let counterexamples = errata.counterexamples(settings);
                 return self.examples_from(&counterexamples, context).map(TableCheck::RefutedBy);
             }
             checked.positions += errata.positions;
             let sizes = if is_fresh { &mut checked.unseen } else { &mut checked.fitted };
-            sizes.extend(boards.iter().map(|board| board.size));
+            sizes.extend(settings.iter().map(|setting| setting.size));
         }
         Ok(TableCheck::Holds(checked))
     }
@@ -130,7 +130,7 @@ impl<'g> Verifier<'g> {
                 None => checked.short_of = Some(far.needed.size),
                 Some(errata) if errata.holds() => {
                     checked.positions += errata.positions;
-                    checked.unseen.extend(far.solvable.iter().map(|board| board.size));
+                    checked.unseen.extend(far.solvable.iter().map(|setting| setting.size));
                 }
                 Some(errata) => {
                     self.refutations += 1;
@@ -149,28 +149,28 @@ impl<'g> Verifier<'g> {
     pub fn look_around(
         &mut self,
         guess: Guess,
-        board: &Board,
+        setting: &Setting,
         context: &SearchContext,
     ) -> Result<Option<Examples>> {
         let most_places =
             if sieve::suits(self.problem, context) { SIEVED_NEIGHBOUR } else { NEIGHBOUR };
-        let boards = boards::boards_around(&self.problem.domain, board, most_places, context);
-        let errata = self.judge(guess, &boards, context)?;
+        let settings = settings::boards_around(&self.problem.domain, setting, most_places, context);
+        let errata = self.judge(guess, &settings, context)?;
         self.refutations += 1;
 
         (!errata.holds())
-            .then(|| self.examples_from(&errata.counterexamples(&boards), context))
+            .then(|| self.examples_from(&errata.counterexamples(&settings), context))
             .transpose()
     }
 
-    fn judge(&self, guess: Guess, boards: &[Board], context: &SearchContext) -> Result<Errata> {
+    fn judge(&self, guess: Guess, settings: &[Setting], context: &SearchContext) -> Result<Errata> {
         let domain = &self.problem.domain;
         let is_worth_it =
-            domain.total_places(boards) >= CHEAP && sieve::suits(self.problem, context);
-        if is_worth_it && sieve::fits(guess.list, boards, context) {
-            sieve::check(self.problem, boards, guess.list, context)
+            domain.total_places(settings) >= CHEAP && sieve::suits(self.problem, context);
+        if is_worth_it && sieve::fits(guess.list, settings, context) {
+            sieve::check(self.problem, settings, guess.list, context)
         } else {
-            check(domain, boards, guess.rule, context)
+            check(domain, settings, guess.rule, context)
         }
     }
 
@@ -180,7 +180,7 @@ impl<'g> Verifier<'g> {
         counterexamples: &[Counterexamples],
         context: &SearchContext,
     ) -> Result<Examples> {
-        self.add_boards(counterexamples.iter().map(|it| it.board.clone()));
+        self.add_boards(counterexamples.iter().map(|it| it.setting.clone()));
         let Problem { domain, formulas, .. } = self.problem;
         sample::of_counterexamples(domain, counterexamples, formulas, context)
     }

@@ -84,10 +84,10 @@ pub fn try_to_prove(
         return Ok(unproved(why, false));
     };
     (context.progress)(&format!("proving a rule of {} lines", rule.lines.len()));
-    let Domain { game, settings, .. } = &problem.domain;
+    let Domain { game, assignments, .. } = &problem.domain;
     let conjecture = Conjecture {
         game,
-        settings,
+        assignments,
         common: &game.common,
         open: &[],
         rule,

@@ -15,7 +15,7 @@ use crate::discover::problem::Problem;
 use crate::discover::tables::term_values;
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Input, Node, Unary};
-use crate::game::{Batch, Board, Game, MAX_LANES, Winner};
+use crate::game::{Batch, Game, MAX_LANES, Setting, Winner};
 use crate::position::{Cell, Outcome, Position, Side, WORD, mark_within, ones, set_bit};
 use crate::simd::vectorised;
 
@@ -30,21 +30,23 @@ pub fn suits(problem: &Problem, context: &SearchContext) -> bool {
 }
 
 /// Whether every thread's [`Ladder`]s for these boards fit in the memory allowed.
-pub fn fits(list: &DecisionList, boards: &[Board], context: &SearchContext) -> bool {
+pub fn fits(list: &DecisionList, settings: &[Setting], context: &SearchContext) -> bool {
     let literals = list.clauses.iter().flat_map(|clause| &clause.literals);
     let features = BTreeSet::from_iter(literals.map(|literal| literal.feature));
-    let bytes = |board: &Board| {
-        let side = board.size.h.max(board.size.w).min(MAX_LANES as i64) as usize;
+    let bytes = |setting: &Setting| {
+        let side = setting.size.h.max(setting.size.w).min(MAX_LANES as i64) as usize;
         let rungs = |feature: &Feature| match feature.modulus {
             Some(modulus) => modulus as usize,
             None => {
                 feature.form.parts().map(|(_, times)| times.unsigned_abs() as usize * side).sum()
             }
         };
-        let batches = (board.size.area() as usize).div_ceil(MAX_LANES);
+        let batches = (setting.size.area() as usize).div_ceil(MAX_LANES);
         batches * features.iter().map(rungs).sum::<usize>() * size_of::<LaneMask>()
     };
-    boards.iter().all(|board| rayon::current_num_threads() * bytes(board) <= context.learner_memory)
+    settings
+        .iter()
+        .all(|setting| rayon::current_num_threads() * bytes(setting) <= context.learner_memory)
 }
 
 /// Whether the two chips meet only in sums and differences.
@@ -67,7 +69,7 @@ fn is_separable(game: &Game, formula: &Formula) -> bool {
 /// As [`check`](super::check::check) does for the list's rule, in a problem that it [`suits`].
 pub fn check(
     problem: &Problem,
-    boards: &[Board],
+    settings: &[Setting],
     list: &DecisionList,
     context: &SearchContext,
 ) -> Result<Errata> {
@@ -84,7 +86,7 @@ pub fn check(
     let clauses = clauses.map(|(label, literals)| (label.winner, condition(literals)));
     let sieve = Sieve { clauses: clauses.collect(), features, formulas: &problem.formulas };
     let start = || (None, Errata::new(sieve.clauses.len()));
-    collect_errata(&problem.domain, boards, context, start, |batch, known, errata| {
+    collect_errata(&problem.domain, settings, context, start, |batch, known, errata| {
         sieve.judge(batch, known, errata)
     })
 }
@@ -186,7 +188,7 @@ impl Sieve<'_> {
             position
         };
         let positions = Vec::from_iter(cells.map(place));
-        let terms = term_values(&batch.arena.board, &positions, self.formulas)?;
+        let terms = term_values(&batch.arena.setting, &positions, self.formulas)?;
         Ok(self.features.iter().map(|it| form_values(it.form, &terms, positions.len())).collect())
     }
 
@@ -197,7 +199,7 @@ impl Sieve<'_> {
         errata: &mut Errata,
     ) -> Result<()> {
         let grid = batch.arena.grid;
-        let of = (batch.board_index, batch.turn);
+        let of = (batch.setting_index, batch.turn);
         let lanes = batch.outcomes.len();
         let free = usize::from(matches!(batch.columns[0], Input::Same(_)));
         let first = batch.position(0);
@@ -345,11 +347,12 @@ mod tests {
             } else {
                 Size { h: rng.i64(2..12), w: rng.i64(2..12) }
             };
-            let boards = [Board::plain(&problem.domain.game, size)];
+            let settings = [Setting::plain(&problem.domain.game, size)];
             let rule = problem.rule(&[], &list).unwrap();
-            let quick = check(&problem, &boards, &list, &context).unwrap();
-            let plain = crate::discover::verifier::check(&problem.domain, &boards, &rule, &context)
-                .unwrap();
+            let quick = check(&problem, &settings, &list, &context).unwrap();
+            let plain =
+                crate::discover::verifier::check(&problem.domain, &settings, &rule, &context)
+                    .unwrap();
             let counts = |errata: &Errata| (errata.positions, errata.claimed, errata.wrong);
             assert_eq!(counts(&quick), counts(&plain), "{}", rule.text);
         }

@@ -55,14 +55,14 @@ impl Arena {
     }
 
     pub fn may_have_walls(&self) -> bool {
-        self.game.walls.is_some() || self.board.map.is_some()
+        self.game.walls.is_some() || self.setting.map.is_some()
     }
 
     pub(super) fn survey_floor(&self) -> Result<Bits> {
         const CHUNK: usize = 1024;
         let area = self.grid.area();
         let mut floor = Bits::full(area);
-        if let Some(map) = &self.board.map {
+        if let Some(map) = &self.setting.map {
             floor.subtract(&map.walls);
         }
         let Some(walls) = &self.game.walls else { return Ok(floor) };
@@ -76,7 +76,7 @@ impl Arena {
             let input = |var| match var {
                 Var::Argument(0) => Input::Each(&xs, Interval::new(0, self.grid.size.h)),
                 Var::Argument(_) => Input::Each(&ys, Interval::new(0, self.grid.size.w)),
-                _ => Input::Same(self.board.value_of(var)),
+                _ => Input::Same(self.setting.value_of(var)),
             };
             let matters = |lane| floor.contains(first + lane);
             evaluator.eval(&self.lists, &input, &matters, &mut values[..count]).map_err(
@@ -98,13 +98,13 @@ impl Arena {
         if let Some(floor) = &self.floor {
             return Ok(!floor.contains(self.grid.index(cell)));
         }
-        if self.board.map.as_ref().is_some_and(|map| map.walls.contains(self.grid.index(cell))) {
+        if self.setting.map.as_ref().is_some_and(|map| map.walls.contains(self.grid.index(cell))) {
             return Ok(true);
         }
         let Some(walls) = &self.game.walls else { return Ok(false) };
         let value = walls.eval_with(&self.lists, |var| match var {
             Var::Argument(axis) => [cell.x, cell.y][axis],
-            _ => self.board.value_of(var),
+            _ => self.setting.value_of(var),
         });
         Ok(value.map_err(|fault| fault.explain(walls, self.place_of(cell)))? != 0)
     }

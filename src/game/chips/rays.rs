@@ -121,7 +121,7 @@ impl Arena {
         }
         let value = only.eval_with(&self.lists, |var| match var {
             Var::Argument(_) => n,
-            _ => self.board.value_of(var),
+            _ => self.setting.value_of(var),
         });
         Ok(value.map_err(|fault| {
             fault.explain(only, format_args!("n = {n} on board {}", self.describe()))

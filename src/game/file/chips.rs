@@ -6,7 +6,7 @@ use super::{OWNERS, SIDES, misplaced};
 use crate::error::suggest;
 use crate::formula::{Formula, Scope, Var};
 use crate::game::chips::MAX_PIECES;
-use crate::game::{Board, Capturing, Chip, Game, MapMark, Meeting, Slide};
+use crate::game::{Capturing, Chip, Game, MapMark, Meeting, Setting, Slide};
 use crate::position::{Side, Size};
 
 const MAX_DIRECTIONS: usize = 10_000;
@@ -127,7 +127,7 @@ fn read_size(game: &mut Game, entry: KeyValue) -> Read<()> {
         |name| format!("`{name}` is not known here, since a size follows only the parameters"),
     );
     game.size_formulas = Some([rows.formula(&scope)?, columns.formula(&scope)?]);
-    let size = game.size_for(&Board::plain(game, game.size).params, &game.common);
+    let size = game.size_for(&Setting::plain(game, game.size).params, &game.common);
     game.size = size.map_err(|error| entry.mistake(error.to_string()))?;
     Ok(())
 }

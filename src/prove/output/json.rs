@@ -77,13 +77,13 @@ impl Conjecture<'_> {
         };
         let bare = |verdict| ResultJson {
             verdict,
-            params: self.settings.iter().map(setting).collect(),
+            params: self.assignments.iter().map(setting).collect(),
             obligations: Vec::new(),
             counterexample: None,
             reason: None,
         };
         let entry = |listed: ListedObligation<'s>| ObligationJson {
-            params: setting(listed.setting),
+            params: setting(listed.assignment),
             of: listed.of,
             statement: &listed.obligation.statement,
             procedure: listed.obligation.procedure,

@@ -14,7 +14,7 @@ const MAIN_RULE: &str = "the rule";
 
 /// An obligation, with what it is about.
 struct ListedObligation<'a> {
-    setting: &'a Vec<i64>,
+    assignment: &'a Vec<i64>,
     /// What its rule is called.
     of: &'a str,
     obligation: &'a Obligation,
@@ -24,26 +24,26 @@ impl Conjecture<'_> {
     /// The obligations of a proof, or else the open one.
     fn obligations<'s>(&'s self, result: &'s ProofResult) -> Vec<ListedObligation<'s>> {
         let mut all = Vec::new();
-        let mut list = |setting, of, obligations: &'s [Obligation]| {
-            let listed = |obligation| ListedObligation { setting, of, obligation };
+        let mut list = |assignment, of, obligations: &'s [Obligation]| {
+            let listed = |obligation| ListedObligation { assignment, of, obligation };
             all.extend(obligations.iter().map(listed));
         };
         match result {
             ProofResult::Proved(proofs) => {
-                for (proof, setting) in proofs.iter().zip(self.settings) {
+                for (proof, assignment) in proofs.iter().zip(self.assignments) {
                     let Some(Proof { obligations, lemma }) = proof else { continue };
                     if let Some((called, first)) = lemma {
-                        list(setting, *called, first);
+                        list(assignment, *called, first);
                     }
-                    list(setting, MAIN_RULE, obligations);
+                    list(assignment, MAIN_RULE, obligations);
                 }
             }
             ProofResult::Undecided(index, undecided) => {
-                list(&self.settings[*index], MAIN_RULE, undecided.open.as_slice());
+                list(&self.assignments[*index], MAIN_RULE, undecided.open.as_slice());
             }
             ProofResult::Refuted(refutation) => {
-                let setting = &refutation.counterexample.arena.board.params;
-                list(setting, MAIN_RULE, refutation.open.as_slice());
+                let assignment = &refutation.counterexample.arena.setting.params;
+                list(assignment, MAIN_RULE, refutation.open.as_slice());
             }
         }
         all

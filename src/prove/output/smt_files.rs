@@ -45,7 +45,7 @@ impl Conjecture<'_> {
             )
         });
         let open = self.open.iter().map(|&it| format!("p{it} is {}", self.game.params[it].name));
-        let (extent, board) = if self.game.has_board() {
+        let (extent, setting) = if self.game.has_board() {
             ("on every board size", " of a board with h rows\nand w columns,")
         } else {
             ("at every position", ",\n")
@@ -56,12 +56,12 @@ impl Conjecture<'_> {
              Obligation of {of}: {statement}.\n\
              {expected}\n\
              If z3 is slow, add the argument tactic.default_tactic=smt or tactic.default_tactic=qsat.\n\n\
-             The assertion says that the obligation fails at a legal position{board} where turn is 0 for Alice and 1 for Bob, and\n\
+             The assertion says that the obligation fails at a legal position{setting} where turn is 0 for Alice and 1 for Bob, and\n\
              {chips}.\n\n\
              {rule}",
             mark = SMT_FILE_MARK.trim_start_matches("; "),
             subject = self.subject(),
-            game = self.game_with(&[about.setting]),
+            game = self.game_with(&[about.assignment]),
             of = about.of,
             statement = about.obligation.statement,
             chips = listed(chips.chain(of_state).chain(open)),

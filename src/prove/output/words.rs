@@ -19,7 +19,7 @@ impl Conjecture<'_> {
             ProofResult::Undecided(index, undecided) => format!(
                 "Undecided: {} is neither proved nor refuted for {}.\nThe reason: {}.\n",
                 self.subject(),
-                self.game_with(&[&self.settings[*index]]),
+                self.game_with(&[&self.assignments[*index]]),
                 undecided.reason
             ),
         }
@@ -32,10 +32,11 @@ impl Conjecture<'_> {
     }
 
     /// `k=3..9`, or each setting in turn unless they are every mix of their values.
-    fn parameters(&self, settings: &[&Vec<i64>]) -> String {
+    fn parameters(&self, assignments: &[&Vec<i64>]) -> String {
         let mut mixes: usize = 1;
         let ranges = self.game.params.iter().enumerate().map(|(index, param)| {
-            let mut values: Vec<i64> = settings.iter().map(|setting| setting[index]).collect();
+            let mut values: Vec<i64> =
+                assignments.iter().map(|assignment| assignment[index]).collect();
             values.sort();
             values.dedup();
             mixes = mixes.saturating_mul(values.len());
@@ -54,27 +55,31 @@ impl Conjecture<'_> {
             format!("{}={}", param.name, runs.collect::<Vec<_>>().join(","))
         });
         let text = ranges.collect::<Vec<_>>().join(", ");
-        if mixes == settings.len() {
+        if mixes == assignments.len() {
             return text;
         }
-        settings.iter().map(|&setting| self.parameters(&[setting])).collect::<Vec<_>>().join("; ")
+        assignments
+            .iter()
+            .map(|&assignment| self.parameters(&[assignment]))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
-    pub(super) fn game_with(&self, settings: &[&Vec<i64>]) -> String {
+    pub(super) fn game_with(&self, assignments: &[&Vec<i64>]) -> String {
         if self.game.params.is_empty() {
             return self.game.name.clone();
         }
-        format!("{} with {}", self.game.name, self.parameters(settings))
+        format!("{} with {}", self.game.name, self.parameters(assignments))
     }
 
     fn proved(&self, proofs: &[Option<Proof>]) -> String {
         let mut groups: Vec<(String, Vec<&Vec<i64>>)> = Vec::new();
-        for (proof, setting) in proofs.iter().zip(self.settings) {
+        for (proof, assignment) in proofs.iter().zip(self.assignments) {
             let nothing = "The rule claims nothing.\n".to_owned();
             let steps = proof.as_ref().map_or(nothing, steps_in_words);
             match groups.iter_mut().find(|(known, _)| *known == steps) {
-                Some((_, settings)) => settings.push(setting),
-                None => groups.push((steps, vec![setting])),
+                Some((_, assignments)) => assignments.push(assignment),
+                None => groups.push((steps, vec![assignment])),
             }
         }
         let parts = [
@@ -93,12 +98,12 @@ impl Conjecture<'_> {
             },
             listed(parts.into_iter().filter_map(|(is_claimed, name)| is_claimed.then_some(name))),
             if self.rule.both_turns { "either side" } else { "Alice" },
-            self.game_with(&Vec::from_iter(self.settings)),
+            self.game_with(&Vec::from_iter(self.assignments)),
             if self.game.params.is_empty() { "" } else { " and no other values" }
         );
-        for (steps, settings) in &groups {
+        for (steps, assignments) in &groups {
             let heading =
-                (groups.len() > 1).then(|| format!("With {}:\n", self.parameters(settings)));
+                (groups.len() > 1).then(|| format!("With {}:\n", self.parameters(assignments)));
             let _ = write!(text, "\n{}{steps}", heading.unwrap_or_default());
         }
         let all = proofs.iter().flatten().flat_map(Proof::all_obligations);

@@ -17,7 +17,7 @@ use crate::position::{Position, Size};
 use crate::prove::query::Query;
 use crate::query::TableCache;
 use crate::rule::{Claim, Rule};
-use crate::solve::{Boards, Solver, Usage};
+use crate::solve::{Settings, Solver, Usage};
 use crate::table::{Selection, Source};
 use crate::verify::{Answer, Check, Claimant, Counterexample};
 
@@ -214,8 +214,8 @@ impl Refuter<'_> {
             if solver.check(&arena, Usage::Stream).is_err() {
                 break;
             }
-            let boards = Boards { game: arena.game, boards: vec![arena.board], solver };
-            let source = Source::Solve(boards);
+            let settings = Settings { game: arena.game, settings: vec![arena.setting], solver };
+            let source = Source::Solve(settings);
             let check =
                 Check { source: &source, selection: &Selection::default(), progress: &|_| () };
             let findings = match check.run(&claimant, None) {

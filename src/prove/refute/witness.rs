@@ -72,12 +72,12 @@ impl Session<'_> {
         let turn = *Side::BOTH.get(usize::try_from(model.value(TURN)).ok()?)?;
         let values = self.space.variables.iter().map(|it| model.value(&it.name));
         let position = Position::new(turn, values);
-        let mut board = self.arena(self.size_in(model)?).ok()?.board;
+        let mut setting = self.arena(self.size_in(model)?).ok()?.setting;
         for (index, name) in &self.space.open_params {
-            board.params[*index] =
+            setting.params[*index] =
                 Some(model.value(name)).filter(|&it| it >= self.params[*index])?;
         }
-        let arena = Arena::new(self.game, board).ok()?;
+        let arena = Arena::new(self.game, setting).ok()?;
         let mut sorted = position.clone();
         arena.columns.canonicalise(&mut sorted);
         (sorted == position && arena.is_legal(&position).ok()?).then_some((arena, position))

@@ -40,7 +40,7 @@ fn holds_at(
     test: &dyn Fn(&Encoding, &State) -> Bool,
 ) -> Option<bool> {
     let prover = prover(20);
-    let session = Session::new(&prover, &arena.game, &arena.board.params);
+    let session = Session::new(&prover, &arena.game, &arena.setting.params);
     let query = session.query(|encoding, state| {
         let t = &encoding.terms;
         let size = [arena.grid.size.h, arena.grid.size.w].map(|it| t.constant(it));
@@ -227,7 +227,7 @@ fn automata_and_the_solver_agree_on_the_steps_of_linear_games() {
             hypothesis: Hypothesis::Everywhere,
             turns: 1,
         };
-        let params = testing::on_board(&game, 1, 1).board.params;
+        let params = testing::on_board(&game, 1, 1).setting.params;
         let prover = Prover { procedures: Procedures::Automata, ..prover(20) };
         let session = Session::new(&prover, &game, &params);
         let fails = session.query(|encoding, at| step.fails(encoding, at));

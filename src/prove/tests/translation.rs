@@ -210,7 +210,7 @@ fn positions_ends_and_moves_are_the_arenas() {
         let cells: Vec<Cell> = std::iter::repeat_with(cell).take(arena.chips()).collect();
         let position = Position::of_cells(Side::BOTH[seed as usize % 2], cells);
         let prover = prover(10);
-        let session = Session::new(&prover, &arena.game, &arena.board.params);
+        let session = Session::new(&prover, &arena.game, &arena.setting.params);
         let ask = |more: &dyn Fn(&Encoding, &State) -> Bool| {
             let script = session.query(|encoding, state| {
                 let t = &encoding.terms;
@@ -223,7 +223,8 @@ fn positions_ends_and_moves_are_the_arenas() {
             let reply = session.decide(&script.ok()?).unwrap();
             matches!(reply, SatResult::Sat | SatResult::Unsat).then_some(reply == SatResult::Sat)
         };
-        let context = format!("seed {seed}: {}\n{}", arena.board.line(&position), arena.game.text);
+        let context =
+            format!("seed {seed}: {}\n{}", arena.setting.line(&position), arena.game.text);
         let is_legal = arena.is_legal(&position).unwrap();
         assert_eq!(ask(&|_, _| Bool::TRUE), Some(is_legal), "{context}");
         if let Some(Some(differ)) = is_legal

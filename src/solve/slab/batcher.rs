@@ -90,7 +90,7 @@ impl Batcher {
             ];
             visit(&Batch {
                 arena,
-                board_index: 0,
+                setting_index: 0,
                 turn,
                 columns: cells[..arena.chips()].as_flattened(),
                 outcomes,

@@ -61,7 +61,7 @@ impl Ends {
                 }
                 Var::Slot(slot) => Input::Same(coordinate(&site.cells, slot)),
                 Var::Turn => Input::Same(turn as i64),
-                _ => Input::Same(arena.board.value_of(var)),
+                _ => Input::Same(arena.setting.value_of(var)),
             };
             let is_legal = |lane| context.is_legal(site, lanes.start + lane);
             let codes = &mut codes[..lanes.len()];

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use super::slab::Method;
 use super::{Solution, Solver, Tablebase, Tally};
-use crate::game::{Arena, Batch, Board};
+use crate::game::{Arena, Batch, Setting};
 use crate::position::{Amount, Evaluation, Layout, Outcome, Position, Side};
 use crate::testing::{self, GameShape, Goal};
 
@@ -125,7 +125,7 @@ struct Coverage {
 
 /// Holds every engine that takes the game to the naive solver.
 fn assert_naive_agrees(arena: &Arena, grundy: bool, coverage: &mut Coverage) {
-    let horizon = arena.board.common.horizon.unwrap_or(0);
+    let horizon = arena.setting.common.horizon.unwrap_or(0);
     let expected = naive::table(arena, horizon, grundy);
     for plain in [false, true] {
         let solver = Solver { grundy, plain, retrograde_only: plain, ..testing::solver() };
@@ -164,9 +164,9 @@ fn engines_agree_with_the_naive_solver_on_games_of_integers() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let goal = Goal::ALL[seed as usize % Goal::ALL.len()];
         let game = testing::game(&testing::random_integer_game(&mut rng, goal));
-        let mut board = Board::plain(&game, game.size);
-        std::sync::Arc::make_mut(&mut board.common).horizon = Some(rng.i64(3..12));
-        let arena = Arena::new(&game, board).unwrap();
+        let mut setting = Setting::plain(&game, game.size);
+        std::sync::Arc::make_mut(&mut setting.common).horizon = Some(rng.i64(3..12));
+        let arena = Arena::new(&game, setting).unwrap();
         assert_naive_agrees(&arena, goal == Goal::Impartial, &mut coverage);
     }
     let Coverage { rows, refused_for_cycles, with_draws, with_doubt } = coverage;

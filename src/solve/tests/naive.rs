@@ -144,7 +144,7 @@ impl Naive<'_> {
             let cells = self.arena.grid.cells_from(0).chain([REMOVED]);
             extend(cells.map(|cell| vec![cell.x, cell.y]).collect());
         }
-        for (variable, &upto) in game.variables.iter().zip(&self.arena.board.common.upto) {
+        for (variable, &upto) in game.variables.iter().zip(&self.arena.setting.common.upto) {
             let is_cut = variable.is_open() && !game.is_given(variable.slot);
             let is_fixed = |end: &&Formula| end.vars().all(|var| matches!(var, Var::Param(_)));
             let [low, high] = variable.range.each_ref().map(|end| {

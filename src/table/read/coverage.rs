@@ -3,7 +3,7 @@
 use super::census::Census;
 use super::survey::{Share, Surveyor};
 use crate::error::Result;
-use crate::game::{Arena, Board, Game};
+use crate::game::{Arena, Game, Setting};
 use crate::position::Side;
 use crate::table::Selection;
 use crate::text::{counted, grouped};
@@ -11,7 +11,7 @@ use crate::text::{counted, grouped};
 /// A board and turn of which a table holds only a part.
 #[derive(Debug, Clone)]
 pub struct Gap {
-    pub board: Board,
+    pub setting: Setting,
     pub turn: Side,
     pub held: u64,
     /// `None` if they are too many to count.
@@ -23,7 +23,7 @@ pub struct Gap {
 impl Gap {
     fn place(&self, game: &Game) -> String {
         let has_settings = game.has_board() || !game.params.is_empty();
-        if has_settings { self.board.describe(game) } else { game.name.clone() }
+        if has_settings { self.setting.describe(game) } else { game.name.clone() }
     }
 }
 
@@ -31,7 +31,7 @@ impl Gap {
 #[derive(Debug, Clone, Default)]
 pub struct Coverage {
     /// By [`Batch::board_index`](crate::game::Batch::board_index).
-    pub boards: Vec<Board>,
+    pub settings: Vec<Setting>,
     /// Rows whose position an earlier row had.
     pub repeats: u64,
     pub first_repeat: Option<u64>,
@@ -50,8 +50,8 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn whole(boards: Vec<Board>) -> Self {
-        Self { boards, ..Self::default() }
+    pub fn whole(settings: Vec<Setting>) -> Self {
+        Self { settings, ..Self::default() }
     }
 
     pub(super) fn of(
@@ -63,22 +63,28 @@ impl Coverage {
         let mut coverage = Self::default();
         let mut surveyor = Surveyor::new(selection, names_window);
         for (arena, census) in found {
-            coverage.add(&arena.board, &census, surveyor.shares(&arena, &census)?, selection);
-            coverage.boards.push(arena.board);
+            coverage.add(&arena.setting, &census, surveyor.shares(&arena, &census)?, selection);
+            coverage.settings.push(arena.setting);
         }
         let nothing = Census::default();
         for arena in absent {
-            coverage.add(&arena.board, &nothing, surveyor.shares(&arena, &nothing)?, selection);
+            coverage.add(&arena.setting, &nothing, surveyor.shares(&arena, &nothing)?, selection);
         }
         Ok(coverage)
     }
 
-    fn add(&mut self, board: &Board, census: &Census, shares: [Share; 2], selection: &Selection) {
+    fn add(
+        &mut self,
+        setting: &Setting,
+        census: &Census,
+        shares: [Share; 2],
+        selection: &Selection,
+    ) {
         for turn in selection.turns() {
             let Share { held, legal, lacks_selected: is_selected } = shares[turn as usize];
             self.has_turn[turn as usize] |= census.distinct[turn as usize] > 0;
             if legal != Some(held.into()) {
-                self.gaps.push(Gap { board: board.clone(), turn, held, legal, is_selected });
+                self.gaps.push(Gap { setting: setting.clone(), turn, held, legal, is_selected });
             }
         }
         self.repeats += census.repeats;
@@ -119,7 +125,7 @@ impl Coverage {
         let all: Vec<&Gap> = self.gaps().collect();
         let gaps = all.first().map(|gap| {
             let noun = if game.has_board() { "other board" } else { "other setting" };
-            let others = all.chunk_by(|a, b| a.board == b.board).count() as u64 - 1;
+            let others = all.chunk_by(|a, b| a.setting == b.setting).count() as u64 - 1;
             format!(
                 "The table covers only part of {}: {} of {} positions with {} to move{}.",
                 gap.place(game),

@@ -11,7 +11,7 @@ use super::roles::SIDES;
 use super::row::RowReader;
 use super::{Coverage, TableFile};
 use crate::error::{Error, Result, bail};
-use crate::game::{Arena, Board};
+use crate::game::{Arena, Setting};
 use crate::position::{MAX_BOARDS, Position, Size};
 use crate::table::Selection;
 use crate::text::{counted, grouped, listed};
@@ -97,19 +97,19 @@ impl<'a> Intake<'a> {
             return Ok(None);
         }
         census.insert(arena, &position, row.value.outcome, line)?;
-        Ok(Some(StatedValue { board_index: index, position, value: row.value, told: row.told }))
+        Ok(Some(StatedValue { setting_index: index, position, value: row.value, told: row.told }))
     }
 
     /// `None` for a setting that was not asked for.
     #[inline]
-    fn index_of(&mut self, setting: &[i64]) -> Result<Option<usize>> {
-        if let Some((_, index)) = self.last.as_ref().filter(|(last, _)| last == setting) {
+    fn index_of(&mut self, numbers: &[i64]) -> Result<Option<usize>> {
+        if let Some((_, index)) = self.last.as_ref().filter(|(last, _)| last == numbers) {
             return Ok(Some(*index));
         }
-        if !self.wants(setting)? {
+        if !self.wants(numbers)? {
             return Ok(None);
         }
-        let index = *self.indices.entry(setting.to_vec()).or_insert(self.found.len());
+        let index = *self.indices.entry(numbers.to_vec()).or_insert(self.found.len());
         if index == MAX_BOARDS {
             bail!(
                 "the limit for a table is {} boards; split it, or choose some with --board",
@@ -117,26 +117,26 @@ impl<'a> Intake<'a> {
             );
         }
         if index == self.found.len() {
-            let size = Size::new(setting[0], setting[1])?;
-            let board = self.table.sweep.board(size, setting[SIDES..].to_vec());
-            let arena = Arena::new(&self.table.game, board)?;
+            let size = Size::new(numbers[0], numbers[1])?;
+            let setting = self.table.sweep.setting(size, numbers[SIDES..].to_vec());
+            let arena = Arena::new(&self.table.game, setting)?;
             self.found.push(SeenSetting { arena, census: Census::default() });
             self.placements.push(None);
         }
-        self.last = Some((setting.to_vec(), index));
+        self.last = Some((numbers.to_vec(), index));
         Ok(Some(index))
     }
 
-    fn wants(&self, setting: &[i64]) -> Result<bool> {
+    fn wants(&self, numbers: &[i64]) -> Result<bool> {
         let TableFile { game, sizes, params, sweep, .. } = self.table;
-        let size = Size::new(setting[0], setting[1])?;
+        let size = Size::new(numbers[0], numbers[1])?;
         if let Some(map) = sweep.map().filter(|map| map.size != size) {
             bail!(
                 "this row is for a {size} board, and the map is {}; use the map that the table was made with",
                 map.size
             );
         }
-        let lists = game.params.iter().zip(&sweep.common().list_values).zip(&setting[SIDES..]);
+        let lists = game.params.iter().zip(&sweep.common().list_values).zip(&numbers[SIDES..]);
         for ((param, values), number) in lists.filter(|((param, _), _)| param.is_list()) {
             if !(0..values.len() as i64).contains(number) {
                 bail!(
@@ -149,7 +149,7 @@ impl<'a> Intake<'a> {
         fn among<T: Ord>(allowed: &[T], value: &T) -> bool {
             allowed.is_empty() || allowed.binary_search(value).is_ok()
         }
-        let mut params = params.iter().zip(&setting[SIDES..]);
+        let mut params = params.iter().zip(&numbers[SIDES..]);
         Ok(among(sizes, &size) && params.all(|(allowed, value)| among(allowed, value)))
     }
 
@@ -179,7 +179,7 @@ impl<'a> Intake<'a> {
         let params = self.table.game.params.iter().zip(&self.table.params).enumerate();
         params.filter(|_| !self.table.names_extent()).find_map(|(index, (param, values))| {
             let present: HashSet<i64> =
-                self.found.iter().map(|it| it.arena.board.params[index]).collect();
+                self.found.iter().map(|it| it.arena.setting.params[index]).collect();
             let value = values.iter().find(|value| !present.contains(value))?;
             Some(format!("{}={value}", param.name))
         })
@@ -191,20 +191,21 @@ impl<'a> Intake<'a> {
         if !self.table.names_extent() {
             return Ok(Vec::new());
         }
-        let as_asked = |board: &Board| {
-            let params = board.params.iter().zip(params).filter(|(_, set)| !set.is_empty());
-            let size = (!sizes.is_empty()).then_some(board.size);
+        let as_asked = |setting: &Setting| {
+            let params = setting.params.iter().zip(params).filter(|(_, set)| !set.is_empty());
+            let size = (!sizes.is_empty()).then_some(setting.size);
             (size, Vec::from_iter(params.map(|(&value, _)| value)))
         };
-        let present: HashSet<_> = self.found.iter().map(|it| as_asked(&it.arena.board)).collect();
-        let absent = sweep.boards(false)?.into_iter().filter(|it| !present.contains(&as_asked(it)));
-        absent.map(|board| Arena::new(game, board)).collect()
+        let present: HashSet<_> = self.found.iter().map(|it| as_asked(&it.arena.setting)).collect();
+        let absent =
+            sweep.settings(false)?.into_iter().filter(|it| !present.contains(&as_asked(it)));
+        absent.map(|setting| Arena::new(game, setting)).collect()
     }
 }
 
 /// Whether the window leaves the position out. It bounds only the starts of a game that has them.
 fn is_outside(arena: &Arena, position: &Position) -> bool {
-    let mut windows = arena.game.variables.iter().zip(&arena.board.common.upto);
+    let mut windows = arena.game.variables.iter().zip(&arena.setting.common.upto);
     arena.game.start.is_none()
         && windows.any(|(variable, &upto)| {
             let mut values = arena.columns.all_of(variable.slot).map(|it| position.values()[it]);

@@ -18,7 +18,7 @@ pub struct SeenSetting {
 
 /// A legal position, and what the table says of it.
 pub struct StatedValue {
-    pub board_index: usize,
+    pub setting_index: usize,
     pub position: Position,
     pub value: Evaluation,
     pub told: Told,
@@ -43,7 +43,7 @@ impl<'a> Pending<'a> {
     /// Adds a row, after handing on the batch that it cannot join.
     #[inline]
     pub fn push(&mut self, found: &[SeenSetting], entry: &StatedValue) -> Result<()> {
-        let kind = Some((entry.board_index, entry.position.turn, entry.told));
+        let kind = Some((entry.setting_index, entry.position.turn, entry.told));
         if kind != self.kind || self.buffer.lanes() == MAX_LANES {
             self.flush(found)?;
         }
@@ -53,8 +53,8 @@ impl<'a> Pending<'a> {
     }
 
     pub fn flush(&mut self, found: &[SeenSetting]) -> Result<()> {
-        let Some((board_index, turn, told)) = self.kind.take() else { return Ok(()) };
-        let arena = &found[board_index].arena;
+        let Some((setting_index, turn, told)) = self.kind.take() else { return Ok(()) };
+        let arena = &found[setting_index].arena;
         for (var, name, is_told) in [
             (Var::Depth, "depth", told.depth),
             (Var::Grundy, "grundy", told.grundy),
@@ -71,7 +71,7 @@ impl<'a> Pending<'a> {
         }
         self.buffer.flush(arena, turn, |batch| {
             let batch = Batch {
-                board_index,
+                setting_index,
                 depths: batch.depths.filter(|_| told.depth),
                 grundy: batch.grundy.filter(|_| told.grundy),
                 scores: batch.scores.filter(|_| told.score),

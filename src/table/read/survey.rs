@@ -93,11 +93,11 @@ impl<'a> Surveyor<'a> {
     }
 
     fn windowed(&self, arena: &Arena, census: &Census) -> Result<Arena> {
-        let mut board = arena.board.clone();
+        let mut setting = arena.setting.clone();
         if !self.names_window && !census.window.is_empty() {
-            Arc::make_mut(&mut board.common).upto.clone_from(&census.window);
+            Arc::make_mut(&mut setting.common).upto.clone_from(&census.window);
         }
-        Arena::new(&arena.game, board)
+        Arena::new(&arena.game, setting)
     }
 
     /// Lists the roots, and all that play reaches from a start. `None` if they are too many.
@@ -146,7 +146,7 @@ fn for_each_reached(
         flow = visit(start);
         Ok(flow)
     })?;
-    let horizon = arena.board.common.horizon.unwrap_or(arena.horizon(largest).min(reach));
+    let horizon = arena.setting.common.horizon.unwrap_or(arena.horizon(largest).min(reach));
     let mut generator = MoveGenerator::new(arena);
     while let Some(position) = queue.pop_front().filter(|_| flow.is_continue()) {
         if generator.referee().ending(&position)?.is_some() || arena.is_beyond(&position, horizon) {

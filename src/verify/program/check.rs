@@ -88,10 +88,10 @@ impl Check<'_> {
     fn ask_tables(&self, exam: &Exam, tester: &mut Tester) -> Result<()> {
         let problem = &*exam.program.problem;
         let mut source = self.source.clone();
-        if let Source::Solve(boards) = &mut source {
-            let questions = boards.total_cost().min(Tester::most_waiting(&exam.program) as f64);
-            boards.solver.beside += QUESTION_BYTES * questions as u128;
-            boards.boards.sort_by(|one, other| one.smallness().cmp(&other.smallness()));
+        if let Source::Solve(settings) = &mut source {
+            let questions = settings.total_cost().min(Tester::most_waiting(&exam.program) as f64);
+            settings.solver.beside += QUESTION_BYTES * questions as u128;
+            settings.settings.sort_by(|one, other| one.smallness().cmp(&other.smallness()));
         }
         let needs = Needs {
             depth: problem.answer_uses(Var::Depth),
@@ -100,9 +100,9 @@ impl Check<'_> {
         let mut last: Option<(usize, Arc<Arena>)> = None;
         let coverage =
             source.scan_in_order(self.selection, needs, self.progress, &mut |batch| {
-                last.take_if(|(index, _)| *index != batch.board_index);
+                last.take_if(|(index, _)| *index != batch.setting_index);
                 let (_, arena) =
-                    last.get_or_insert_with(|| (batch.board_index, batch.arena.clone().into()));
+                    last.get_or_insert_with(|| (batch.setting_index, batch.arena.clone().into()));
                 take(problem, arena, batch, tester)
             })?;
         tester.found.coverage = coverage;
@@ -130,7 +130,7 @@ impl Check<'_> {
                 let own = &mut tester.found.program;
                 space.extend(&mut own.large_extent, &question.case);
                 if question.basis != Basis::Search {
-                    own.settings_by_rule.insert(question.case.arena.board.params.clone());
+                    own.settings_by_rule.insert(question.case.arena.setting.params.clone());
                 }
                 tester.push(question)?;
             }
@@ -149,8 +149,8 @@ fn take(problem: &Problem, arena: &Arc<Arena>, batch: &Batch, tester: &mut Teste
         batch.present().for_each(|lane| unclaimed[batch.outcomes[lane] as usize] += 1);
         return Ok(());
     }
-    let failed = tester.found.program.failed_run.as_ref().map(|it| &it.culprit.case.arena.board);
-    if failed.is_some_and(|failed| failed.smallness() < arena.board.smallness()) {
+    let failed = tester.found.program.failed_run.as_ref().map(|it| &it.culprit.case.arena.setting);
+    if failed.is_some_and(|failed| failed.smallness() < arena.setting.smallness()) {
         return Ok(());
     }
     for lane in batch.present() {
@@ -193,7 +193,7 @@ fn ask_small(space: &Space, small: &SmallCases, tester: &mut Tester) -> Result<(
         let arena = &question.case.arena;
         space.extend(&mut extent, &question.case);
         if settings.insert((arena.grid.size, &arena.lists.params)) {
-            tester.found.coverage.boards.push(arena.board.clone());
+            tester.found.coverage.settings.push(arena.setting.clone());
         }
         tester.push(question.clone())?;
     }

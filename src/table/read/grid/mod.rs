@@ -129,8 +129,10 @@ fn kind_of_values(name: &str, grid: &LabelledGrid, cells: Cells) -> Result<Strin
 /// The game's two variables, in the order that the names in the corner give them.
 fn own_axes(table: &TableFile, corner: &[String]) -> Result<Vec<String>> {
     let game = &table.game;
-    let Some(board) = table.sweep.boards(false)?.into_iter().next() else { return Ok(Vec::new()) };
-    let arena = Arena::new(game, board)?;
+    let Some(setting) = table.sweep.settings(false)?.into_iter().next() else {
+        return Ok(Vec::new());
+    };
+    let arena = Arena::new(game, setting)?;
     let mut items = arena.columns.items();
     if items.len() > 2 {
         let only_values = only_values(&arena);

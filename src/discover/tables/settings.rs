@@ -9,7 +9,7 @@ use super::dimension::Dimension;
 use super::domain::Domain;
 use crate::discover::context::{RngStream, SearchContext};
 use crate::error::Result;
-use crate::game::{Arena, Board};
+use crate::game::{Arena, Setting};
 use crate::position::Size;
 use crate::solve::Usage;
 
@@ -27,13 +27,13 @@ impl SizeLimits {
 }
 
 /// The smallest first, without repeats.
-pub fn sort(boards: &mut Vec<Board>) {
-    boards.sort_by(|a, b| a.smallness().cmp(&b.smallness()));
-    boards.dedup();
+pub fn sort(settings: &mut Vec<Setting>) {
+    settings.sort_by(|a, b| a.smallness().cmp(&b.smallness()));
+    settings.dedup();
 }
 
 /// Splits sorted boards into ever larger stages, so that a wrong rule is found out cheaply.
-pub fn stages<'b>(domain: &Domain, boards: &'b [Board]) -> Vec<&'b [Board]> {
+pub fn stages<'b>(domain: &Domain, settings: &'b [Setting]) -> Vec<&'b [Setting]> {
     const FIRST_PLACES: u128 = 1 << 19;
     const GROWTH: u128 = 8;
     const MOST_PLACES: u128 = 1 << 27;
@@ -41,10 +41,10 @@ pub fn stages<'b>(domain: &Domain, boards: &'b [Board]) -> Vec<&'b [Board]> {
     let mut limit = FIRST_PLACES;
     let mut first = 0;
     let mut places = 0;
-    for (index, board) in boards.iter().enumerate() {
-        places += domain.places(board.size);
-        if places >= limit || index + 1 == boards.len() {
-            stages.push(&boards[first..=index]);
+    for (index, setting) in settings.iter().enumerate() {
+        places += domain.places(setting.size);
+        if places >= limit || index + 1 == settings.len() {
+            stages.push(&settings[first..=index]);
             limit = (limit * GROWTH).min(MOST_PLACES);
             first = index + 1;
             places = 0;
@@ -54,38 +54,38 @@ pub fn stages<'b>(domain: &Domain, boards: &'b [Board]) -> Vec<&'b [Board]> {
 }
 
 /// Whether the board is of the domain, and fits in memory.
-pub fn is_solvable(domain: &Domain, board: &Board, context: &SearchContext) -> bool {
+pub fn is_solvable(domain: &Domain, setting: &Setting, context: &SearchContext) -> bool {
     let fits = |arena| context.solver.check(&arena, Usage::Keep).is_ok();
-    domain.allows(board.size, &board.params)
-        && Arena::new(&domain.game, board.clone()).is_ok_and(fits)
+    domain.allows(setting.size, &setting.params)
+        && Arena::new(&domain.game, setting.clone()).is_ok_and(fits)
 }
 
 /// Some boards larger than `board`, of at most `most_places`; and itself, unless it is far larger.
 pub fn boards_around(
     domain: &Domain,
-    board: &Board,
+    setting: &Setting,
     most_places: u128,
     context: &SearchContext,
-) -> Vec<Board> {
+) -> Vec<Setting> {
     const OWN_PLACES: u128 = 1 << 25;
-    let Size { h, w } = board.size;
+    let Size { h, w } = setting.size;
     let grown = |(rows, columns): (i64, i64)| {
         let size = Size { h: h.saturating_add(rows), w: w.saturating_add(columns) };
         let most_places =
-            if size == board.size { (4 * most_places).max(OWN_PLACES) } else { most_places };
-        let board = Board { size, ..board.clone() };
-        (domain.places(size) <= most_places && is_solvable(domain, &board, context))
-            .then_some(board)
+            if size == setting.size { (4 * most_places).max(OWN_PLACES) } else { most_places };
+        let setting = Setting { size, ..setting.clone() };
+        (domain.places(size) <= most_places && is_solvable(domain, &setting, context))
+            .then_some(setting)
     };
     let by_cells = [(0, 0), (0, 1), (1, 0), (2, 2), (5, 0), (0, 5)];
     let by_shares = [(h / 2, 0), (h / 3, w / 3), (h - h / 4, w - w / 4)];
-    let mut boards = Vec::from_iter(by_cells.into_iter().chain(by_shares).filter_map(grown));
-    sort(&mut boards);
-    boards
+    let mut settings = Vec::from_iter(by_cells.into_iter().chain(by_shares).filter_map(grown));
+    sort(&mut settings);
+    settings
 }
 
 /// The boards that the first examples come from: every small one, and a choice of the larger.
-pub fn first_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Board>> {
+pub fn first_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Setting>> {
     /// Without a limit on their length, a strip game's tiny boards would be countless.
     const LONGEST_SMALL: i64 = 24;
     const LARGER_BOARDS: usize = 120;
@@ -94,45 +94,45 @@ pub fn first_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Boar
 
     let mut small = domain.sizes(LONGEST_SMALL, small_total / 8, context)?;
     small.sort_by_key(|size| (size.area() * size.h.max(size.w) as u128, *size));
-    let small = small.into_iter().flat_map(|size| domain.boards_of(size));
-    let mut boards = within_total(domain, small, small_total);
+    let small = small.into_iter().flat_map(|size| domain.settings_of(size));
+    let mut settings = within_total(domain, small, small_total);
     let rng = &mut context.rng(RngStream::FirstBoards, 0);
-    boards.extend(pick(domain, larger.sizes(domain, context)?, LARGER_BOARDS, rng));
+    settings.extend(pick(domain, larger.sizes(domain, context)?, LARGER_BOARDS, rng));
     if domain.is_lone() {
-        let is_strip = |board: &Board| board.size.h == 1 || board.size.w == 1;
+        let is_strip = |setting: &Setting| setting.size.h == 1 || setting.size.w == 1;
         let long = Dimension::BOTH.into_iter().flat_map(|axis| long_boards(domain, axis));
-        boards.extend(long.filter(is_strip));
+        settings.extend(long.filter(is_strip));
     }
-    sort(&mut boards);
-    Ok(boards)
+    sort(&mut settings);
+    Ok(settings)
 }
 
 /// For each setting, a few boards that are long along `axis` and of different breadths.
-pub fn long_boards(domain: &Domain, axis: Dimension) -> Vec<Board> {
+pub fn long_boards(domain: &Domain, axis: Dimension) -> Vec<Setting> {
     const BREADTHS: [i64; 6] = [1, 2, 3, 5, 8, 128];
     /// With more settings than this, strips must do.
     const FEW_SETTINGS: u128 = 4;
     const LONGEST: f64 = 4096.0;
     const SHRINKAGE: f64 = 0.84;
     const LENGTHS: i32 = 32;
-    let settings = domain.settings.len().next_power_of_two() as u128;
-    let most_places = if domain.is_lone() { 1 << 16 } else { 1 << 18 } / settings.isqrt();
-    let breadths = if settings > FEW_SETTINGS { &BREADTHS[..1] } else { &BREADTHS };
-    let mut boards = Vec::new();
+    let assignments = domain.assignments.len().next_power_of_two() as u128;
+    let most_places = if domain.is_lone() { 1 << 16 } else { 1 << 18 } / assignments.isqrt();
+    let breadths = if assignments > FEW_SETTINGS { &BREADTHS[..1] } else { &BREADTHS };
+    let mut settings = Vec::new();
     for &breadth in breadths {
         let lengths = (0..LENGTHS).map(|times| (LONGEST * SHRINKAGE.powi(times)) as i64);
         let mut sizes = lengths.map(|length| {
             axis.pick(Size { h: length, w: breadth }, Size { h: breadth, w: length })
         });
         let fitting = sizes.find(|&size| domain.places(size) <= most_places);
-        boards.extend(fitting.into_iter().flat_map(|size| domain.boards_of(size)));
+        settings.extend(fitting.into_iter().flat_map(|size| domain.settings_of(size)));
     }
-    boards
+    settings
 }
 
 /// More boards for a game that proves hard: long and narrow ones, where an irregular start can go
 /// on for longest, and large ones of many sizes, which tell a slanted border from its lookalikes.
-pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Board>> {
+pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Setting>> {
     const NARROW: SizeLimits = SizeLimits { longest: 110, places: 1 << 18 };
     const BREADTHS: RangeInclusive<i64> = 2..=8;
     const SHORTEST_NARROW: i64 = 25;
@@ -143,50 +143,50 @@ pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Bo
     let mut rng = context.rng(RngStream::FurtherBoards, 0);
     let mut narrow = NARROW.sizes(domain, context)?;
     narrow.retain(|&Size { h, w }| BREADTHS.contains(&h.min(w)) && h.max(w) >= SHORTEST_NARROW);
-    let mut boards = pick(domain, narrow, NARROW_BOARDS, &mut rng);
+    let mut settings = pick(domain, narrow, NARROW_BOARDS, &mut rng);
     let large = shuffled(domain, LARGE.sizes(domain, context)?, rng).take(LARGE_BOARDS);
-    boards.extend(within_total(domain, large, LARGE_TOTAL));
-    boards.retain(|board| is_solvable(domain, board, context));
-    sort(&mut boards);
-    Ok(boards)
+    settings.extend(within_total(domain, large, LARGE_TOTAL));
+    settings.retain(|setting| is_solvable(domain, setting, context));
+    sort(&mut settings);
+    Ok(settings)
 }
 
 /// Boards that are larger in one direction at least than any of the `known`; more so in each
 /// `round`.
 pub fn fresh_boards(
     domain: &Domain,
-    known: &[Board],
+    known: &[Setting],
     round: u32,
     context: &SearchContext,
-) -> Result<Vec<Board>> {
+) -> Result<Vec<Setting>> {
     const CANDIDATES: usize = 1000;
     const BOARDS: usize = 10;
     let mut sizes = fresh_limits(domain, known, round).sizes(domain, context)?;
-    let known: HashSet<Size> = known.iter().map(|board| board.size).collect();
+    let known: HashSet<Size> = known.iter().map(|setting| setting.size).collect();
     let is_fresh = |size: &Size| known.iter().all(|old| size.h > old.h || size.w > old.w);
     let broadest = sizes.iter().copied().max_by_key(|size| (size.h.min(size.w), size.area()));
     let mut rng = context.rng(RngStream::FreshBoards, round as usize);
     rng.shuffle(&mut sizes);
     let sizes = sizes.into_iter().filter(is_fresh).take(CANDIDATES).collect();
-    let mut boards = pick(domain, sizes, BOARDS.max(domain.settings.len()), &mut rng);
-    let broadest = broadest.filter(is_fresh).into_iter().flat_map(|size| domain.boards_of(size));
-    boards.extend(rng.choice(Vec::from_iter(broadest)));
-    boards.retain(|board| is_solvable(domain, board, context));
-    sort(&mut boards);
-    Ok(boards)
+    let mut settings = pick(domain, sizes, BOARDS.max(domain.assignments.len()), &mut rng);
+    let broadest = broadest.filter(is_fresh).into_iter().flat_map(|size| domain.settings_of(size));
+    settings.extend(rng.choice(Vec::from_iter(broadest)));
+    settings.retain(|setting| is_solvable(domain, setting, context));
+    sort(&mut settings);
+    Ok(settings)
 }
 
 /// The places grow by half of the first amount in each round, and stay ahead of the largest known
 /// board by a quarter more in each.
-fn fresh_limits(domain: &Domain, known: &[Board], round: u32) -> SizeLimits {
+fn fresh_limits(domain: &Domain, known: &[Setting], round: u32) -> SizeLimits {
     const GREATEST: SizeLimits = SizeLimits { longest: 1 << 14, places: 1 << 23 };
     const GROWING_ROUNDS: u32 = 14;
     const MOST_QUARTERS: u32 = 5;
     let first_places: u128 = if domain.is_lone() { 1 << 16 } else { 1 << 20 };
     let by_round = first_places + first_places / 2 * u128::from(round.min(GROWING_ROUNDS));
-    let largest = known.iter().map(|board| domain.places(board.size)).max().unwrap_or(0);
+    let largest = known.iter().map(|setting| domain.places(setting.size)).max().unwrap_or(0);
     let ahead = largest + largest * u128::from((round + 1).min(MOST_QUARTERS)) / 4;
-    let longest = known.iter().map(|board| board.size.h.max(board.size.w)).max().unwrap_or(1);
+    let longest = known.iter().map(|setting| setting.size.h.max(setting.size.w)).max().unwrap_or(1);
     SizeLimits {
         longest: (longest + longest / 2).min(GREATEST.longest),
         places: by_round.max(ahead.min(GREATEST.places)),
@@ -194,27 +194,31 @@ fn fresh_limits(domain: &Domain, known: &[Board], round: u32) -> SizeLimits {
 }
 
 /// At most `count` boards of the `sizes` at random, narrow ones as often as broad.
-pub fn pick(domain: &Domain, sizes: Vec<Size>, count: usize, rng: &mut Rng) -> Vec<Board> {
+pub fn pick(domain: &Domain, sizes: Vec<Size>, count: usize, rng: &mut Rng) -> Vec<Setting> {
     let prioritised = |size: Size| (-rng.f64().ln() * size.h.min(size.w) as f64, size);
     let mut sizes = Vec::from_iter(sizes.into_iter().map(prioritised));
     sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let one_of = |&(_, size): &(f64, Size)| rng.choice(Vec::from_iter(domain.boards_of(size)));
+    let one_of = |&(_, size): &(f64, Size)| rng.choice(Vec::from_iter(domain.settings_of(size)));
     sizes.iter().take(count).filter_map(one_of).collect()
 }
 
 /// A board of each of the domain's `sizes`, in a random order.
-fn shuffled(domain: &Domain, mut sizes: Vec<Size>, mut rng: Rng) -> impl Iterator<Item = Board> {
+fn shuffled(domain: &Domain, mut sizes: Vec<Size>, mut rng: Rng) -> impl Iterator<Item = Setting> {
     rng.shuffle(&mut sizes);
-    sizes.into_iter().filter_map(move |size| rng.choice(Vec::from_iter(domain.boards_of(size))))
+    sizes.into_iter().filter_map(move |size| rng.choice(Vec::from_iter(domain.settings_of(size))))
 }
 
 /// The first of the `boards`, until they have `total` places between them.
-fn within_total(domain: &Domain, boards: impl Iterator<Item = Board>, total: u128) -> Vec<Board> {
+fn within_total(
+    domain: &Domain,
+    settings: impl Iterator<Item = Setting>,
+    total: u128,
+) -> Vec<Setting> {
     let mut places = 0;
-    let is_within = |board: &Board| {
+    let is_within = |setting: &Setting| {
         let is_within = places < total;
-        places += domain.places(board.size);
+        places += domain.places(setting.size);
         is_within
     };
-    boards.take_while(is_within).collect()
+    settings.take_while(is_within).collect()
 }

@@ -10,7 +10,7 @@ use crate::position::{Position, Size};
 
 /// Everything that a game's file leaves open.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Board {
+pub struct Setting {
     /// 1x1 in a game without chips.
     pub size: Size,
     /// In file order. For a list, which of its values in `common` it has.
@@ -56,16 +56,16 @@ impl Common {
     }
 }
 
-impl Board {
+impl Setting {
     /// With the file's parameters and no map.
-    pub fn plain(game: &Game, size: Size) -> Board {
+    pub fn plain(game: &Game, size: Size) -> Setting {
         let params = game.params.iter().map(|param| param.default.number().unwrap_or(0));
-        Board::new(game, size, params.collect())
+        Setting::new(game, size, params.collect())
     }
 
     /// With the file's lists and window, and no map.
-    pub fn new(game: &Game, size: Size, params: Vec<i64>) -> Board {
-        Board { size, params, map: None, common: game.common.clone() }
+    pub fn new(game: &Game, size: Size, params: Vec<i64>) -> Setting {
+        Setting { size, params, map: None, common: game.common.clone() }
     }
 
     /// Gives a parameter a value of its own kind, and tells whether that is a change.

@@ -162,6 +162,22 @@ fn a_game_with_an_error_anywhere_is_never_proved() {
 }
 
 #[test]
+#[ignore = "needs z3"]
+fn a_player_who_moves_no_chips_together_cannot_pass() {
+    let stacking = "together = ['alice']\nenemies = 'stack'\nfriends = 'stack'";
+    let bobs_chip = "[[chip]]\nname = 'b'\nowner = 'bob'\nmoves = []";
+    for chips in ["", bobs_chip] {
+        let folder = game(&format!(
+            "{stacking}\n{chips}\n[state]\nn = '0..'\n[[move]]\nplayer = 'bob'\nif = 'n > {FAR}'\n\
+             set = 'n -= 1'\n[[end]]\nwhen = 'n == {FAR}'\nwinner = 'alice'"
+        ));
+        let prove = |rule: String| folder.run(&format!("prove game.toml --rule '{rule}'"));
+        prove(format!("Alice in 2 * (n - {FAR}) if n >= {FAR}")).exits(1);
+        prove(format!("Bob in 0 if n > {FAR}")).exits(0);
+    }
+}
+
+#[test]
 fn only_a_position_that_play_reaches_refutes() {
     let folder = game(
         "[state]\nn = '0..'\nbit = '0..1'\n[start]\nbit = 0\n[[move]]\nif = 'n > 0'\nset = 'n -= 1'",

@@ -58,7 +58,11 @@ impl Encoding<'_> {
         let next = turn.from.with_turn(mover.other());
         if self.game.together[mover as usize] {
             let own = chips.filter(|&chip| self.game.chips[chip].owner == Some(mover));
-            return self.move_each(&next, &own.collect::<Vec<_>>(), turn);
+            let own = Vec::from_iter(own);
+            // To move all of no chips is no move, and not a pass.
+            return self
+                .terms
+                .and_then((!own.is_empty()).into(), || self.move_each(&next, &own, turn));
         }
         self.terms.any(chips.map(|chip| self.move_chip(&next, chip, turn)))
     }

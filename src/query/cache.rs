@@ -196,8 +196,7 @@ fn moves_worth_searching(arena: &Arena, is_dense: bool) -> Option<u64> {
         return Some(u64::MAX);
     }
     let moves = (arena.places() / PLACES_PER_MOVE).min(MOST_MOVES);
-    // A slide with `only` may cross any number of cells before it comes to a move.
     let mut rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
-    let is_vast = rays.any(|ray| !ray.is_unbroken() && ray.reach as u128 > LEAST_MOVES);
+    let is_vast = rays.any(|ray| ray.may_skip_more_than(LEAST_MOVES as u64));
     (moves > LEAST_MOVES && !is_vast).then_some(moves as u64)
 }

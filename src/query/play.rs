@@ -123,9 +123,8 @@ impl<'a> Play<'a> {
             let most = grouped(MAX_CHOICES as u64);
             bail!("the limit for listing moves is {most} from one position; use a smaller one")
         };
-        // Such a slide may cross any number of cells before it comes to a move.
         let rays = self.arena.rays(parts[0].turn);
-        if rays.iter().any(|ray| !ray.is_unbroken() && ray.reach > MAX_CHOICES as i64) {
+        if rays.iter().any(|ray| ray.may_skip_more_than(MAX_CHOICES as u64)) {
             too_many()?;
         }
         let mut generator = MoveGenerator::new(self.arena).with_labels();

@@ -122,7 +122,7 @@ impl Lookahead<'_> {
         }
         // Such a slide may cross any number of cells before it comes to a move.
         let rays = self.arena.rays(mover);
-        let is_vast = rays.iter().any(|it| !it.is_unbroken() && it.reach > MOST_MOVES as i64);
+        let is_vast = rays.iter().any(|it| it.may_skip_more_than(MOST_MOVES as u64));
         if turns == 0 || is_vast || self.moves_left == 0 {
             return Ok(self.unknown());
         }

@@ -29,6 +29,12 @@ impl Ray {
     pub fn is_unbroken(&self) -> bool {
         self.only.is_none()
     }
+
+    /// Whether it may cross more than so many cells before it comes to a move, so that a limit on
+    /// the moves does not limit the work of listing them.
+    pub fn may_skip_more_than(&self, cells: u64) -> bool {
+        !self.is_unbroken() && self.reach.unsigned_abs() > cells
+    }
 }
 
 impl Arena {

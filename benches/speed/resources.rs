@@ -7,13 +7,14 @@ use crate::{chiplab, race, run};
 const MEGABYTE: f64 = 1e6;
 
 /// A job and its positions.
-const MEMORY_JOBS: [(&str, f64); 7] = [
+const MEMORY_JOBS: [(&str, f64); 8] = [
     ("tabulate --board 256 --summary --no-depth", two_chips(256.0)),
     ("tabulate --board 128 --summary", two_chips(128.0)),
     ("verify --board 128", two_chips(128.0)),
     ("plot --board 128 --show depth --out target/tmp/plot.png", two_chips(128.0)),
     ("tabulate long-step-chase --board 128 --summary --no-depth", two_chips(128.0)),
     ("tabulate long-step-chase --board 128 --summary", two_chips(128.0)),
+    ("tabulate king-bishop-knight --board 8 --summary --where depth>0", 25_389_976.0),
     ("tabulate wythoff --board 8000 --summary", 2.0 * 8000.0 * 8000.0),
 ];
 
@@ -45,21 +46,25 @@ pub fn memory() {
 }
 
 pub fn growth() {
-    println!("| summary of | boards | s | s | ratio |\n|---|---|--:|--:|--:|");
+    println!("| tabulate | boards | s | s | ratio |\n|---|---|--:|--:|--:|");
     // The second board has ten times the positions of the first.
-    for (game, small, large) in [
-        ("eat-the-chip", "100", "178"),
-        ("eat-the-chip-stuck-loses", "8000x1", "25298x1"),
-        ("wythoff", "2000", "6325"),
-        ("nim", "1x4000000", "1x40000000"),
-        ("one-two-k", "1x4000000", "1x40000000"),
-        ("three-coins", "1x200", "1x431"),
+    for (work, small, large) in [
+        ("eat-the-chip --summary", "100", "178"),
+        ("eat-the-chip-stuck-loses --summary", "8000x1", "25298x1"),
+        ("wythoff --summary", "2000", "6325"),
+        ("nim --summary", "1x4000000", "1x40000000"),
+        ("one-two-k --summary", "1x4000000", "1x40000000"),
+        ("three-coins --summary", "1x200", "1x431"),
+        ("three-coins --grundy --where grundy==0", "1x80", "1x172"),
+        ("long-step-chase --summary", "1x1265", "1x4000"),
+        ("benches/games/half-the-strip.toml --summary", "1x2000000", "1x20000000"),
+        ("benches/games/half-the-strip.toml --grundy --where grundy==0", "1x2000000", "1x20000000"),
     ] {
-        let summary = |board: &str| chiplab(&format!("tabulate {game} --board {board} --summary"));
-        let runs = race(&mut [summary(small), summary(large)]);
+        let table = |board: &str| chiplab(&format!("tabulate {work} --board {board}"));
+        let runs = race(&mut [table(small), table(large)]);
         let (short, long) = (runs[0].wall_seconds, runs[1].wall_seconds);
         let ratio: f64 = long / short;
-        println!("| {game} | {small}, {large} | {short:.3} | {long:.3} | {ratio:.1} |");
+        println!("| `{work}` | {small}, {large} | {short:.3} | {long:.3} | {ratio:.1} |");
     }
 }
 

@@ -86,6 +86,20 @@ impl Game {
         keys.into_iter().find(|&(_, is_used)| is_used).map(|(key, _)| key)
     }
 
+    /// Whether a position is just the chips, and where they stand is all that limits a move.
+    pub fn has_only_chip_rules(&self) -> bool {
+        let is_simple = |slide: &Slide| {
+            slide.condition.is_none()
+                && slide.effect.is_none()
+                && (slide.capturing == Capturing::May || !self.together.contains(&true))
+        };
+        self.variables.is_empty()
+            && self.actions.is_empty()
+            && self.start.is_none()
+            && !self.is_scoring()
+            && self.slides().all(is_simple)
+    }
+
     /// Why the file rules out Grundy values, if it does. Cycles show only in a solve.
     pub fn why_not_impartial(&self) -> Option<String> {
         let is_unfair = |end: &&End| end.winner != Winner::Previous || sees_turn(&end.when);

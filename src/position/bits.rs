@@ -168,11 +168,6 @@ impl Mex {
         self.0.set(value as usize, true);
     }
 
-    pub fn join(&mut self, other: &Mex) {
-        self.cover(other.0.0.len());
-        self.0.0.iter_mut().zip(other.0.words()).for_each(|(word, more)| *word |= more);
-    }
-
     #[inline]
     fn cover(&mut self, words: usize) {
         if self.0.0.len() < words {
@@ -209,7 +204,8 @@ impl Sub for &Bits {
 }
 
 vectorised! {
-    fn common_ones(a: &[u64], b: &[u64]) -> usize {
+    /// How many indices are in both sets.
+    pub fn common_ones(a: &[u64], b: &[u64]) -> usize {
         a.iter().zip(b).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 }

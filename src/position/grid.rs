@@ -13,6 +13,9 @@ pub struct Cell {
     pub y: i64,
 }
 
+/// Where a chip stands once it has been taken.
+pub const REMOVED: Cell = Cell { x: -1, y: -1 };
+
 /// A displacement in rows and columns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Vector {

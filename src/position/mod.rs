@@ -10,8 +10,8 @@ mod size;
 mod state;
 mod value;
 
-pub use bits::{Bits, Mex, WORD, bit, flip_bit, mark_within, ones, set_bit};
-pub use grid::{Cell, Grid, Leap, Vector, Wrap};
+pub use bits::{Bits, Mex, WORD, bit, common_ones, flip_bit, mark_within, ones, set_bit};
+pub use grid::{Cell, Grid, Leap, REMOVED, Vector, Wrap};
 pub use index::{Id, Index};
 pub use layout::{Layout, MAX_CHIPS};
 pub use schema::{Columns, Schema, Slot, column_slot, coordinate, row_slot};

@@ -124,7 +124,10 @@ impl TableCache {
         position: &Position,
         horizon: i64,
     ) -> Result<Cached> {
-        let is_dense = solver.plan(arena) == Plan::Slab;
+        // Where the table is only a shortcut, a search goes on if that does not fit.
+        let needs_table = arena.is_plain() && (!solver.grundy || arena.chips() == 1);
+        let is_dense = solver.plan(arena) == Plan::Slab
+            && (needs_table || solver.check(arena, Usage::Keep).is_ok());
         let (arena, mut tablebase) = match earlier {
             Some(Cached::Search(arena, tablebase)) if tablebase.horizon() >= horizon => {
                 (arena, tablebase)

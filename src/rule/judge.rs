@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::formula::{BatchEvaluator, Binary, Builder, Formula, NodeId, Var};
-use crate::game::{ABSENT, Batch, Setting};
+use crate::game::{Batch, Setting};
 use crate::position::{Amount, Evaluation, Outcome, Side};
 use crate::rule::{Claim, Rule, Statement};
 use crate::simd::vectorised;
@@ -135,6 +135,7 @@ impl<'r> Judge<'r> {
             claim_at(lane)?;
             return Err(batch.arena.fault(fault, evaluator.formula(), &batch.position(lane)));
         }
+        finish_marks(&mut self.marks, batch.outcomes);
         if evaluator.is_none() || batch.has_doubt {
             for lane in batch.present() {
                 let truth = batch.evaluation(lane);
@@ -143,7 +144,6 @@ impl<'r> Judge<'r> {
                 }
             }
         }
-        blank_absent(&mut self.marks, batch.outcomes);
         Ok(&self.marks)
     }
 
@@ -172,19 +172,23 @@ impl<'r> Judge<'r> {
 }
 
 vectorised! {
-    fn blank_absent(marks: &mut [i16], outcomes: &[i32]) {
+    /// Gives the values of a [`mark_formula`] their last digit.
+    fn finish_marks(marks: &mut [i16], outcomes: &[i32]) {
+        const LAST_DIGIT: i16 = OTHER as i16;
         for (mark, &outcome) in marks.iter_mut().zip(outcomes) {
-            *mark |= -i16::from(outcome == ABSENT);
+            let actual = outcome as i16;
+            let has_only_wrong_details = *mark & 15 == 4 * actual + 1;
+            // An absent lane's outcome has every bit set.
+            *mark = *mark & !LAST_DIGIT | actual | if has_only_wrong_details { LAST_DIGIT } else { 0 };
         }
     }
 }
 
+/// The mark, with 1 for its last digit if the details are wrong, and otherwise 0.
 fn mark_formula(rule: &Rule, kind: BatchKind) -> Formula {
     let BatchKind { turn, has_depth, has_grundy, has_score } = kind;
     let mut b = Builder::default();
-    let actual = b.var(Var::Outcome);
     let zero = b.constant(0);
-    let other = b.constant(OTHER);
     // From the last line up: the mark without its last digit, and whether the details are wrong.
     let mut head = b.constant(4 * OTHER);
     let mut details_wrong = zero;
@@ -231,16 +235,6 @@ fn mark_formula(rule: &Rule, kind: BatchKind) -> Formula {
             None => own,
         };
     }
-    let mut last_digit = actual;
-    if details_wrong != zero {
-        let twelve = b.constant(12);
-        let four = b.constant(4);
-        let claimed = b.binary(Binary::BitAnd, head, twelve);
-        let scaled = b.binary(Binary::Multiply, actual, four);
-        let as_claimed = b.binary(Binary::Equal, claimed, scaled);
-        let only_details = b.binary(Binary::And, details_wrong, as_claimed);
-        last_digit = b.select(only_details, other, actual);
-    }
-    let root = b.binary(Binary::Add, head, last_digit);
+    let root = b.binary(Binary::Add, head, details_wrong);
     b.formula(root, &rule.name)
 }

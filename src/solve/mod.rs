@@ -1,5 +1,5 @@
 //! Solving a game in one setting. The [`graph`] engines take any game, and the [`slab`] engine is
-//! the fast path for plain chips. A [`Plan`] picks one, and a [`Solution`] hides which it was.
+//! the fast path for chips. A [`Plan`] picks one, and a [`Solution`] hides which it was.
 
 mod graph;
 mod memory;
@@ -96,11 +96,7 @@ impl Solver {
     }
 
     pub fn plan(&self, arena: &Arena) -> Plan {
-        if arena.is_plain() && !self.plain && (!self.grundy || slab::has_grundy(arena)) {
-            Plan::Slab
-        } else {
-            Plan::Graph
-        }
+        if !self.plain && slab::takes(arena, self) { Plan::Slab } else { Plan::Graph }
     }
 
     /// Solves a setting and keeps every value.
@@ -155,17 +151,16 @@ impl Solver {
 
     /// By turn: counts of the whole table. For slabs, this needs no batches.
     pub fn tally(&self, arena: &Arena, progress: Progress) -> Result<[Tally; 2]> {
-        let tallies: PerThread<[Tally; 2]> = PerThread::default();
-        let add = |turn: Side, more: Tally| {
-            tallies.with(Default::default, |it| it[turn as usize].merge(&more));
-            Ok(())
-        };
-        match self.plan(arena) {
-            Plan::Slab => self.stream_runs(arena, progress, &|run| add(run.turn, run.tally()))?,
-            Plan::Graph => {
-                self.stream(arena, &Side::BOTH, progress, &|it| add(it.turn, Tally::of(it)))?;
-            }
+        if self.plan(arena) == Plan::Slab {
+            let spare_memory = self.check(arena, Usage::Stream)?;
+            return slab::tally(&arena.surveyed()?, self, spare_memory, progress);
         }
+        let tallies: PerThread<[Tally; 2]> = PerThread::default();
+        self.stream(arena, &Side::BOTH, progress, &|batch| {
+            let more = Tally::of(batch);
+            tallies.with(Default::default, |it| it[batch.turn as usize].merge(&more));
+            Ok(())
+        })?;
         Ok(Tally::sum(tallies.into_values()))
     }
 

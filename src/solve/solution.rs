@@ -16,7 +16,7 @@ pub struct Solution {
 }
 
 enum Storage {
-    Dense(slab::DenseTable),
+    Dense(Box<slab::DenseTable>),
     Explored(Box<Tablebase>),
 }
 
@@ -42,7 +42,7 @@ pub struct Scratch {
 
 impl Solution {
     pub(super) fn dense(arena: Arena, table: slab::DenseTable) -> Self {
-        Self { arena, values: Storage::Dense(table) }
+        Self { arena, values: Storage::Dense(table.into()) }
     }
 
     pub(super) fn explored(arena: Arena, table: Tablebase) -> Self {

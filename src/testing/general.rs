@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::pick;
+use super::{pick, random_move};
 
 /// What decides a generated game.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -164,6 +164,57 @@ pub fn random_rich_chip_game(rng: &mut Rng, goal: Goal) -> String {
     }
     if rng.bool() {
         text += &end(rng, goal, &["h in xa", "xb == -1", "all(x < 0 for x in xa)"], "yb");
+    }
+    text
+}
+
+/// The text of a game of a few chips with captures, kings or like chips, and no other state.
+pub fn random_endgame(rng: &mut Rng, chips: usize) -> String {
+    let enemies = pick(rng, &["remove", "remove", "remove", "remove", "block", "stack", "capture"]);
+    let friends = pick(rng, &["block", "block", "stack"]);
+    let is_together = enemies == "stack" && friends == "stack";
+    let mut text = decisions(rng, Goal::Outcome);
+    let _ = writeln!(text, "enemies = '{enemies}'\nfriends = '{friends}'");
+    if is_together {
+        text += "together = ['alice']\n";
+    }
+    let mut counts = vec![1; chips];
+    if chips > 2 && rng.bool() {
+        counts.pop();
+        counts[rng.usize(..chips - 1)] = 2;
+    }
+    let mut coordinate = |axis: char| match rng.usize(..counts.len()) {
+        kind if counts[kind] == 1 => format!("{axis}c{kind}"),
+        kind => format!("{axis}c{kind}[{}]", rng.usize(..2)),
+    };
+    let [illegal, ended] = [(); 2]
+        .map(|()| format!("({} + 2 * {} + turn) % 7 == 3", coordinate('x'), coordinate('y')));
+    if rng.u8(..5) == 0 {
+        let _ = writeln!(text, "illegal = '{illegal}'");
+    }
+    let wrap = pick(rng, &["", "", "", "'columns'", "'rows', 'columns'"]);
+    let _ = writeln!(text, "[params]\nk = 2\n[board]\norigin = {}\nwrap = [{wrap}]", rng.u8(..2));
+    if rng.u8(..4) == 0 {
+        text += "walls = '(3 * x + y) % 7 == 0'\n";
+    }
+    let first = rng.usize(..2);
+    for (kind, count) in counts.into_iter().enumerate() {
+        let is_shared = !is_together && rng.u8(..8) == 0;
+        let owner = if is_shared { "both" } else { ["alice", "bob"][(first + kind) % 2] };
+        let is_royal = enemies == "remove" && !is_shared && rng.bool();
+        let _ = writeln!(text, "[[chip]]\nname = 'c{kind}'\nowner = '{owner}'\nroyal = {is_royal}");
+        text += if count == 1 { "moves = [\n" } else { "count = 2\nmoves = [\n" };
+        for _ in 0..rng.usize(1..3) {
+            let captures = ["may", "may", "may", "only", "never"];
+            let capture = if is_together { "may" } else { pick(rng, &captures) };
+            let jump = is_together || rng.u8(..4) == 0;
+            let slide = random_move(rng, None);
+            let _ = writeln!(text, "{{ {slide}, jump = {jump}, capture = '{capture}' }},");
+        }
+        text += "]\n";
+    }
+    if rng.u8(..3) == 0 {
+        text += &end(rng, Goal::Outcome, &[&ended], "");
     }
     text
 }

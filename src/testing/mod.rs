@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-pub use general::{Goal, random_integer_game, random_rich_chip_game};
+pub use general::{Goal, random_endgame, random_integer_game, random_rich_chip_game};
 
 use crate::game::{Arena, Game, Setting, catalogue};
 use crate::position::Size;

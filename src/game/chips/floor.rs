@@ -30,8 +30,22 @@ impl Arena {
     }
 
     #[inline]
-    pub(super) fn meeting(&self, chip: usize, other: usize) -> Meeting {
+    pub fn meeting(&self, chip: usize, other: usize) -> Meeting {
         self.game.meeting(self.kinds[chip], self.kinds[other])
+    }
+
+    pub fn are_enemies(&self, chip: usize, other: usize) -> bool {
+        self.game.are_enemies(self.kinds[chip], self.kinds[other])
+    }
+
+    #[inline]
+    pub fn are_alike(&self, chip: usize, other: usize) -> bool {
+        self.kinds[chip] == self.kinds[other]
+    }
+
+    /// Whether there are positions in which the chip is removed.
+    pub fn is_removable(&self, chip: usize) -> bool {
+        self.game.removes && !self.chip(chip).is_royal
     }
 
     #[inline]

@@ -193,8 +193,7 @@ impl Walk<'_> {
         let Walk { arena, from, .. } = self;
         let ray = landing.ray;
         if ray.capturing != Capturing::May {
-            let is_enemy =
-                |other| arena.game.are_enemies(arena.kinds[ray.chip], arena.kinds[other]);
+            let is_enemy = |other| arena.are_enemies(ray.chip, other);
             let on_enemy = self.sharers(position, ray.chip).any(is_enemy);
             if on_enemy != (ray.capturing == Capturing::Only) {
                 return Ok(false);

@@ -16,7 +16,7 @@ pub struct Ray {
     /// At least 1, and never so far that a slide must leave the board or come back.
     pub reach: i64,
     pub jump: bool,
-    pub(in crate::game) capturing: Capturing,
+    pub capturing: Capturing,
     /// For a move with `if`, `set` or `score`: its place among the chip's, and its vector as written.
     pub(in crate::game) origin: Option<(usize, Vector)>,
     only: Option<Arc<Formula>>,
@@ -26,6 +26,7 @@ pub struct Ray {
 
 impl Ray {
     /// Whether every multiple up to the reach may be played.
+    #[inline]
     pub fn is_unbroken(&self) -> bool {
         self.only.is_none()
     }

@@ -18,7 +18,7 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::parallel::{PerThread, each};
-use crate::position::{Layout, Side};
+use crate::position::Side;
 use crate::solve::slab::negamax::Negamax;
 use crate::solve::slab::run::{Run, run_lanes};
 use crate::solve::slab::site::{Slab, SlabContext};
@@ -41,22 +41,21 @@ struct Induction<'a> {
 
 /// With `visit`, slabs are shown to it and then forgotten, so the store is of no use.
 pub fn solve(
-    arena: &Arena,
+    context: SlabContext,
     order: &Order,
     solver: &Solver,
     progress: Progress,
     visit: Option<VisitRun>,
-) -> Result<(Layout, Box<dyn SlabStore>)> {
-    let layout = Layout::new(arena.grid, arena.chips(), order.inner);
+) -> Result<Box<dyn SlabStore>> {
     let induction = Induction {
-        context: SlabContext::new(arena, &layout),
+        context,
         order,
         parallel: solver.parallel,
         deadline: solver.deadline,
         progress,
         visit,
     };
-    let store = match (order.cells, score_bytes(order)) {
+    match (order.cells, score_bytes(order)) {
         (Some(cells), 1) => induction.by_cells::<u8>(cells),
         (Some(cells), 2) => induction.by_cells::<u16>(cells),
         (Some(cells), _) => induction.by_cells::<u32>(cells),
@@ -65,8 +64,7 @@ pub fn solve(
             let mut window = induction.window::<OutcomePlanes>();
             induction.by_slabs::<OutcomePlanes>(&mut window).map(|_| kept::<OutcomePlanes>(window))
         }
-    }?;
-    Ok((layout, store))
+    }
 }
 
 /// The size of a score that can count the longest game.
@@ -93,10 +91,14 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
         Side::BOTH.into_iter().map(|side| 1 + order.running_slides(arena, side)).sum();
     let threads = threads.min(slabs);
     let working = match &order.cells {
-        None => kernel::slabs_held(arena, order.inner, threads) * slab_bytes,
+        None => kernel::memory(arena, order.inner, threads, slab_bytes),
         Some(cells) => {
-            let rings = by_cell::scores_held(arena, cells, order.inner) * score_bytes(order);
-            let masks = if arena.chips() > 1 { (2 + threads) * slab_bytes } else { 0 };
+            let rings = by_cell::bytes_held(arena, cells, order.inner, score_bytes(order));
+            let masks = if arena.chips() > 1 {
+                kernel::memory_of_outer(arena, order.inner, threads, slab_bytes)
+            } else {
+                0
+            };
             masks + threads * (rings + lanes as u128 / 4)
         }
     };

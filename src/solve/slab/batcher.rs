@@ -2,20 +2,22 @@
 
 use std::ops::Range;
 
+use super::ends::inner_columns;
 use super::run::Run;
 use super::site::{Slab, SlabContext};
 use crate::error::Result;
-use crate::formula::{Input, Interval};
+use crate::formula::Input;
 use crate::game::{ABSENT, Batch, MAX_LANES};
-use crate::position::{Grid, MAX_CHIPS, Position, Side, Value};
+use crate::position::{Cell, Grid, MAX_CHIPS, Position, Side, Value};
 
 type VisitBatch<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
 
 #[derive(Default)]
 pub struct Batcher {
-    /// The inner chip's rows and columns for the lanes in `filled`, on that grid.
+    /// The inner chip's rows and columns for the lanes in `filled`, on that grid and from that
+    /// first cell.
     coordinates: [Vec<i32>; 2],
-    filled: Option<(Grid, Range<usize>)>,
+    filled: Option<(Grid, Cell, Range<usize>)>,
     outcomes: Vec<i32>,
     depths: Vec<i32>,
 }
@@ -43,18 +45,18 @@ impl Batcher {
         slab: &Slab,
         turn: Side,
         lanes: Range<usize>,
-        value: impl Fn(&Position) -> Value,
+        value: impl Fn(&Position) -> Option<Value>,
         visit: VisitBatch,
     ) -> Result<()> {
         let layout = context.layout;
         let mut position = layout.position(turn, slab.index, 0);
         let decode = |first: usize, outcomes: &mut [i32], depths: &mut [i32]| {
-            let cells = (first..).zip(layout.grid.cells_from(first));
+            let cells = (first..).zip(layout.cells_from(first));
             for ((outcome, depth), (lane, cell)) in outcomes.iter_mut().zip(depths).zip(cells) {
                 position.place(layout.inner, cell);
-                let value = value(&position);
-                *outcome = if context.is_legal(slab, lane) { value.outcome as i32 } else { ABSENT };
-                *depth = value.depth.map_or(-1, |depth| depth as i32);
+                let value = value(&position).filter(|_| context.is_legal(slab, lane));
+                *outcome = value.map_or(ABSENT, |value| value.outcome as i32);
+                *depth = value.and_then(|value| value.depth).map_or(-1, |depth| depth as i32);
             }
         };
         self.batches(Stretch { context, slab, turn, lanes, grundy: None }, decode, visit)
@@ -66,28 +68,28 @@ impl Batcher {
         mut decode: impl FnMut(usize, &mut [i32], &mut [i32]),
         visit: VisitBatch,
     ) -> Result<()> {
-        let arena = context.arena;
+        let SlabContext { arena, layout, .. } = context;
         let [xs, ys] = &mut self.coordinates;
-        let wanted = Some((arena.grid, lanes.clone()));
+        let wanted = Some((arena.grid, layout.cell(0), lanes.clone()));
         if self.filled != wanted {
             self.filled = wanted;
             xs.resize(lanes.len(), 0);
             ys.resize(lanes.len(), 0);
-            arena.grid.fill_coordinates(lanes.start, xs, ys);
+            layout.fill_coordinates(lanes.start, xs, ys);
             self.outcomes.resize(lanes.len().min(MAX_LANES), 0);
             self.depths.resize(self.outcomes.len(), 0);
         }
-        let size = arena.grid.size;
-        let mut cells: [_; MAX_CHIPS] = slab.cells.map(|cell| [cell.x, cell.y].map(Input::Same));
+        let mut cells = [[Input::Same(0); 2]; MAX_CHIPS];
+        for chip in layout.outer_chips() {
+            let cell = layout.cell(slab.lanes[chip]);
+            cells[chip] = [cell.x, cell.y].map(Input::Same);
+        }
         let firsts = lanes.step_by(MAX_LANES);
         for (first, (xs, ys)) in firsts.zip(xs.chunks(MAX_LANES).zip(ys.chunks(MAX_LANES))) {
             let outcomes = &mut self.outcomes[..xs.len()];
             let depths = &mut self.depths[..xs.len()];
             decode(first, outcomes, depths);
-            cells[context.layout.inner] = [
-                Input::Each(xs, Interval::new(0, size.h)),
-                Input::Each(ys, Interval::new(0, size.w)),
-            ];
+            cells[layout.inner] = inner_columns(layout, xs, ys);
             visit(&Batch {
                 arena,
                 setting_index: 0,

@@ -1,5 +1,7 @@
 //! The inner chip's moves cell by cell, for a slab that depends on itself.
 
+use std::collections::VecDeque;
+
 use super::cell_order::CellOrder;
 use super::order::runs_to_the_edge;
 use crate::deadline::Deadline;
@@ -9,6 +11,33 @@ use crate::position::{Bits, Cell, Leap, Side, Vector};
 use crate::solve::slab::negamax::Negamax;
 use crate::solve::slab::site::{Slab, SlabContext};
 
+/// Slides up to this long are cheaper to walk than to keep a sliding maximum for.
+const LONGEST_WALKED: i64 = 6;
+
+/// The greatest of the last few offers along a line.
+#[derive(Clone)]
+struct SlidingMaximum<S> {
+    /// Each offer that is greater than all later ones, after its number.
+    candidates: VecDeque<(u32, S)>,
+    count: u32,
+}
+
+impl<S: Negamax> SlidingMaximum<S> {
+    /// Adds an offer, and gives the greatest of the last `reach`.
+    #[inline(always)]
+    fn push(&mut self, offer: S, reach: i64) -> S {
+        while self.candidates.back().is_some_and(|&(_, last)| last <= offer) {
+            self.candidates.pop_back();
+        }
+        self.count += 1;
+        self.candidates.push_back((self.count, offer));
+        if i64::from(self.count - self.candidates[0].0) == reach {
+            self.candidates.pop_front();
+        }
+        self.candidates[0].1
+    }
+}
+
 /// One side's moves of the inner chip.
 struct Moves<'a, S> {
     steps: Vec<Leap>,
@@ -16,6 +45,8 @@ struct Moves<'a, S> {
     walked: Vec<&'a Ray>,
     /// Slides to the edge, each with the best that it offers from the cells most recently done.
     running: Vec<(&'a Ray, Vec<Leap>, Vec<S>)>,
+    /// Other long slides, each with what it offers along the lines in progress.
+    bounded: Vec<(&'a Ray, Vec<SlidingMaximum<S>>)>,
     passes: bool,
     stuck: S,
 }
@@ -36,11 +67,26 @@ fn ring_length(arena: &Arena, order: &CellOrder, ray: &Ray) -> usize {
     ((rows.min(arena.grid.size.h) * arena.grid.size.w) as usize).next_power_of_two()
 }
 
-/// The scores that one thread keeps for its running slides.
-pub fn scores_held(arena: &Arena, order: &CellOrder, inner: usize) -> u128 {
+fn is_bounded(arena: &Arena, order: &CellOrder, ray: &Ray) -> bool {
+    ray.is_unbroken() && ray.reach > LONGEST_WALKED && order.keeps_lines(&arena.grid)
+}
+
+/// The bytes that one thread keeps for its long slides, at most.
+pub fn bytes_held(arena: &Arena, order: &CellOrder, inner: usize, score_bytes: u128) -> u128 {
+    let of_ray = |ray: &Ray| {
+        if runs_to_the_edge(arena, ray) {
+            ring_length(arena, order, ray) as u128 * score_bytes
+        } else if is_bounded(arena, order, ray) {
+            let candidates = (ray.reach as u128 + 1).next_power_of_two();
+            let line = size_of::<SlidingMaximum<u32>>() as u128
+                + candidates * size_of::<(u32, u32)>() as u128;
+            arena.grid.line_slots(ray.by) as u128 * line
+        } else {
+            0
+        }
+    };
     let rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
-    let running = rays.filter(|ray| ray.chip == inner && runs_to_the_edge(arena, ray));
-    running.map(|ray| ring_length(arena, order, ray) as u128).sum()
+    rays.filter(|ray| ray.chip == inner).map(of_ray).sum()
 }
 
 impl<'a, S: Negamax> ByCell<'a, S> {
@@ -57,6 +103,7 @@ impl<'a, S: Negamax> ByCell<'a, S> {
                 steps: Vec::new(),
                 walked: Vec::new(),
                 running: Vec::new(),
+                bounded: Vec::new(),
                 passes: false,
                 stuck,
             };
@@ -68,6 +115,9 @@ impl<'a, S: Negamax> ByCell<'a, S> {
                 } else if runs_to_the_edge(arena, ray) {
                     let ring = vec![S::zero(); ring_length(arena, &order, ray)];
                     moves.running.push((ray, arena.grid.leaps(ray.by), ring));
+                } else if is_bounded(arena, &order, ray) {
+                    let line = SlidingMaximum { candidates: VecDeque::new(), count: 0 };
+                    moves.bounded.push((ray, vec![line; arena.grid.line_slots(ray.by)]));
                 } else if ray.reach == 1 && ray.is_unbroken() {
                     moves.steps.extend(arena.grid.leaps(ray.by));
                 } else {
@@ -163,6 +213,9 @@ impl<S: Negamax> Moves<'_, S> {
             ring[lane & slots] = slide;
             best = best.max(slide);
         }
+        for (ray, lines) in &mut self.bounded {
+            best = best.max(slide_on(context, site, ray, cell, offers, lines));
+        }
         for ray in &self.walked {
             best = best.max(walk(context, site, ray, cell, offers));
         }
@@ -172,7 +225,27 @@ impl<S: Negamax> Moves<'_, S> {
 
 #[inline(always)]
 fn goes_past(context: &SlabContext, site: &Slab, ray: &Ray, lane: usize) -> bool {
-    context.floor.contains(lane) && (ray.jump || !site.lanes.contains(&lane))
+    context.floor.contains(lane) && site.lets_past(ray, lane)
+}
+
+/// The best offer along a bounded slide, whose `lines` have been kept up to the next cell.
+#[inline(never)]
+fn slide_on<S: Negamax>(
+    context: &SlabContext,
+    site: &Slab,
+    ray: &Ray,
+    cell: Cell,
+    offers: &[S],
+    lines: &mut [SlidingMaximum<S>],
+) -> S {
+    let grid = &context.layout.grid;
+    let line = &mut lines[grid.line_slot(cell, ray.by)];
+    let next = grid.step(cell, ray.by).map(|next| grid.index(next));
+    if !next.is_some_and(|next| goes_past(context, site, ray, next)) {
+        line.candidates.clear();
+        line.count = 0;
+    }
+    next.map_or(S::zero(), |next| line.push(offers[next], ray.reach))
 }
 
 /// The best offer along one slide.
@@ -185,7 +258,7 @@ fn walk<S: Negamax>(context: &SlabContext, site: &Slab, ray: &Ray, cell: Cell, o
     }
     let path = std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
     for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
-        if context.arena.is_playable(ray, n).is_ok_and(|playable| playable) {
+        if context.is_playable(ray, n) {
             best = best.max(offers[next]);
         }
         if !goes_past(context, site, ray, next) {

@@ -53,9 +53,14 @@ impl CellOrder {
         matches!(self.course, Course::Rows)
     }
 
+    /// Whether something can be kept for each line of a slide, in its [`Grid::line_slot`].
+    pub fn keeps_lines(&self, grid: &Grid) -> bool {
+        self.is_by_rows() && grid.wrap == Default::default()
+    }
+
     #[inline(always)]
     pub fn for_each(
-        &self,
+        self,
         grid: &Grid,
         deadline: Deadline,
         mut visit: impl FnMut(Cell),

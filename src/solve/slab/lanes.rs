@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use num_traits::PrimInt;
 
-use crate::position::{Bits, WORD, set_bit};
+use crate::position::{Bits, WORD, bit, set_bit};
 use crate::solve::slab::negamax::Negamax;
 
 pub trait Lanes: Send + Sync + 'static {
@@ -20,6 +20,9 @@ pub trait Lanes: Send + Sync + 'static {
     fn mask(bits: &Bits) -> Vec<Self::Word>;
 
     fn clear(slab: &mut [Self::Word], lane: usize);
+
+    /// Joins one lane of `from` into one of `slab`.
+    fn join_lane(slab: &mut [Self::Word], lane: usize, from: &[Self::Word], from_lane: usize);
 
     /// The better of two offers, lane by lane.
     fn join(a: Self::Word, b: Self::Word) -> Self::Word;
@@ -52,6 +55,14 @@ impl<const N: usize> Lanes for BitPlanes<N> {
         let words = slab.len() / N;
         for plane in 0..N {
             set_bit(&mut slab[plane * words..], lane, false);
+        }
+    }
+
+    #[inline(always)]
+    fn join_lane(slab: &mut [u64], lane: usize, from: &[u64], from_lane: usize) {
+        let words = slab.len() / N;
+        for first in (0..N).map(|plane| plane * words) {
+            slab[first + lane / WORD] |= u64::from(bit(&from[first..], from_lane)) << (lane % WORD);
         }
     }
 
@@ -90,6 +101,11 @@ impl<S: Negamax> Lanes for Scores<S> {
     #[inline(always)]
     fn clear(slab: &mut [S], lane: usize) {
         slab[lane] = S::zero();
+    }
+
+    #[inline(always)]
+    fn join_lane(slab: &mut [S], lane: usize, from: &[S], from_lane: usize) {
+        slab[lane] = slab[lane].max(from[from_lane]);
     }
 
     #[inline(always)]

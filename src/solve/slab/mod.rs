@@ -1,4 +1,4 @@
-//! The fast path for plain chips. It values a whole slab at a time, with one [`kernel`] for the
+//! The fast path for chips. It values a whole slab at a time, with one [`kernel`] for the
 //! moves and three ways to drive it: [`backward`] induction in one pass where moves go one way,
 //! the same [`by_cell`] where a slab depends on itself, and otherwise retrograde analysis by
 //! [`levels`].
@@ -13,6 +13,7 @@ mod grundy;
 mod kernel;
 mod lanes;
 mod levels;
+mod mex_sets;
 mod negamax;
 mod order;
 mod run;
@@ -25,15 +26,17 @@ mod values;
 mod waves;
 
 pub use batcher::Batcher;
-pub use grundy::has_grundy;
 pub use table::{DenseTable, SlabRange};
 
-use super::{Progress, SOLVING, Solver, Usage};
+use super::{Progress, SOLVING, Solver, Tally, Usage};
 use crate::error::Result;
 use crate::game::Arena;
-use crate::position::{Layout, Side};
+use crate::parallel::PerThread;
+use crate::position::{MAX_CHIPS, Side};
+use levels::Depths;
 use order::Order;
 use run::Run;
+use site::{SlabContext, SlabLayout};
 use values::SlabStore;
 
 /// Given each run of a board's positions once, from any thread and in any order.
@@ -46,22 +49,72 @@ pub enum Method {
 }
 
 impl Method {
-    pub fn of(arena: &Arena) -> Method {
-        Order::find(arena, (0..arena.chips()).rev()).map_or(Method::Levels, Method::Backward)
+    pub fn of(arena: &Arena, solver: &Solver) -> Method {
+        // Grundy values are in table order, and the outcomes beside them must be too.
+        let inner = (0..arena.chips()).rev().take(if solver.grundy { 1 } else { MAX_CHIPS });
+        let order = arena.is_plain().then(|| Order::find(arena, inner));
+        order.flatten().map_or(Method::Levels, Method::Backward)
+    }
+
+    fn inner(&self, arena: &Arena) -> usize {
+        match self {
+            Method::Backward(order) => order.inner,
+            Method::Levels => levels::inner_chip(arena),
+        }
     }
 
     fn solve(
         &self,
-        arena: &Arena,
+        context: SlabContext,
         solver: &Solver,
         spare_memory: u128,
         progress: Progress,
-    ) -> Result<(Layout, Box<dyn SlabStore>)> {
+    ) -> Result<Box<dyn SlabStore>> {
         match self {
-            Method::Backward(order) => backward::solve(arena, order, solver, progress, None),
-            Method::Levels => levels::solve(arena, solver, spare_memory, progress),
+            Method::Backward(order) => backward::solve(context, order, solver, progress, None),
+            Method::Levels => {
+                Ok(Box::new(levels::solve(context, solver, Depths::Each, spare_memory, progress)?))
+            }
         }
     }
+}
+
+/// Whether this engine can solve a setting, and is the one to.
+pub fn takes(arena: &Arena, solver: &Solver) -> bool {
+    // Like chips have a place in every order, which must not outweigh a word for each position.
+    let suits_planes = || {
+        arena.game.has_only_chip_rules()
+            && (2..=MAX_CHIPS).contains(&arena.chips())
+            && levels::plane_words(arena) as f64 <= arena.root_count().0
+    };
+    (arena.is_plain() || suits_planes()) && (!solver.grundy || grundy::has_grundy(arena))
+}
+
+/// By turn: counts of a surveyed board's table. This needs no batches, and keeps no depths.
+pub fn tally(
+    arena: &Arena,
+    solver: &Solver,
+    spare_memory: u128,
+    progress: Progress,
+) -> Result<[Tally; 2]> {
+    if let method @ Method::Levels = Method::of(arena, solver) {
+        let slabs = SlabLayout::new(arena, method.inner(arena));
+        let context = slabs.context(arena);
+        let planes = levels::solve(context, solver, Depths::Longest, spare_memory, progress)?;
+        return Ok(Side::BOTH.map(|turn| planes.tally(context, turn)));
+    }
+    let tallies: PerThread<[Tally; 2]> = PerThread::default();
+    stream(arena, solver, spare_memory, progress, &|run| {
+        let more = run.tally();
+        tallies.with(Default::default, |it| it[run.turn as usize].merge(&more));
+        Ok(())
+    })?;
+    Ok(Tally::sum(tallies.into_values()))
+}
+
+/// Whether backward induction can forget a slab once it is shown.
+fn can_stream(arena: &Arena, solver: &Solver) -> bool {
+    arena.chips() > 1 && !solver.grundy
 }
 
 /// Solves a surveyed board and shows `visit` every run, keeping as little as it can.
@@ -72,9 +125,10 @@ pub fn stream(
     progress: Progress,
     visit: VisitRun,
 ) -> Result<()> {
-    match Method::of(arena) {
-        Method::Backward(order) if arena.chips() > 1 => {
-            backward::solve(arena, &order, solver, progress, Some(visit)).map(drop)
+    match Method::of(arena, solver) {
+        Method::Backward(order) if can_stream(arena, solver) => {
+            let slabs = SlabLayout::new(arena, order.inner);
+            backward::solve(slabs.context(arena), &order, solver, progress, Some(visit)).map(drop)
         }
         _ => {
             let table =
@@ -86,8 +140,8 @@ pub fn stream(
 
 /// An upper bound on the bytes that a solve holds.
 pub fn memory(arena: &Arena, solver: &Solver, usage: Usage, threads: u128) -> u128 {
-    let streams = usage == Usage::Stream && arena.chips() > 1;
-    let values = match Method::of(arena) {
+    let streams = usage == Usage::Stream && can_stream(arena, solver);
+    let values = match Method::of(arena, solver) {
         Method::Backward(order) => backward::memory(arena, &order, solver, streams, threads),
         Method::Levels => levels::memory(arena, solver, threads),
     };

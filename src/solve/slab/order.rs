@@ -6,7 +6,7 @@ use crate::game::{Arena, Ray};
 use crate::position::{MAX_CHIPS, Side, Vector};
 
 /// Slides up to this long are cheaper to walk than to keep a running best for.
-const SHORT_SLIDE: i64 = 4;
+pub const SHORT_SLIDE: i64 = 4;
 
 /// An order in which every position comes after its successors. A slab's height is the sum of its
 /// outer chips' heights, and the slabs of one height are a *wave*.

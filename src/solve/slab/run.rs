@@ -35,10 +35,13 @@ impl<'a> Run<'a> {
         self.context.holes(self.slab).map(|(lane, _)| lane).filter(move |lane| lanes.contains(lane))
     }
 
+    /// Among `lanes`: the positions, or else those and the holes.
     fn floor_words(&self, lanes: &Range<usize>) -> &[u64] {
-        &self.context.floor.words()[lanes.start / WORD..lanes.end.div_ceil(WORD)]
+        let floor = self.values.listed().unwrap_or(self.context.floor.words());
+        &floor[lanes.start / WORD..lanes.end.div_ceil(WORD)]
     }
 
+    /// For plain chips.
     pub fn tally(&self) -> Tally {
         let mut tally = self.values.tally(self.turn, self.lanes.clone());
         if self.arena().may_have_walls() {
@@ -60,7 +63,7 @@ impl<'a> Run<'a> {
     pub fn decode(&self, first: usize, outcomes: &mut [i32], depths: &mut [i32]) {
         let lanes = first..first + outcomes.len();
         self.values.decode(self.turn, first, outcomes, depths);
-        if self.arena().may_have_walls() {
+        if self.arena().may_have_walls() || self.values.listed().is_some() {
             for (floor, outcomes) in self.floor_words(&lanes).iter().zip(outcomes.chunks_mut(WORD))
             {
                 let count = outcomes.len();

@@ -1,46 +1,72 @@
 //! Where a slab's outer chips stand, and what that makes illegal.
 
-use crate::game::{Arena, Meeting};
-use crate::position::{Bits, Cell, Layout, MAX_CHIPS};
+use std::sync::Arc;
+
+use crate::game::{Arena, Meeting, Ray};
+use crate::position::{Bits, Layout, MAX_CHIPS};
 
 /// A surveyed board and its layout.
 #[derive(Clone, Copy)]
 pub struct SlabContext<'a> {
     pub arena: &'a Arena,
     pub layout: &'a Layout,
+    /// The lanes that are not walls.
     pub floor: &'a Bits,
+}
+
+/// What a [`SlabContext`] borrows beside the arena.
+#[derive(Clone)]
+pub struct SlabLayout {
+    pub layout: Layout,
+    floor: Arc<Bits>,
 }
 
 /// One slab.
 #[derive(Debug, Clone, Copy)]
 pub struct Slab {
     pub index: usize,
-    /// Each outer chip's cell, by chip.
-    pub cells: [Cell; MAX_CHIPS],
-    /// The same as indices, and so the lanes in which the inner chip meets each.
+    /// By chip: the lane in which the inner chip meets it, or [`Layout::NO_LANE`].
     pub lanes: [usize; MAX_CHIPS],
     /// What the outer chips alone amount to: `Stack` if they are legal, and `Block` on a wall too.
     pub meeting: Meeting,
 }
 
-impl<'a> SlabContext<'a> {
-    pub fn new(arena: &'a Arena, layout: &'a Layout) -> Self {
-        Self { arena, layout, floor: arena.floor().expect("solvers survey the board first") }
+impl SlabLayout {
+    pub fn new(arena: &Arena, inner: usize) -> Self {
+        let removable = (0..arena.chips()).map(|chip| arena.is_removable(chip));
+        let layout = Layout::new(arena.grid, removable, inner);
+        let mut floor = arena.floor().expect("solvers survey the board first").clone();
+        if layout.is_removable(inner) {
+            let mut lanes = layout.lanes_of(Bits::clone(&floor));
+            lanes.set(Layout::REMOVED_LANE, true);
+            floor = lanes.into();
+        }
+        Self { layout, floor }
+    }
+
+    pub fn context<'a>(&'a self, arena: &'a Arena) -> SlabContext<'a> {
+        SlabContext { arena, layout: &self.layout, floor: &self.floor }
+    }
+}
+
+impl SlabContext<'_> {
+    /// A slab whose outer chips are known to be legal.
+    #[inline(always)]
+    pub fn legal_slab(&self, index: usize) -> Slab {
+        Slab { index, lanes: self.layout.outer_lanes(index), meeting: Meeting::Stack }
     }
 
     #[inline(always)]
-    pub fn slab(&self, slab: usize) -> Slab {
-        let lanes = self.layout.outer_cells(slab);
-        let mut site =
-            Slab { index: slab, cells: Default::default(), lanes, meeting: Meeting::Stack };
-        for chip in self.layout.outer_chips() {
-            site.cells[chip] = self.layout.grid.cell(lanes[chip]);
-            if !self.floor.contains(lanes[chip]) {
+    pub fn slab(&self, index: usize) -> Slab {
+        let mut site = self.legal_slab(index);
+        let lanes = &site.lanes[..self.arena.chips()];
+        for (chip, &lane) in lanes.iter().enumerate().filter(|(_, it)| **it != Layout::NO_LANE) {
+            if !self.floor.contains(lane) {
                 site.meeting = Meeting::Block;
             }
-            for other in self.layout.outer_chips().take_while(|&other| other < chip) {
-                if lanes[other] == lanes[chip] && site.is_legal() {
-                    site.meeting = self.arena.game.meeting(chip, other);
+            for other in (0..chip).filter(|&other| lanes[other] == lane) {
+                if site.meeting == Meeting::Stack {
+                    site.meeting = self.arena.meeting(chip, other);
                 }
             }
         }
@@ -51,9 +77,9 @@ impl<'a> SlabContext<'a> {
     #[inline(always)]
     pub fn holes(&self, site: &Slab) -> impl Iterator<Item = (usize, Meeting)> {
         let meetings = || {
-            let meeting =
-                |chip| (site.lanes[chip], self.arena.game.meeting(chip, self.layout.inner));
-            self.layout.outer_chips().map(meeting).filter(|&(_, meeting)| meeting != Meeting::Stack)
+            let meeting = |chip| (site.lanes[chip], self.arena.meeting(chip, self.layout.inner));
+            let on_board = (0..self.arena.chips()).filter(|&it| site.lanes[it] != Layout::NO_LANE);
+            on_board.map(meeting).filter(|&(_, meeting)| meeting != Meeting::Stack)
         };
         let is_first =
             move |index, lane| meetings().take(index).all(|(earlier, _)| earlier != lane);
@@ -63,15 +89,54 @@ impl<'a> SlabContext<'a> {
             .map(|(_, hole)| hole)
     }
 
-    /// Whether a lane of a legal site is a position.
+    /// Whether the inner chip may stand on a lane of a legal site.
     #[inline]
     pub fn is_legal(&self, site: &Slab, lane: usize) -> bool {
         self.floor.contains(lane) && self.holes(site).all(|(hole, _)| hole != lane)
+    }
+
+    /// The first lane from which like chips are in the order in which a table lists them. The inner
+    /// chip is the last of its kind.
+    pub fn first_sorted_lane(&self, site: &Slab) -> usize {
+        let lane = |chip: usize| Some(site.lanes[chip]).filter(|&lane| lane != Layout::NO_LANE);
+        let mut first = 0;
+        for chip in (1..self.arena.chips()).filter(|&chip| self.arena.are_alike(chip - 1, chip)) {
+            if chip == self.layout.inner {
+                first = lane(chip - 1).unwrap_or(0);
+            } else if lane(chip - 1) > lane(chip) {
+                return self.layout.lanes();
+            }
+        }
+        first
+    }
+
+    /// One step of a ray from a lane, unless an edge or a wall is in the way.
+    #[inline(always)]
+    pub fn step(&self, lane: usize, ray: &Ray) -> Option<usize> {
+        self.layout.step(lane, ray.by).filter(|&next| self.floor.contains(next))
+    }
+
+    /// A survey has met any fault in `only`.
+    #[inline(always)]
+    pub fn is_playable(&self, ray: &Ray, n: i64) -> bool {
+        ray.is_unbroken() || self.arena.is_playable(ray, n).is_ok_and(|playable| playable)
     }
 }
 
 impl Slab {
     pub fn is_legal(&self) -> bool {
         self.meeting == Meeting::Stack
+    }
+
+    /// Whether an outer chip is on the lane.
+    #[inline(always)]
+    pub fn is_occupied(&self, lane: usize) -> bool {
+        self.lanes.iter().fold(false, |any, &other| any | (other == lane))
+    }
+
+    /// Whether the outer chips let a slide go on past `lane`.
+    #[inline(always)]
+    pub fn lets_past(&self, ray: &Ray, lane: usize) -> bool {
+        ray.jump || !self.is_occupied(lane)
     }
 }

@@ -28,7 +28,6 @@ pub struct Stage<'a, L: Valued> {
 /// What each thread has to itself.
 pub struct Worker<L: Valued> {
     scratch: KernelScratch<L>,
-    read: Vec<usize>,
     ends: Ends,
 }
 
@@ -62,11 +61,7 @@ impl<'a, L: Valued> Stage<'a, L> {
     }
 
     pub fn worker(&self) -> Worker<L> {
-        Worker {
-            scratch: self.kernel.scratch(),
-            read: Vec::new(),
-            ends: Ends::new(self.kernel.context.arena),
-        }
+        Worker { scratch: self.kernel.scratch(), ends: Ends::new(self.kernel.context.arena) }
     }
 
     /// Fills one turn's record of a slab, and gives the most turns in any offer.
@@ -106,7 +101,8 @@ impl<'a, L: Valued> Stage<'a, L> {
             }
             settled(lane);
         }
-        worker.ends.for_each(context, site, turn, |lane, outcome| {
+        let is_legal = |lane| context.is_legal(site, lane);
+        worker.ends.for_each(context, (site, turn), is_legal, |lane, outcome| {
             L::set_finished(slab, lane, outcome, turn);
             settled(lane);
         })
@@ -155,15 +151,14 @@ vectorised! {
         let kernel = &stage.kernel;
         let (best, channels) = record.split_at_mut(window.length);
         if site.is_legal() {
-            kernel.slabs_read(site, turn, &mut worker.read);
-            kernel.gather(at, &worker.read, &OffersTo(window, turn), &mut worker.scratch, best);
+            kernel.gather(at, 0..best.len(), &OffersTo(window, turn), &mut worker.scratch, best);
         }
         // An illegal slab has no moves of its own, but a slide that jumps may go through it.
         for ((channel, ray), slide) in (1..).zip(&stage.running[turn as usize]).zip(channels.chunks_mut(window.length)) {
             slide.fill(L::Word::zero());
-            let Some((_, lane)) = kernel.step(site.cells[ray.chip], ray) else { continue };
+            let Some(lane) = kernel.context.step(site.lanes[ray.chip], ray) else { continue };
             let next = kernel.context.layout.moved(site.index, ray.chip, site.lanes[ray.chip], lane);
-            if kernel.goes_past(site, ray, lane) {
+            if site.lets_past(ray, lane) {
                 slide.copy_from_slice(window.read(turn, next, channel));
                 if !ray.jump {
                     L::clear(slide, lane);

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::batcher::Batcher;
 use super::run::{Run, run_lanes};
-use super::site::{Slab, SlabContext};
+use super::site::{Slab, SlabContext, SlabLayout};
 use super::values::MAX_RUN;
 use super::values::SlabStore;
 use super::{Method, VisitRun, grundy};
 use crate::error::Result;
 use crate::game::{Arena, Batch};
 use crate::parallel::each;
-use crate::position::{Amount, Evaluation, Layout, Position, Side, Value};
+use crate::position::{Amount, Evaluation, Layout, Position, Side, Value, bit};
 use crate::solve::{Progress, Solver};
 
 /// The most places in a block: a multiple of 64, and as text small enough to stay in cache.
@@ -25,10 +25,24 @@ pub struct SlabRange {
     pub share: f64,
 }
 
+impl SlabRange {
+    /// Those whose outer chips are legal and in order.
+    fn listed_slabs(&self, context: SlabContext) -> impl Iterator<Item = Slab> {
+        let is_sorted = move |site: &Slab| context.first_sorted_lane(site) < context.layout.lanes();
+        self.slabs
+            .clone()
+            .map(move |slab| context.slab(slab))
+            .filter(Slab::is_legal)
+            .filter(is_sorted)
+    }
+}
+
 pub struct DenseTable {
-    layout: Layout,
+    slabs: SlabLayout,
+    /// The same places with the last chip as the inner one.
+    in_order: SlabLayout,
     store: Box<dyn SlabStore>,
-    /// By cell of the one chip; the same for either side to move.
+    /// By place; the same for either side to move.
     grundy: Option<Vec<u32>>,
 }
 
@@ -40,28 +54,38 @@ impl DenseTable {
         spare_memory: u128,
         progress: Progress,
     ) -> Result<DenseTable> {
-        let grundy = solver.grundy.then(|| grundy::values(arena, solver.deadline)).transpose()?;
-        let (layout, store) = Method::of(arena).solve(arena, solver, spare_memory, progress)?;
-        Ok(DenseTable { layout, store, grundy })
+        let method = Method::of(arena, solver);
+        let slabs = SlabLayout::new(arena, method.inner(arena));
+        let context = slabs.context(arena);
+        let grundy = solver.grundy.then(|| grundy::values(context, solver.deadline)).transpose()?;
+        let store = method.solve(context, solver, spare_memory, progress)?;
+        Ok(DenseTable { slabs, in_order: SlabLayout::new(arena, arena.chips() - 1), store, grundy })
     }
 
     /// The value of a legal position.
     #[inline]
     pub fn value(&self, position: &Position) -> Value {
-        let (slab, lane) = self.layout.locate(position);
+        let (slab, lane) = self.slabs.layout.locate(position);
         self.store.values(position.turn, slab).get(position.turn, lane)
     }
 
+    /// For chips that may stand as they do: the value, if the table lists the position.
+    fn listed_value(&self, position: &Position) -> Option<Value> {
+        let (slab, lane) = self.slabs.layout.locate(position);
+        let values = self.store.values(position.turn, slab);
+        values.listed().is_none_or(|it| bit(it, lane)).then(|| values.get(position.turn, lane))
+    }
+
     pub fn evaluation(&self, position: &Position) -> Evaluation {
-        let grundy = self.grundy.as_ref().map(|values| values[self.layout.place(position)].into());
+        let grundy =
+            self.grundy.as_ref().map(|values| values[self.slabs.layout.place(position)].into());
         Evaluation {
             grundy: grundy.map_or(Amount::None, Amount::Known),
             ..self.value(position).into()
         }
     }
 
-    /// Shows `visit` a block of the solver's own layout, apart from slabs whose outer chips are
-    /// illegal.
+    /// Shows `visit` a block of the solver's own layout.
     fn visit_runs(
         &self,
         arena: &Arena,
@@ -69,17 +93,17 @@ impl DenseTable {
         block: &SlabRange,
         mut visit: impl FnMut(&Run) -> Result<()>,
     ) -> Result<()> {
-        let context = SlabContext::new(arena, &self.layout);
-        for slab in block.slabs.clone().map(|slab| context.slab(slab)).filter(Slab::is_legal) {
+        let context = self.slabs.context(arena);
+        for slab in block.listed_slabs(context) {
             let values = self.store.values(turn, slab.index);
-            let grundy = self.grundy.as_deref();
+            let grundy = self.grundy.as_ref().map(|it| &it[context.layout.places_of(slab.index)]);
             visit(&Run { turn, lanes: block.lanes.clone(), grundy, context, slab: &slab, values })?;
         }
         Ok(())
     }
 
     pub fn blocks_in_order(&self) -> impl Iterator<Item = SlabRange> + Send + use<> {
-        blocks(&self.layout.to_table_order())
+        blocks(&self.in_order.layout)
     }
 
     /// Shows `visit` one of [`DenseTable::blocks_in_order`].
@@ -91,13 +115,12 @@ impl DenseTable {
         batcher: &mut Batcher,
         visit: &mut dyn FnMut(&Batch) -> Result<()>,
     ) -> Result<()> {
-        if self.layout.is_in_table_order() {
+        if self.slabs.layout.is_in_table_order() {
             return self.visit_runs(arena, turn, block, |run| batcher.split(run, visit));
         }
-        let layout = self.layout.to_table_order();
-        let context = SlabContext::new(arena, &layout);
-        for slab in block.slabs.clone().map(|slab| context.slab(slab)).filter(Slab::is_legal) {
-            let value = |position: &Position| self.value(position);
+        let context = self.in_order.context(arena);
+        for slab in block.listed_slabs(context) {
+            let value = |position: &Position| self.listed_value(position);
             batcher.probe(context, &slab, turn, block.lanes.clone(), value, visit)?;
         }
         Ok(())
@@ -116,7 +139,7 @@ impl DenseTable {
             progress(block.share);
             Ok(())
         };
-        each(solver.parallel, blocks(&self.layout), visit_block).map(drop)
+        each(solver.parallel, blocks(&self.slabs.layout), visit_block).map(drop)
     }
 }
 

@@ -53,7 +53,7 @@ impl Valued for OutcomePlanes {
 
     fn values(slab: &[u64]) -> SlabValues<'_> {
         let (safe, good) = slab[slab.len() / 3..].split_at(slab.len() / 3);
-        SlabValues::Planes(Planes { good, safe, depth: &[], first_word: 0 })
+        SlabValues::Planes(Planes { good, safe, listed: None, depth: &[], first_word: 0 })
     }
 }
 

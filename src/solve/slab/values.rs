@@ -30,13 +30,19 @@ pub enum SlabValues<'a> {
 pub struct Planes<'a> {
     pub good: &'a [u64],
     pub safe: &'a [u64],
+    /// The lanes that a table lists, where the chips' cells alone do not tell.
+    pub listed: Option<&'a [u64]>,
     /// Plane `i` holds bit `i` of one more than the depth, or of 0 where there is none.
     pub depth: &'a [Buffer<u64>],
     /// Where the slab starts in those planes.
     pub first_word: usize,
 }
 
-impl SlabValues<'_> {
+impl<'a> SlabValues<'a> {
+    pub fn listed(self) -> Option<&'a [u64]> {
+        if let SlabValues::Planes(planes) = self { planes.listed } else { None }
+    }
+
     pub fn get(self, turn: Side, lane: usize) -> Value {
         match self {
             SlabValues::Planes(planes) => {
@@ -68,12 +74,15 @@ impl SlabValues<'_> {
         }
     }
 
-    /// Counts the lanes of one run.
+    /// Counts the lanes of one run. Planes do not tell the longest.
     pub fn tally(self, turn: Side, lanes: Range<usize>) -> Tally {
         let mut tally = Tally::default();
         let (lost, drawn, most_turns) = match self {
             SlabValues::Planes(planes) => {
-                count_planes(planes, lanes.start / WORD..lanes.end.div_ceil(WORD))
+                let words = lanes.start / WORD..lanes.end.div_ceil(WORD);
+                let [lost, not_won] =
+                    [planes.good, planes.safe].map(|it| count(&it[words.clone()]));
+                (lost, not_won - lost, 0)
             }
             SlabValues::Scores8(offers) => count_scores(&offers[lanes.clone()]),
             SlabValues::Scores16(offers) => count_scores(&offers[lanes.clone()]),
@@ -154,23 +163,7 @@ vectorised! {
 }
 
 vectorised! {
-    fn count_planes(planes: Planes<'_>, words: Range<usize>) -> (u64, u64, u64) {
-        let ones = |plane: &[u64]| plane[words.clone()].iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-        let lost = ones(planes.good);
-        let not_won = ones(planes.safe);
-        let mut most = 0;
-        if !planes.depth.is_empty() {
-            // From the top digit down, keep only the lanes that could still be the deepest.
-            let deepest = &mut [u64::MAX; MAX_RUN / WORD][..words.len()];
-            for plane in planes.depth.iter().rev() {
-                let digits = &plane[planes.first_word..][words.clone()];
-                let any = deepest.iter().zip(digits).fold(0, |any, (lanes, digits)| any | lanes & digits) != 0;
-                if any {
-                    deepest.iter_mut().zip(digits).for_each(|(lanes, digits)| *lanes &= digits);
-                }
-                most = 2 * most + u64::from(any);
-            }
-        }
-        (lost, not_won - lost, most)
+    fn count(words: &[u64]) -> u64 {
+        words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 }

@@ -24,10 +24,10 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(layout: &Layout, order: &Order) -> Self {
         let height = |slab| {
-            let cells = layout.outer_cells(slab);
+            let lanes = layout.outer_lanes(slab);
             layout
                 .outer_chips()
-                .map(|chip| order.slopes[chip].height(layout.grid.cell(cells[chip])))
+                .map(|chip| order.slopes[chip].height(layout.cell(lanes[chip])))
                 .sum()
         };
         let mut by_height: Vec<(i64, u32)> =

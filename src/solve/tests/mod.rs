@@ -1,6 +1,7 @@
 //! The engines against each other, and against a naive solver, on generated games.
 
 mod naive;
+mod slabs;
 
 use std::sync::Mutex;
 
@@ -104,7 +105,7 @@ fn solvers_agree_on_generated_games() {
         let shape = [GameShape::Any, GameShape::OneWay, GameShape::Impartial][seed as usize % 3];
         let arena = testing::random_arena(seed, shape);
         assert_solvers_agree(&arena);
-        methods[match Method::of(&arena) {
+        methods[match Method::of(&arena, &testing::solver()) {
             Method::Levels => 0,
             Method::Backward(order) if order.cells.is_some() => 1,
             Method::Backward(order) if order.inner + 1 == arena.chips() => 2,

@@ -1,15 +1,22 @@
 //! The bit planes of one turn, and blocks of them that threads can have to themselves.
 
 use crate::error::Result;
-use crate::position::{Layout, Side, flip_bit, set_bit};
+use crate::position::{Layout, Outcome, Side, common_ones, flip_bit, set_bit};
+use crate::solve::Tally;
 use crate::solve::slab::buffer::Buffer;
 use crate::solve::slab::kernel::Offers;
+use crate::solve::slab::run::Run;
+use crate::solve::slab::site::SlabContext;
 use crate::solve::slab::values::{Planes, SlabStore, SlabValues};
 
 pub struct TurnPlanes {
     pub open: Buffer<u64>,
     pub good: Buffer<u64>,
     pub safe: Buffer<u64>,
+    /// The positions that the table lists. Empty for plain chips, whose cells tell.
+    pub listed: Buffer<u64>,
+    /// By slab: at least the parts that have an open lane.
+    open_parts: Vec<u64>,
     /// One for each binary digit of the most turns so far.
     depth: Vec<Buffer<u64>>,
 }
@@ -20,24 +27,34 @@ pub struct PlaneBlock<'p> {
     pub open: &'p mut [u64],
     pub good: &'p mut [u64],
     pub safe: &'p mut [u64],
+    pub listed: &'p mut [u64],
+    pub open_parts: &'p mut [u64],
     /// The planes in which the number of turns has a one.
     pub digits: Vec<&'p mut [u64]>,
 }
 
-/// A plane, as the other turn reads it.
-pub struct PlaneOffers<'p>(pub &'p [u64], pub &'p Layout);
+/// A plane as the other turn reads it, and the words in each slab.
+pub struct PlaneOffers<'p>(pub &'p [u64], pub usize);
 
 impl Offers<super::Plane> for PlaneOffers<'_> {
     #[inline(always)]
     fn of(&self, slab: usize) -> &[u64] {
-        &self.0[self.1.plane_words(slab)]
+        &self.0[slab * self.1..][..self.1]
     }
 }
 
 impl TurnPlanes {
-    pub fn new(layout: &Layout) -> Result<Self> {
+    pub fn new(context: SlabContext) -> Result<Self> {
+        let SlabContext { arena, layout, .. } = context;
         let plane = || Buffer::zeroed(layout.slabs() * layout.words());
-        Ok(Self { open: plane()?, good: plane()?, safe: plane()?, depth: Vec::new() })
+        Ok(Self {
+            open: plane()?,
+            good: plane()?,
+            safe: plane()?,
+            listed: if arena.is_plain() { Buffer::default() } else { plane()? },
+            open_parts: vec![0; layout.slabs()],
+            depth: Vec::new(),
+        })
     }
 
     pub fn offers(&self, good: bool) -> &[u64] {
@@ -62,6 +79,8 @@ impl TurnPlanes {
         let words = slabs_each * layout.words();
         let ones = self.depth.iter_mut().enumerate().filter(|(digit, _)| turns >> digit & 1 == 1);
         let mut digits: Vec<_> = ones.map(|(_, plane)| plane.chunks_mut(words)).collect();
+        let mut listed = self.listed.chunks_mut(words);
+        let mut open_parts = self.open_parts.chunks_mut(slabs_each);
         let planes = self
             .open
             .chunks_mut(words)
@@ -72,6 +91,8 @@ impl TurnPlanes {
             open,
             good,
             safe,
+            listed: listed.next().unwrap_or_default(),
+            open_parts: open_parts.next().unwrap_or_default(),
             digits: digits.iter_mut().filter_map(Iterator::next).collect(),
         };
         (0..).step_by(slabs_each).zip(planes).map(block).collect()
@@ -103,15 +124,42 @@ pub fn split(planes: &mut [TurnPlanes; 2], turn: Side) -> (&mut TurnPlanes, &Tur
 pub struct SolvedPlanes {
     pub layout: Layout,
     pub planes: [TurnPlanes; 2],
+    /// By turn: the greatest depth, if depths were asked for, whether or not they were kept.
+    pub longest: [Option<u64>; 2],
+}
+
+impl SolvedPlanes {
+    pub fn tally(&self, context: SlabContext, turn: Side) -> Tally {
+        let TurnPlanes { good, safe, listed, .. } = &self.planes[turn as usize];
+        let mut tally = Tally::default();
+        if listed.is_empty() {
+            let sites = (0..self.layout.slabs()).map(|slab| context.slab(slab));
+            for slab in sites.filter(|site| site.is_legal()) {
+                let values = self.values(turn, slab.index);
+                let lanes = 0..self.layout.lanes();
+                tally.merge(
+                    &Run { turn, lanes, grundy: None, context, slab: &slab, values }.tally(),
+                );
+            }
+        } else {
+            let [lost, not_won, all] =
+                [good, safe, listed].map(|it| common_ones(it, listed) as u64);
+            tally.counts[turn as usize] = all - not_won;
+            tally.counts[turn.other() as usize] = lost;
+            tally.counts[Outcome::Draw as usize] = not_won - lost;
+        }
+        Tally { longest: self.longest[turn as usize], ..tally }
+    }
 }
 
 impl SlabStore for SolvedPlanes {
     fn values(&self, turn: Side, slab: usize) -> SlabValues<'_> {
-        let TurnPlanes { good, safe, depth, .. } = &self.planes[turn as usize];
+        let TurnPlanes { good, safe, listed, depth, .. } = &self.planes[turn as usize];
         let words = self.layout.plane_words(slab);
         SlabValues::Planes(Planes {
             good: &good[words.clone()],
             safe: &safe[words.clone()],
+            listed: listed.get(words.clone()),
             depth,
             first_word: words.start,
         })

@@ -13,6 +13,7 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use crate::cleanup::{Leftover, guarded};
+use crate::deadline::Deadline;
 
 /// How much of the end of standard error is kept.
 const ERROR_TAIL: usize = 2000;
@@ -46,6 +47,17 @@ pub fn run(
     timeout: Duration,
     most_output: usize,
 ) -> io::Result<Finished> {
+    run_unless_cancelled(command, input, timeout, most_output, Deadline::NEVER)
+}
+
+/// As [`run`]; the program also times out once the deadline [is cancelled](Deadline::is_cancelled).
+pub fn run_unless_cancelled(
+    command: &mut Command,
+    input: Vec<u8>,
+    timeout: Duration,
+    most_output: usize,
+    deadline: Deadline,
+) -> io::Result<Finished> {
     let (mut output, output_end) = Capture::new()?;
     let (mut errors, errors_end) = Capture::new()?;
     let (mut status, status_end) = Capture::new()?;
@@ -74,7 +86,7 @@ pub fn run(
                 break Ending::Exited(exit_status(&status.bytes).ok_or_else(|| {
                     io::Error::other("the process that watched over it was killed")
                 })?);
-            } else if time_left.is_zero() && status.bytes.is_empty() {
+            } else if (time_left.is_zero() || deadline.is_cancelled()) && status.bytes.is_empty() {
                 break Ending::TimedOut;
             }
         };

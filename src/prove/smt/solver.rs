@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::model::Model;
 use super::portfolio::Portfolio;
 use super::script::Script;
+use crate::deadline::Deadline;
 use crate::error::{Error, Result, bail, excerpt};
 use crate::process::{self, Ending, Finished};
 use crate::prove::budget::{Budget, Exhausted};
@@ -104,17 +105,24 @@ impl SmtSolver {
     }
 
     fn version(&self) -> Result<Finished> {
-        self.run(Command::new(&self.path).arg("--version"), "", VERSION_TIMEOUT)
+        self.run(Command::new(&self.path).arg("--version"), "", VERSION_TIMEOUT, Deadline::NEVER)
     }
 
-    fn run(&self, command: &mut Command, input: &str, limit: Duration) -> Result<Finished> {
+    fn run(
+        &self,
+        command: &mut Command,
+        input: &str,
+        limit: Duration,
+        deadline: Deadline,
+    ) -> Result<Finished> {
         let cannot_start = |cause: &str| {
             let path = self.path.display();
             let remedy = Self::HOW_TO_INSTALL;
             Error::new(format!("cannot start the SMT solver {path}: {cause}; {remedy}"))
         };
-        let finished = process::run(command, input.into(), limit, MOST_OUTPUT)
-            .map_err(|cause| cannot_start(&cause.to_string()))?;
+        let finished =
+            process::run_unless_cancelled(command, input.into(), limit, MOST_OUTPUT, deadline)
+                .map_err(|cause| cannot_start(&cause.to_string()))?;
         match finished.ending {
             Ending::Exited(status)
                 if status.code().is_some_and(|it| CANNOT_START.contains(&it)) =>
@@ -144,11 +152,16 @@ impl SmtSolver {
         let finished = match self.kind {
             SolverKind::Cvc5 => {
                 let own_limit = format!("--tlimit={seconds}000");
-                self.run(command().args(["--lang=smt2", &own_limit]), input, limit)
+                self.run(command().args(["--lang=smt2", &own_limit]), input, limit, budget.deadline)
             }
             SolverKind::Z3 => self.portfolio.race(script, budget.deadline, |tactic, slice| {
                 let own_limit = format!("-T:{seconds}");
-                self.run(command().args(["-in", &own_limit]).args(tactic), input, slice)
+                self.run(
+                    command().args(["-in", &own_limit]).args(tactic),
+                    input,
+                    slice,
+                    budget.deadline,
+                )
             }),
         };
         finished.map(Some)

@@ -22,6 +22,8 @@ enum ErrorClass {
     ClosedPipe,
     Timeout,
     OutOfMemory,
+    /// A mistake on this line of a text, counted from 1.
+    AtLine(u32),
     Other,
 }
 
@@ -76,6 +78,11 @@ impl Error {
     pub(crate) fn is_out_of_memory(&self) -> bool {
         self.kind == ErrorClass::OutOfMemory
     }
+
+    /// The line of the text that it quotes, if it quotes one.
+    pub(crate) fn line(&self) -> Option<u32> {
+        if let ErrorClass::AtLine(line) = self.kind { Some(line) } else { None }
+    }
 }
 
 impl Display for Error {
@@ -111,9 +118,10 @@ impl Mistake {
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
         let end = boundary(self.span.end.clamp(start, line_end));
+        let line = 1 + text[..line_start].matches('\n').count();
         let snippet = Snippet::source(&text[line_start..line_end])
             .path(name)
-            .line_start(1 + text[..line_start].matches('\n').count())
+            .line_start(line)
             .annotation(AnnotationKind::Primary.span(start - line_start..end - line_start));
         let beside = text[line_start..start].chars().next_back().into_iter();
         let mut near =
@@ -126,7 +134,7 @@ impl Mistake {
             None => self.message,
         };
         let report = [Level::ERROR.no_name().primary_title(&message).element(snippet)];
-        Error::new(Renderer::plain().render(&report))
+        Error { message: Renderer::plain().render(&report), kind: ErrorClass::AtLine(line as u32) }
     }
 }
 

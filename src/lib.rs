@@ -42,6 +42,7 @@ mod contest;
 mod deadline;
 mod discover;
 mod error;
+mod explore;
 mod formula;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

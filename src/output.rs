@@ -29,8 +29,8 @@ enum Destination {
     Standard {
         shares_screen: bool,
     },
-    /// A device, a named pipe or a file that is open already, which is written through.
-    Special(File),
+    /// A device, a named pipe or anything that is open already, which is written through.
+    Special(Box<dyn Write + Send>),
     Replacing(Partial),
 }
 
@@ -53,9 +53,9 @@ impl Output {
         Self::create_in_tidy_folder(path)
     }
 
-    /// Writes to a file that has no name; messages call it `name`.
-    pub fn through(file: File, name: String) -> Output {
-        Output { name, sink: Destination::Special(file) }
+    /// Writes to something that has no name; messages call it `name`.
+    pub fn through(writer: impl Write + Send + 'static, name: String) -> Output {
+        Output { name, sink: Destination::Special(Box::new(writer)) }
     }
 
     /// As [`Output::create`], for one of many files, after [`remove_abandoned`].
@@ -148,7 +148,7 @@ fn open(path: &Path) -> io::Result<Destination> {
         .iter()
         .any(|it| path.starts_with(it));
     if is_descriptor || old.as_ref().is_some_and(|old| !old.is_file()) {
-        return File::options().append(true).open(path).map(Destination::Special);
+        return Ok(Destination::Special(Box::new(File::options().append(true).open(path)?)));
     }
     // Renaming would replace even a file that its owner has protected.
     let old = old.map(|_| File::options().write(true).open(path)).transpose()?;

@@ -3,6 +3,7 @@
 mod console;
 mod contest;
 mod discover;
+mod explore;
 mod games;
 mod generate;
 mod interrupt;
@@ -41,6 +42,7 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Explore(explore::Options),
     Tabulate(tabulate::Options),
     Verify(verify::Options),
     Solve(solve::Options),
@@ -139,6 +141,7 @@ fn run(Cli { command, machine }: Cli) -> Result<Status> {
         Error::new(format!("cannot start the threads: {cause}; ask for fewer with --threads"))
     })?;
     match command {
+        Command::Explore(options) => explore::run(&options, &machine),
         Command::Tabulate(options) => until_pipe_closes(tabulate::run(&options, &machine)),
         Command::Verify(options) => verify::run(&options, &machine),
         Command::Solve(options) => until_pipe_closes(solve::run(&options, &machine)),

@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::console::{self, Bar};
 use crate::error::{Result, bail, excerpt};
-use crate::formula::{Formula, Var};
+use crate::formula::Formula;
 use crate::game::catalogue::{self, Loaded};
 use crate::game::{Game, Map, Sweep};
 use crate::output::{Output, refuse_overwriting};
@@ -250,8 +250,7 @@ pub fn selection(game: &Game, turn: Turn, filter: Option<&str>) -> Result<Select
 
 /// From a `--where` that has no table to draw on; `why` is for whoever uses a position's value.
 pub fn unsolved_filter(game: &Game, filter: Option<&str>, why: &str) -> Result<Option<Formula>> {
-    let is_solved = |var| matches!(var, Var::Outcome | Var::Depth | Var::Grundy | Var::Score);
-    let scope = game.solved_scope().hiding(is_solved, |_| why.to_owned());
+    let scope = game.unsolved_scope(why);
     filter.map(|text| Formula::parse("--where", text, &scope)).transpose()
 }
 

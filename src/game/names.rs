@@ -58,6 +58,12 @@ impl Game {
         )
     }
 
+    /// The position's; `why` is for whoever uses what a solve tells.
+    pub fn unsolved_scope(&self, why: &str) -> Scope {
+        let is_solved = |var| matches!(var, Var::Outcome | Var::Depth | Var::Grundy | Var::Score);
+        self.solved_scope().hiding(is_solved, |_| why.to_owned())
+    }
+
     /// The position's, and what a solve tells: `outcome`, `depth`, `grundy` and `score`.
     pub fn solved_scope(&self) -> Scope {
         let scope = self.position_scope().with("outcome", Var::Outcome);

@@ -1,7 +1,9 @@
 //! An axis: the values along it, the tiles that they fall into, and its ticks.
 
+use serde::{Deserialize, Serialize};
+
 /// The whole numbers from `low` to `high`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub low: i64,
     pub high: i64,
@@ -31,6 +33,24 @@ impl Span {
 
     pub fn contains(self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)
+    }
+
+    /// Moved, and if need be cut, so that it lies within `whole`.
+    pub fn slid_into(self, whole: Span) -> Span {
+        let reach = self.high.abs_diff(self.low).min(whole.high.abs_diff(whole.low));
+        let low = self.low.clamp(whole.low, whole.high.wrapping_sub_unsigned(reach));
+        Span { low, high: low.wrapping_add_unsigned(reach) }
+    }
+
+    /// Moved as little as it takes to contain the value.
+    pub fn reaching(self, value: i64) -> Span {
+        let reach = self.high.abs_diff(self.low);
+        let low = self.low.clamp(value.saturating_sub_unsigned(reach), value);
+        Span { low, high: low.saturating_add_unsigned(reach) }
+    }
+
+    pub fn is_exact_as_float(self) -> bool {
+        self.low.unsigned_abs().max(self.high.unsigned_abs()) < 1 << f64::MANTISSA_DIGITS
     }
 
     /// The least that covers both.

@@ -8,7 +8,7 @@ use super::grouping::offsets;
 use super::joins::Joins;
 use super::palette::Palette;
 use super::store::{Extent, GroupStore, PanelKey, Whereabouts};
-use super::{Counted, Plot, Show};
+use super::{Counts, Plot, Show};
 use crate::error::Result;
 use crate::game::{Arena, Chip, Game, Setting};
 use crate::position::{Cell, Outcome};
@@ -55,8 +55,8 @@ pub enum Tile<'g> {
 }
 
 impl<'a> Chart<'a> {
-    pub fn new(counted: &'a Counted) -> Result<Self> {
-        let Counted { plot, source, store, joins, coverage, limits, .. } = counted;
+    pub fn new(plot: &'a Plot, source: &'a Source, counts: &'a Counts) -> Result<Self> {
+        let Counts { store, joins, coverage, limits } = counts;
         let game = source.game();
         let mut chart = Chart {
             plot,
@@ -181,8 +181,7 @@ impl<'a> Chart<'a> {
             let [x, y] = view.turned([rows.value_in(row), cols.value_in(col)]);
             Ok(arena.grid.contains(Cell { x, y }) && arena.is_wall(Cell { x, y })?)
         };
-        let is_shown = |&[row, col]: &[i64; 2]| rows.span.contains(row) && cols.span.contains(col);
-        let mut groups = self.store.groups(panel.key).filter(|(at, _)| is_shown(at)).peekable();
+        let mut groups = self.store.groups_in(panel.key, [rows.span, cols.span]).peekable();
         let mut line = vec![Group::default(); cols.tiles()];
         for row in 0..rows.tiles() {
             while let Some(([_, col], group)) = groups.next_if(|(at, _)| rows.tile_of(at[0]) == row)

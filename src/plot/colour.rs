@@ -54,6 +54,12 @@ impl fmt::Display for Colour {
     }
 }
 
+impl serde::Serialize for Colour {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// As in CSS. What is transparent is seen against the paper.
 impl FromStr for Colour {
     type Err = String;

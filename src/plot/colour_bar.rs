@@ -8,7 +8,7 @@ use super::scene::{Anchor, Mosaic, Point, Rect, Scene};
 use super::wording::typeset;
 
 pub struct ColourBar {
-    ramp: Ramp,
+    pub ramp: Ramp,
     em: Em,
     /// The width of the longest tick label.
     label: i32,
@@ -55,14 +55,20 @@ impl ColourBar {
         inner.filter(|&it| is_apart(it, low) && is_apart(it, high)).chain([low, high]).collect()
     }
 
+    /// The colours of so many equal parts of it.
+    pub fn blocks(&self, count: i32) -> impl Iterator<Item = Colour> {
+        let span = self.ramp.span;
+        (0..count).map(move |at| {
+            let offset = (2 * at as u128 + 1) * span.len() / (2 * count as u128);
+            self.ramp.colour(span.low.wrapping_add_unsigned(offset as u64))
+        })
+    }
+
     pub fn draw(&self, scene: &mut Scene, (left, top): Point, height: i32) {
         let em = self.em;
-        let span = self.ramp.span;
         let bar = Rect::new((left + self.margin(), top), (self.length(), height));
         let mut mosaic = Mosaic::new(bar, (1, height), Colour::PAPER);
-        for at in 0..bar.width {
-            let offset = (2 * at as u128 + 1) * span.len() / (2 * bar.width as u128);
-            let colour = self.ramp.colour(span.low.wrapping_add_unsigned(offset as u64));
+        for (at, colour) in (0..).zip(self.blocks(bar.width)) {
             mosaic.paint([(Rect { x: bar.x + at, width: 1, ..bar }, colour)].into_iter());
         }
         scene.mosaics.push(mosaic);

@@ -3,6 +3,7 @@
 
 use std::sync::Mutex;
 
+use super::group::Group;
 use super::limits::Limits;
 use super::store::{GroupStore, STRIP};
 use super::strips::{Measured, Placed, Strips};
@@ -56,7 +57,7 @@ pub fn refuse_early(plot: &Plot, source: &Source, limits: Limits) -> Result<()> 
         };
         bail!("{} is {kind}, and so has no depth; use `{instead}`", game.name);
     }
-    let Source::Solve(settings) = source else { return Ok(()) };
+    let Some(settings) = source.settings() else { return Ok(()) };
     limits.check_panels(settings.settings.len())?;
     let fills_board = game.general_key.is_none() && game.walls.is_none();
     if plot.grouping.board_view(game).is_some() && plot.selection.filter.is_none() && fills_board {
@@ -146,6 +147,46 @@ impl<'p> ShareReader<'p> {
             }
             ShareReader::Marks(judge) => Measured::Marks(judge.marks(batch)?),
         })
+    }
+}
+
+/// Finds the group of single positions.
+pub struct Locator<'p> {
+    columns: Vec<Column>,
+    meter: ShareReader<'p>,
+}
+
+impl<'p> Locator<'p> {
+    pub fn new(plot: &'p Plot) -> Self {
+        let columns = plot.formulas().map(Column::new).collect();
+        Self { columns, meter: ShareReader::new(&plot.show) }
+    }
+
+    /// Shows `visit` each lane whose place and facet are wanted, with those and with a group of
+    /// that lane alone.
+    pub fn each(
+        &mut self,
+        batch: &Batch,
+        is_wanted: impl Fn([i64; 2], i64) -> bool,
+        mut visit: impl FnMut(usize, [i64; 2], i64, Group),
+    ) -> Result<()> {
+        self.columns.iter_mut().try_for_each(|column| column.fill(batch))?;
+        let values = |index: usize| self.columns.get(index).map(|column| &column.values[..]);
+        let [rows, cols] = [0, 1].map(|axis| values(axis).unwrap_or_default());
+        let facets = values(2);
+        let facet = |lane: usize| facets.map_or(0, |facets| facets[lane]);
+        let mut lanes =
+            batch.present().filter(|&it| is_wanted([rows[it], cols[it]], facet(it))).peekable();
+        if lanes.peek().is_none() {
+            return Ok(());
+        }
+        let placed = Placed { batch, rows, cols, facets, shown: self.meter.measure(batch)? };
+        for lane in lanes {
+            let mut group = Group::default();
+            placed.add_to(&mut group, lane);
+            visit(lane, [rows[lane], cols[lane]], facet(lane), group);
+        }
+        Ok(())
     }
 }
 

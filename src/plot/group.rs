@@ -3,7 +3,7 @@
 use super::axis::Span;
 use crate::game::UNKNOWN;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group {
     /// Positions by outcome, as formulas number those.
     pub outcomes: [u64; 4],

@@ -3,7 +3,7 @@
 use crate::error::{Result, bail};
 use crate::formula::{Binary, Formula, Node, Var};
 use crate::game::{Arena, Chip, Game, Setting};
-use crate::position::{Slot, row_slot};
+use crate::position::row_slot;
 use crate::table::Source;
 
 /// The length of a lone variable's rows, unless another is asked for.
@@ -70,6 +70,26 @@ impl Grouping {
         [&self.rows, &self.cols]
     }
 
+    /// What `--rows` and `--cols` would be. A period makes the rows itself.
+    pub fn typed(&self) -> [String; 2] {
+        let rows = if self.wrapped.is_some() { "" } else { self.rows.text() };
+        [rows, self.cols.text()].map(String::from)
+    }
+
+    /// The two, ready to be compared with a number.
+    pub(super) fn operands(&self) -> [String; 2] {
+        let operand = |formula: &Formula| match lone_var(formula) {
+            Some(_) => formula.text().trim().to_owned(),
+            None => format!("({})", formula.text().trim()),
+        };
+        match &self.wrapped {
+            Some(Wrapped { formula, period }) => {
+                ['/', '%'].map(|op| format!("{} {op} {period}", operand(formula)))
+            }
+            None => self.formulas().map(operand),
+        }
+    }
+
     pub(super) fn uses(&self, var: Var) -> bool {
         self.rows.uses(var) || self.cols.uses(var)
     }
@@ -126,10 +146,7 @@ fn of_chips(source: &Source) -> Result<Vec<String>> {
 fn of_state(source: &Source) -> Result<Vec<String>> {
     let slots = source.game().schema.slots().iter().zip(least_lengths(source)?);
     let items = slots.flat_map(|(slot, length)| (0..length).map(move |item| (slot, item)));
-    let name = |(slot, item): (&Slot, usize)| {
-        if slot.is_list { format!("{}[{item}]", slot.name) } else { slot.name.clone() }
-    };
-    Ok(items.take(2).map(name).collect())
+    Ok(items.take(2).map(|(slot, item)| slot.item_name(item)).collect())
 }
 
 /// By slot: the items that it has in every setting. A table's settings are not known yet, so the
@@ -141,10 +158,7 @@ fn least_lengths(source: &Source) -> Result<Vec<usize>> {
         return Ok(vec![1; slots.len()]);
     }
     let own = [Setting::plain(game, game.size)];
-    let settings = match source {
-        Source::Solve(settings) => &settings.settings[..],
-        Source::File(_) => &own,
-    };
+    let settings = source.settings().map_or(&own[..], |it| &it.settings);
     let mut lengths = vec![usize::MAX; slots.len()];
     for setting in settings {
         let here = Arena::new(game, setting.clone())?.lists.lengths;

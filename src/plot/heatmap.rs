@@ -70,8 +70,10 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
         let width = less_gap(rect.x, width, area.x + area.width);
         Rect { width, height: less_gap(rect.y, height, area.y + area.height), ..rect }
     };
+    let is_shown = |[row, col]: [i64; 2]| rows.span.contains(row) && cols.span.contains(col);
+    let pinned = Vec::from_iter(panel.pinned.iter().filter(|&&(_, at)| is_shown(at)));
     let pins: Vec<[usize; 2]> =
-        panel.pinned.iter().map(|(_, at)| [rows.tile_of(at[0]), cols.tile_of(at[1])]).collect();
+        pinned.iter().map(|(_, at)| [rows.tile_of(at[0]), cols.tile_of(at[1])]).collect();
     let digits = size_of_digits(chart, frame.tile(), em);
     let mut mosaic = Mosaic::new(area, frame.tile(), palette.colour(LegendKey::Blank));
     chart.each_tile(panel, frame.axes, |place, tile| match tile {
@@ -97,7 +99,7 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
             height: gap,
             ..area
         });
-        scene.rects.extend(down.chain(across).map(|rule| (rule, Colour::PAPER)));
+        scene.rects.extend(down.chain(across).map(|rule| (rule, palette.blank)));
     }
     let colour = palette.colour(LegendKey::Curve);
     for points in chart.plot.style.curves.iter().flat_map(|curve| frame.trace(curve, panel.setting))
@@ -105,9 +107,9 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
         scene.strokes.push(Stroke { points, width: curve_width(em), colour });
     }
     for (index, place) in pins.iter().enumerate().filter(|(at, it)| !pins[..*at].contains(it)) {
-        let here = panel.pinned.iter().zip(&pins).filter(|(_, other)| *other == place);
+        let here = pinned.iter().zip(&pins).filter(|(_, other)| *other == place);
         let names: Vec<&str> = here.map(|((chip, _), _)| chip.name.as_str()).collect();
-        let colour = palette.of_owner(panel.pinned[index].0.owner);
+        let colour = palette.of_owner(pinned[index].0.owner);
         mark_chip(scene, rect_of(*place).centre(), side, &names.join("+"), colour, em);
     }
     Ok(())

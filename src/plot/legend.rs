@@ -1,5 +1,7 @@
 //! The one legend that all panels share.
 
+use serde::Serialize;
+
 use super::Show;
 use super::axis::Scale;
 use super::chart::{Chart, LegendExtras};
@@ -16,6 +18,8 @@ use crate::position::Side;
 
 /// The longest words of an entry, in ems.
 const LONGEST_WORDS: f64 = 40.0;
+/// The colours that are told of a ramp.
+const BAR_BLOCKS: i32 = 48;
 
 enum Symbol {
     Tile(Vec<Layer>),
@@ -38,6 +42,17 @@ impl Symbol {
 struct LegendEntry {
     symbol: Symbol,
     meaning: String,
+}
+
+/// An entry, for whoever draws it elsewhere.
+#[derive(Serialize)]
+pub struct Explained {
+    meaning: String,
+    symbol: &'static str,
+    /// A tile's from the rim inwards, and a bar's from left to right.
+    colours: Vec<Colour>,
+    /// A chip's name, or the ends of a bar.
+    labels: Vec<String>,
 }
 
 pub struct Legend {
@@ -66,6 +81,25 @@ impl Legend {
         }
         chart.notes(scales).into_iter().for_each(|note| legend.add(Symbol::None, Some(note)));
         legend
+    }
+
+    pub fn explained(self) -> Vec<Explained> {
+        let explain = |LegendEntry { symbol, meaning }| {
+            let (symbol, colours, labels) = match symbol {
+                Symbol::Tile(layers) => {
+                    ("tile", layers.iter().map(|it| it.colour).collect(), vec![])
+                }
+                Symbol::Bar(bar) => {
+                    let ends = [bar.ramp.span.low, bar.ramp.span.high].map(typeset);
+                    ("bar", bar.blocks(BAR_BLOCKS).collect(), ends.into())
+                }
+                Symbol::Chip(name, colour) => ("chip", vec![colour], vec![name]),
+                Symbol::Line(colour) => ("line", vec![colour], vec![]),
+                Symbol::None => ("none", vec![], vec![]),
+            };
+            Explained { meaning, symbol, colours, labels }
+        };
+        self.entries.into_iter().map(explain).collect()
     }
 
     fn add(&mut self, symbol: Symbol, meaning: Option<String>) {

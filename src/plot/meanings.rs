@@ -1,11 +1,13 @@
 //! What a chart's colours mean, in the words that the legends of pictures and of text share.
 
 use super::Show;
-use super::axis::Scale;
+use super::axis::{Scale, Span};
 use super::chart::{Chart, Half};
 use super::colour::Colour;
+use super::group::Group;
 use super::palette::Part;
 use super::style::{LegendKey, Mixed};
+use super::wording::typeset;
 use crate::game::REMOVED;
 use crate::position::Side;
 use crate::table::Source;
@@ -24,18 +26,22 @@ pub struct Kind {
 impl Chart<'_> {
     /// What the numbers are; `None` if the legend leaves them out.
     pub fn quantity(&self) -> Option<String> {
-        let usual = match &self.plot.show {
-            Show::Depth => "depth",
-            Show::Score => "score",
-            Show::Formula(formula) => &printable(formula.text()),
-            _ => "Grundy value",
-        };
+        let usual = self.quantity_shown();
         let which = match self.plot.style.mixed {
             Mixed::Least => "least ",
             Mixed::Greatest => "greatest ",
             Mixed::Both => "",
         };
         self.palette.words(LegendKey::Scale, &format!("{which}{usual}"))
+    }
+
+    fn quantity_shown(&self) -> String {
+        printable(match &self.plot.show {
+            Show::Depth => "depth",
+            Show::Score => "score",
+            Show::Formula(formula) => formula.text(),
+            _ => "Grundy value",
+        })
     }
 
     /// Who wins, in few words; `None` if the legend does not say.
@@ -86,6 +92,66 @@ impl Chart<'_> {
             letter,
             meaning: self.palette.words(role, usual),
         }
+    }
+
+    /// A group's positions by colour, each with how many they are. It needs no legend.
+    pub fn parts_in_words(&self, group: &Group) -> Vec<(Colour, String)> {
+        if group.is_empty() {
+            return vec![(self.palette.blank, self.why_blank().to_owned())];
+        }
+        let count = |positions: u64| match group.positions() {
+            1 => String::new(),
+            _ => format!(": {}", counted(positions, "position")),
+        };
+        let layers = self.palette.layers(group);
+        let kinds = layers.iter().rev().filter_map(|layer| match layer.part {
+            Part::Kind(role) => {
+                Some((layer.colour, self.name_of(role) + &count(layer.weight as u64)))
+            }
+            Part::Number(_) => None,
+        });
+        let wins = group.outcomes[0] + group.outcomes[1];
+        let by_winner = matches!(self.plot.show, Show::Depth);
+        let numbers = Side::BOTH.into_iter().zip(group.ranges).filter_map(|(side, range)| {
+            let Span { low, high } = range?;
+            let colour = self.palette.colour_of_number(side as usize, low);
+            let quantity = self.quantity_shown();
+            let mut words = format!("{quantity} {}", typeset(low));
+            if low < high {
+                words = format!("{words} to {}", typeset(high));
+            }
+            if by_winner {
+                words = format!("{}, {words}", self.winner(side).unwrap_or_default());
+            }
+            // Where both win and some wins have no depth, a group does not tell whose those are.
+            let positions = match group.ranges {
+                [Some(_), Some(_)] => {
+                    Some(group.outcomes[side as usize]).filter(|_| wins == group.measured)
+                }
+                _ => Some(group.measured),
+            };
+            Some((colour, words + &positions.map(count).unwrap_or_default()))
+        });
+        numbers.chain(kinds).collect()
+    }
+
+    /// The same for a group of one position.
+    pub fn position_in_words(&self, group: &Group) -> (Colour, String) {
+        let (colour, words) = self.parts_in_words(group).swap_remove(0);
+        let winner = Side::BOTH.into_iter().find(|&side| group.outcomes[side as usize] > 0);
+        match self.plot.show {
+            Show::Errors(_) | Show::Formula(_) if group.unknown() == 0 => {
+                let outcome = winner.and_then(|side| self.winner(side));
+                (colour, format!("{words} ({})", outcome.as_deref().unwrap_or("draw")))
+            }
+            _ => (colour, words),
+        }
+    }
+
+    /// Without the count or the explanation that the legend adds.
+    fn name_of(&self, role: LegendKey) -> String {
+        let meaning = self.kind(role).meaning.unwrap_or_default();
+        meaning.split(':').next().unwrap_or_default().to_owned()
     }
 
     /// What holds of every tile with no position.

@@ -1,6 +1,7 @@
 //! Heatmaps. Positions are counted into groups as they come, a chart arranges the groups in
 //! panels, and a page lays the chart out as a scene of shapes for PNG, SVG or PDF.
 
+mod atlas;
 mod axis;
 mod chart;
 mod colour;
@@ -32,15 +33,17 @@ mod terminal;
 mod tests;
 mod wording;
 
+pub use atlas::{Atlas, Contents, Region, Screen, Sheet};
+pub use colour::Colour;
 pub use curve::Curve;
 pub use grouping::Grouping;
 pub use page::Pixels;
 pub use style::{Mixed, Origin, Paint, Style, StyledText};
 pub use terminal::Terminal;
 
-use crate::error::Result;
+use crate::error::{Error, Result, excerpt, suggest};
 use crate::formula::{Formula, Var};
-use crate::game::Setting;
+use crate::game::{Game, Setting};
 use crate::output::Output;
 use crate::rule::Rule;
 use crate::solve::{Progress, Solver};
@@ -61,6 +64,35 @@ pub enum Show {
     Errors(Rule),
 }
 
+impl Show {
+    const WORDS: [&str; 5] = ["outcome", "depth", "grundy", "score", "errors"];
+
+    /// From `--show`. The rule is asked for only if its errors are.
+    pub fn parse(game: &Game, text: &str, rule: impl FnOnce() -> Result<Rule>) -> Result<Show> {
+        Ok(match text.trim() {
+            "errors" => Show::Errors(rule()?),
+            "outcome" => Show::Outcome,
+            "depth" => Show::Depth,
+            "grundy" => Show::Grundy,
+            "score" if game.is_scoring() => Show::Score,
+            text => {
+                let formula = Formula::parse("--show", text, &game.solved_scope());
+                Show::Formula(formula.map_err(|error| Self::unknown_word(text).unwrap_or(error))?)
+            }
+        })
+    }
+
+    /// For a text that is no formula, if it was meant as one of the words.
+    fn unknown_word(text: &str) -> Option<Error> {
+        let remedy = match text {
+            "score" => "this is no scoring game".to_owned(),
+            _ if text.chars().all(char::is_alphabetic) => suggest(text, Self::WORDS),
+            _ => return None,
+        };
+        Some(Error::new(format!("invalid value '{}' for --show; {remedy}", excerpt(text))))
+    }
+}
+
 /// What is written. A picture without a size is as large as its content.
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -76,7 +108,7 @@ pub enum Encoding {
     Pdf,
 }
 
-/// Which positions to draw, and how to group them. Formulas are of [`Game::solved_scope`](crate::game::Game::solved_scope).
+/// Which positions to draw, and how to group them. Formulas are of [`Game::solved_scope`].
 pub struct Plot {
     pub grouping: Grouping,
     pub facet: Option<Formula>,
@@ -109,6 +141,10 @@ pub struct Counted<'p> {
     plot: &'p Plot,
     source: &'p Source,
     format: Format,
+    counts: Counts,
+}
+
+struct Counts {
     limits: Limits,
     store: GroupStore,
     joins: Joins,
@@ -118,14 +154,15 @@ pub struct Counted<'p> {
 impl Counted<'_> {
     /// Writes the whole output.
     pub fn write(self, mut output: Output) -> Result<Drawn> {
-        let Counted { plot, store, .. } = &self;
-        let mut chart = Chart::new(&self)?;
+        let Counted { plot, source, counts, .. } = &self;
+        let store = &counts.store;
+        let mut chart = Chart::new(plot, source, counts)?;
         let mut missing_glyph = None;
         match self.format {
             Format::Picture(encoding, size) => {
                 chart.crop_draws();
                 let scene = page::lay_out(&chart, size)?;
-                self.limits.check_picture(scene.size, store.bytes())?;
+                counts.limits.check_picture(scene.size, store.bytes())?;
                 output.write(&match encoding {
                     Encoding::Png => png::encode(&scene)?,
                     Encoding::Svg => svg::encode(&scene)?,
@@ -146,7 +183,7 @@ impl Counted<'_> {
             unplaced: store.unplaced,
             description,
             missing_glyph,
-            coverage: self.coverage,
+            coverage: self.counts.coverage,
         })
     }
 }
@@ -160,7 +197,17 @@ impl Plot {
         solver: Solver,
         progress: Progress,
     ) -> Result<Counted<'p>> {
-        let is_drawn = !matches!(format, Format::Csv);
+        let counts = self.counts(source, !matches!(format, Format::Csv), solver, progress)?;
+        Ok(Counted { plot: self, source, format, counts })
+    }
+
+    fn counts(
+        &self,
+        source: &Source,
+        is_drawn: bool,
+        solver: Solver,
+        progress: Progress,
+    ) -> Result<Counts> {
         // Each setting is counted apart, and a table tells only at its end which ones it has.
         let may_join = setting_vars(source.game()).any(|var| self.grouping.uses(var));
         let while_counting = |memory| Limits::new(is_drawn && !may_join, memory);
@@ -172,7 +219,7 @@ impl Plot {
         if is_drawn && joins.joins_any() {
             store.join(&joins.hosts, limits)?;
         }
-        Ok(Counted { plot: self, source, format, limits, store, joins, coverage })
+        Ok(Counts { limits, store, joins, coverage })
     }
 
     /// Those that give a position its group.
@@ -190,6 +237,11 @@ impl Plot {
             Show::Outcome | Show::Errors(_) => false,
         };
         is_shown || self.formulas().any(|formula| formula.uses(var))
+    }
+
+    /// Whether it cannot be counted without Grundy values.
+    pub fn needs_grundy(&self) -> bool {
+        self.needs().grundy || self.selection.uses(Var::Grundy)
     }
 
     fn needs(&self) -> Needs {

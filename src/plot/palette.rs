@@ -87,14 +87,22 @@ pub struct Palette<'a> {
     pub span: Option<Span>,
     /// For each of a group's ranges, where any number needs it.
     pub ramps: [Option<Ramp>; 2],
+    /// Between the tiles, and where there is none.
+    pub blank: Colour,
 }
 
 impl<'a> Palette<'a> {
     pub fn new(plot: &'a Plot, game: &Game, store: &GroupStore) -> Self {
         let is_impartial =
             plot.selection.turn.is_some() && game.treats_players_alike() && !store.skipped_a_turn;
-        let mut palette =
-            Self { plot, endless: game.endless, is_impartial, span: None, ramps: [None, None] };
+        let mut palette = Self {
+            plot,
+            endless: game.endless,
+            is_impartial,
+            span: None,
+            ramps: [None, None],
+            blank: Colour::PAPER,
+        };
         let spans = palette.shown_spans(store);
         palette.span = Span::hull(spans[0], spans[1]);
         palette.ramps = Side::BOTH.map(|side| palette.ramp(side, spans[side as usize]?));
@@ -201,8 +209,17 @@ impl<'a> Palette<'a> {
             LegendKey::Right => Colour::hex(0xc2e5dc),
             LegendKey::Unclaimed => Colour::hex(0xaaa4bc),
             LegendKey::Wall => Colour::BLACK,
-            LegendKey::Blank | LegendKey::Scale | LegendKey::Mixed => Colour::PAPER,
+            LegendKey::Blank => self.blank,
+            LegendKey::Scale | LegendKey::Mixed => Colour::PAPER,
         }
+    }
+
+    /// For a number in one of a group's ranges.
+    pub fn colour_of_number(&self, range: usize, number: i64) -> Colour {
+        if number == 0 && matches!(self.plot.show, Show::Grundy) {
+            return self.colour(LegendKey::Zero);
+        }
+        self.ramps[range].as_ref().map_or(Colour::PAPER, |ramp| ramp.colour(number))
     }
 
     /// `None` for a shared chip.

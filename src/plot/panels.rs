@@ -36,6 +36,39 @@ struct Spacing {
     between: Point,
 }
 
+/// The side of the largest square that lets so many rows and columns fit.
+fn per_value(values: [u128; 2], room: [i32; 2]) -> f64 {
+    f64::min(f64::from(room[0]) / values[0] as f64, f64::from(room[1]) / values[1] as f64)
+}
+
+/// For so many rows and columns in a height and a width. The rest is as for [`Panels::fit`].
+pub fn scales(
+    chart: &Chart,
+    values: [u128; 2],
+    room: [i32; 2],
+    largest: i32,
+    layers: usize,
+    em: Em,
+) -> Option<[Scale; 2]> {
+    // Tiles are square, unless that would make the panel a sliver.
+    let square = per_value(values, room).min(largest.into());
+    let lengths = [0, 1].map(|axis| {
+        let values = values[axis] as f64;
+        let stretched = (values * f64::from(em.times(2.2))).min(em.times(9.0).into());
+        ((square * values).max(stretched).round() as i32).min(room[axis])
+    });
+    let scales = |least| {
+        let [rows, cols] = [0, 1].map(|axis| Scale::fitting(values[axis], lengths[axis], least));
+        Some([rows?, cols?])
+    };
+    let shows_all = |[rows, cols]: &[Scale; 2]| {
+        rows.merged.max(cols.merged) == 1 && rows.tile.max(cols.tile) >= least_tile(layers)
+    };
+    // A merged tile may hold any of the colours, and a rare one gets a pixel more.
+    let all_layers = chart.palette.layers(&chart.store.total).len().max(layers);
+    scales(1).filter(shows_all).or_else(|| scales(least_tile(all_layers) + 1))
+}
+
 impl<'c> Panels<'c> {
     /// The arrangement with the largest tiles that fits `room`, if any does. No tile is larger than
     /// `largest`, and `layers` is [`Chart::most_layers`].
@@ -52,38 +85,17 @@ impl<'c> Panels<'c> {
         };
         let count = chart.panels.len().max(1);
         let values = chart.most_values();
-        let per_value = |room: [i32; 2]| {
-            f64::min(f64::from(room[0]) / values[0] as f64, f64::from(room[1]) / values[1] as f64)
-        };
         let natural = panels.natural_across();
         let merit = |&(across, room): &(usize, [i32; 2])| {
             let filled = count as f64 / count.next_multiple_of(across) as f64;
             let bonus = if Some(across) == natural { 2.0 } else { 1.0 };
-            per_value(room).min(largest.into()) * filled * bonus
+            per_value(values, room).min(largest.into()) * filled * bonus
         };
         let choices =
             (1..=count).filter_map(|across| Some((across, panels.room_of_each(room, across)?)));
         let (across, room) = choices.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
 
-        // Tiles are square, unless that would make the panel a sliver.
-        let square = per_value(room).min(largest.into());
-        let lengths = [0, 1].map(|axis| {
-            let values = values[axis] as f64;
-            let stretched = (values * f64::from(em.times(2.2))).min(em.times(9.0).into());
-            ((square * values).max(stretched).round() as i32).min(room[axis])
-        });
-        let scales = |least| {
-            let [rows, cols] =
-                [0, 1].map(|axis| Scale::fitting(values[axis], lengths[axis], least));
-            Some([rows?, cols?])
-        };
-        let shows_all = |[rows, cols]: &[Scale; 2]| {
-            rows.merged.max(cols.merged) == 1 && rows.tile.max(cols.tile) >= least_tile(layers)
-        };
-        // A merged tile may hold any of the colours, and a rare one gets a pixel more.
-        let all_layers = chart.palette.layers(&chart.store.total).len().max(layers);
-        panels.scales =
-            scales(1).filter(shows_all).or_else(|| scales(least_tile(all_layers) + 1))?;
+        panels.scales = scales(chart, values, room, largest, layers, em)?;
         panels.across = across;
         Some(panels)
     }

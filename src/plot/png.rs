@@ -9,13 +9,22 @@ use super::scene::{Anchor, Disc, Mosaic, Point, Rect, Scene, Stroke, Text, failu
 use crate::error::Result;
 
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
+    render(scene).png()
+}
+
+/// For a picture that is not stored.
+pub fn encode_fast(scene: &Scene) -> Result<Vec<u8>> {
+    render(scene).compressed(Compression::Fast)
+}
+
+fn render(scene: &Scene) -> Canvas {
     let mut canvas = Canvas::blank(Rect::new((0, 0), scene.size));
     let rects = scene.mosaics.iter().flat_map(Mosaic::rects).chain(scene.rects.iter().copied());
     rects.for_each(|(rect, colour)| canvas.fill(rect, colour));
     scene.strokes.iter().for_each(|stroke| canvas.draw_stroke(stroke));
     scene.discs.iter().for_each(|disc| canvas.draw_disc(disc));
     scene.texts.iter().for_each(|text| canvas.draw_text(text));
-    canvas.png()
+    canvas
 }
 
 /// Unlike `hypot`, this gives the same pixels on every platform.
@@ -46,10 +55,14 @@ impl Canvas {
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
+        self.compressed(Compression::Balanced)
+    }
+
+    fn compressed(&self, compression: Compression) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = Encoder::new(&mut bytes, self.area.width as u32, self.area.height as u32);
         encoder.set_color(ColorType::Rgb);
-        encoder.set_compression(Compression::Balanced);
+        encoder.set_compression(compression);
         // Most rows repeat the one above.
         encoder.set_filter(Filter::Up);
         let mut writer = encoder.write_header().map_err(failure)?;

@@ -62,7 +62,7 @@ impl Placed<'_> {
         self.batch.has_doubt || matches!(self.shown, Measured::Numbers { .. })
     }
 
-    fn add_to(&self, group: &mut Group, lane: usize) {
+    pub fn add_to(&self, group: &mut Group, lane: usize) {
         let outcome = self.batch.outcomes[lane];
         group.outcomes[outcome as usize] += 1;
         let mut add_amount = |range, amount: i32| match amount {

@@ -137,7 +137,8 @@ fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
 
 fn assert_groups_are_plain(arena: &Arena, plot: &Plot, seed: u64) {
     let source = source(arena);
-    let store = plot.count(&source, Format::Csv, crate::testing::solver(), &|_| ()).unwrap().store;
+    let store =
+        plot.count(&source, Format::Csv, crate::testing::solver(), &|_| ()).unwrap().counts.store;
     let in_panel = |&key: &store::PanelKey| {
         store.groups(key).map(move |([row, col], group)| ([key.facet, row, col], group))
     };
@@ -260,7 +261,7 @@ fn no_label_is_clipped_or_overlaps() {
         let counted = plot
             .count(&source, Format::Picture(Encoding::Png, None), crate::testing::solver(), &|_| ())
             .unwrap();
-        let chart = Chart::new(&counted).unwrap();
+        let chart = Chart::new(&plot, &source, &counted.counts).unwrap();
         assert_tidy(&page::lay_out(&chart, None).unwrap(), seed);
         let size = (rng.i32(100..1200), rng.i32(100..1200));
         if let Ok(scene) = page::lay_out(&chart, format!("{}x{}", size.0, size.1).parse().ok()) {

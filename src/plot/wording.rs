@@ -1,6 +1,7 @@
 //! A chart's titles, captions and axis names.
 
 use super::Show;
+use super::axis::Span;
 use super::chart::{Chart, Panel};
 use super::grouping::{lone_var, offsets};
 use super::joins::Use;
@@ -9,7 +10,6 @@ use crate::formula::{Formula, Var};
 use crate::game::{Chip, Setting};
 use crate::position::{Evaluation, Outcome, Side};
 use crate::rule::Origin;
-use crate::table::Source;
 use crate::text::printable;
 
 /// A facet's formula is repeated over each panel up to this many characters.
@@ -89,7 +89,7 @@ impl Chart<'_> {
 
     /// How much of the open ranges was listed.
     fn window(&self) -> Option<String> {
-        let Source::Solve(settings) = self.source else { return None };
+        let settings = self.source.settings()?;
         let windows = self.game.variables.iter().zip(&settings.settings.first()?.common.upto);
         let open = windows.filter(|(it, _)| it.is_open() && !self.game.is_given(it.slot));
         let open = Vec::from_iter(open.map(|(it, upto)| (self.game.slot_name(it.slot), upto)));
@@ -139,6 +139,16 @@ impl Chart<'_> {
         [0, 1].map(|axis| {
             printable(&self.plot.style.labels[axis].clone().unwrap_or_else(|| self.axis_name(axis)))
         })
+    }
+
+    /// As in `xb - xa = 3`, or `n = 10..19`.
+    pub fn place_in_words(&self, axis: usize, span: Span) -> String {
+        let name = match self.plot.grouping.wrapped {
+            Some(_) => self.axis_name(axis),
+            None => printable(self.plot.grouping.formulas()[axis].text()),
+        };
+        let [low, high] = [span.low, span.high].map(|end| typeset(self.tick(axis, end)));
+        if low == high { format!("{name} = {low}") } else { format!("{name} = {low} to {high}") }
     }
 
     fn axis_name(&self, axis: usize) -> String {

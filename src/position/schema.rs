@@ -47,6 +47,13 @@ struct SlotColumns {
     order: Sorting,
 }
 
+impl Slot {
+    /// As a formula names the number, or an item of the list.
+    pub fn item_name(&self, item: usize) -> String {
+        if self.is_list { format!("{}[{item}]", self.name) } else { self.name.clone() }
+    }
+}
+
 impl Schema {
     /// Adds a chip's row and column. Chips come first, so chip `i` has the slots [`row_slot`] and
     /// [`column_slot`] of `i`.

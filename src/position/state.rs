@@ -41,6 +41,11 @@ impl Position {
         Cell { x: self.values[2 * chip], y: self.values[2 * chip + 1] }
     }
 
+    /// Where a chip's row and column lie among the values.
+    pub fn columns_of(chip: usize) -> [usize; 2] {
+        [2 * chip, 2 * chip + 1]
+    }
+
     /// The cells of the first `chips` chips.
     #[inline]
     pub fn cells(&self, chips: usize) -> impl Iterator<Item = Cell> + Clone + '_ {

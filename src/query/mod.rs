@@ -12,5 +12,5 @@ pub use cache::TableCache;
 pub use input::{Origin, Queries};
 pub use json::AnswerJson;
 pub use oracle::Oracle;
-pub use play::{Choice, Play};
+pub use play::{Choice, Finish, Play};
 pub use question::{Presets, Question, with_named_values};

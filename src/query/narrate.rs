@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use super::play::{Choice, Finish, Play};
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{Evaluation, Position, Side};
 
 impl Choice {
-    fn words(&self) -> String {
+    pub fn words(&self) -> String {
         match self.points {
             0 => self.label.words.clone(),
             points => format!("{}, scores {points}", self.label.words),
@@ -40,6 +40,11 @@ impl Play<'_> {
             let _ = writeln!(text, "    {number:width$}. {turn:5}  {}", choice.words());
             turn = turn.other();
         }
+        Ok(format!("{text}    {}.\n", self.ending_in_words(finish, &value, turn)))
+    }
+
+    /// Why play stops with `turn` to move, and the result of a game that is worth `value`.
+    pub fn ending_in_words(&self, finish: Finish, value: &Evaluation, turn: Side) -> String {
         let winner = value.outcome.and_then(|outcome| outcome.winner());
         let mut result = winner.map_or("a draw".to_owned(), |winner| format!("{winner} wins"));
         if let Some(score) = value.score.known().filter(|&score| score != 0) {
@@ -47,7 +52,7 @@ impl Play<'_> {
         }
         let mut chips = self.arena.game.chips.iter();
         let has_royal = chips.any(|chip| chip.is_royal && chip.owner == Some(turn));
-        let ending = match finish {
+        match finish {
             Finish::Capture => format!("{result} by capture"),
             Finish::End(when) => {
                 let when = Vec::from_iter(when.split_whitespace()).join(" ");
@@ -65,7 +70,6 @@ impl Play<'_> {
                     .to_owned()
             }
             Finish::Contradiction => "The rule contradicts itself here; try --no-rule".to_owned(),
-        };
-        Ok(format!("{text}    {ending}.\n"))
+        }
     }
 }

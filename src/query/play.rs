@@ -184,7 +184,7 @@ impl<'a> Play<'a> {
     }
 
     /// Why a position with no move has none, and what it is worth.
-    fn finish(&self, parts: &[Position], turn: Side) -> Result<(Finish, Evaluation)> {
+    pub fn finish(&self, parts: &[Position], turn: Side) -> Result<(Finish, Evaluation)> {
         let [position] = parts else { return Ok((Finish::Stuck, Evaluation::of_grundy(0, turn))) };
         let mut referee = Referee::new(self.arena);
         let finish = match self.arena.end_at(position)? {

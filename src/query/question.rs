@@ -63,6 +63,12 @@ impl Presets {
         })
     }
 
+    /// For questions about this setting and no other.
+    pub fn of_setting(game: &Arc<Game>, setting: Setting) -> Presets {
+        let is_set = vec![true; game.params.len()];
+        Presets { game: game.clone(), setting, has_size: true, is_set, arena: None }
+    }
+
     /// The names in a line of bare numbers.
     pub fn names(&self) -> Vec<String> {
         let free = (0..self.game.schema.slots().len()).filter(|&slot| !self.game.is_given(slot));

@@ -3,6 +3,7 @@
 mod filter;
 mod folder;
 mod header;
+mod kept;
 mod read;
 mod rows;
 mod selection;
@@ -13,6 +14,7 @@ mod write;
 
 pub use filter::Filter;
 pub use header::Header;
+pub use kept::Kept;
 pub use read::{
     BUFFER, Coverage, Format, Input, Labels, PlainText, TableFile, game_of, integer, unreadable,
     unwrapped,

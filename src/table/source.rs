@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Coverage, Filter, Selection, TableFile};
+use super::{Coverage, Filter, Kept, Selection, TableFile};
 use crate::error::Result;
 use crate::game::{Batch, Game};
 use crate::parallel::PerThread;
@@ -11,6 +11,8 @@ use crate::solve::{Job, Progress, Scratch, Settings, Solver, Usage};
 #[derive(Clone)]
 pub enum Source {
     Solve(Settings),
+    /// The same, with values that have been found already.
+    Kept(Settings, Arc<Kept>),
     File(TableFile),
 }
 
@@ -24,8 +26,16 @@ pub struct Needs {
 impl Source {
     pub fn game(&self) -> &Arc<Game> {
         match self {
-            Source::Solve(settings) => &settings.game,
+            Source::Solve(settings) | Source::Kept(settings, _) => &settings.game,
             Source::File(table) => &table.game,
+        }
+    }
+
+    /// `None` for a file, which tells its settings only as it is read.
+    pub fn settings(&self) -> Option<&Settings> {
+        match self {
+            Source::Solve(settings) | Source::Kept(settings, _) => Some(settings),
+            Source::File(_) => None,
         }
     }
 
@@ -37,7 +47,9 @@ impl Source {
         solver: Solver,
     ) -> Result<u128> {
         match self {
-            Source::Solve(settings) => serving(settings, selection, needs).check(Usage::Stream),
+            Source::Solve(settings) | Source::Kept(settings, _) => {
+                serving(settings, selection, needs).check(Usage::Stream)
+            }
             Source::File(_) => Ok(solver.memory.saturating_sub(solver.overhead())),
         }
     }
@@ -52,20 +64,29 @@ impl Source {
         visit: &(dyn Fn(&Batch) -> Result<()> + Sync),
     ) -> Result<Coverage> {
         let settings = match self {
-            Source::Solve(settings) => serving(settings, selection, needs),
+            Source::Solve(settings) | Source::Kept(settings, _) => {
+                serving(settings, selection, needs)
+            }
             Source::File(table) => {
                 return table.scan(selection, progress, &mut |batch| visit(batch));
             }
         };
         let filters = PerThread::default();
         let turns = Vec::from_iter(selection.turns());
+        let sift = |batch: &Batch| {
+            filters.with(|| Filter::new(selection), |filter| filter.apply(batch, visit))
+        };
         let solve = |job: Job| {
             job.solver.stream(&job.arena, &turns, job.progress, &|batch| {
-                let batch = Batch { setting_index: job.index, ..*batch };
-                filters.with(|| Filter::new(selection), |filter| filter.apply(&batch, visit))
+                sift(&Batch { setting_index: job.index, ..*batch })
             })
         };
-        settings.for_each(Usage::Stream, progress, solve, Ok)?;
+        match self {
+            Source::Kept(_, kept) if kept.has_grundy || !settings.solver.grundy => {
+                kept.stream(&settings.solver, &turns, &sift)?;
+            }
+            _ => settings.for_each(Usage::Stream, progress, solve, Ok)?,
+        }
         Ok(Coverage::whole(settings.settings))
     }
 
@@ -78,7 +99,9 @@ impl Source {
         visit: &mut dyn FnMut(&Batch) -> Result<()>,
     ) -> Result<Coverage> {
         let settings = match self {
-            Source::Solve(settings) => serving(settings, selection, needs),
+            Source::Solve(settings) | Source::Kept(settings, _) => {
+                serving(settings, selection, needs)
+            }
             Source::File(table) => return table.scan(selection, progress, visit),
         };
         settings.check(Usage::Keep)?;

@@ -7,7 +7,7 @@ use crate::parallel::PerThread;
 use crate::position::Side;
 use crate::rule::{Judge, Mark, Rule};
 use crate::simd::vectorised;
-use crate::table::{Needs, Source};
+use crate::table::Needs;
 
 impl Check<'_> {
     /// Holds every claim of a rule against the truth, and lists the wrong ones in `mismatches`.
@@ -32,7 +32,7 @@ impl Check<'_> {
             }
         };
         let lines = vec![LineCount::default(); rule.lines.len()];
-        let compared_depths = needs.depth && matches!(self.source, Source::Solve(_));
+        let compared_depths = needs.depth && self.source.settings().is_some();
         let mut findings = Findings { lines, coverage, compared_depths, ..Findings::default() };
         checkers.into_iter().for_each(|checker| checker.add_to(&mut findings));
         Ok(findings)

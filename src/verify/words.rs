@@ -99,7 +99,7 @@ impl Report<'_> {
 
     fn doubt(&self) -> String {
         let remedy = match (self.source, self.claimant) {
-            (Source::Solve(_), _) => "try a larger --horizon",
+            (Source::Solve(_) | Source::Kept(..), _) => "try a larger --horizon",
             (Source::File(_), Claimant::Solver(_)) => "try a larger --horizon, for the table too",
             (Source::File(_), _) => "make the table again with a larger --horizon",
         };
@@ -117,7 +117,7 @@ impl Report<'_> {
             (false, false) => format!("{} with {settings}", game.name),
             (false, true) => game.name.clone(),
         };
-        if let Source::Solve(Settings { settings, .. }) = self.source {
+        if let Some(Settings { settings, .. }) = self.source.settings() {
             place.extend(settings.first().and_then(|setting| window(game, setting)));
         }
         place.extend(filter.map(|filter| format!(", where {}", filter.text())));

@@ -83,6 +83,11 @@ fn each_subcommands_help_ends_in_two_examples_that_run() {
         let examples: Vec<&str> = help.rsplit_once("Examples:\n").unwrap().1.lines().collect();
         assert_eq!(examples.len(), 2, "{name}");
         for example in examples {
+            if name == "explore" {
+                // It runs until it is stopped.
+                crate::explore::Served::start(&scratch(), example);
+                continue;
+            }
             let ran = scratch().shell(example);
             assert!(matches!(ran.code, Some(0 | 1)), "{ran}");
         }

@@ -4,6 +4,7 @@ mod api;
 mod contest;
 mod discover;
 mod docs;
+mod explore;
 mod faults;
 mod foreign_tables;
 mod format_1;

@@ -3,14 +3,13 @@
 use clap::Args;
 
 use crate::cli::options::{self, Turn};
-use crate::error::{Error, Result, bail, excerpt, suggest};
+use crate::error::{Result, bail};
 use crate::formula::Formula;
 use crate::game::catalogue::Loaded;
 use crate::plot::{Curve, Grouping, Mixed, Origin, Paint, Pixels, Plot, Show, Style, StyledText};
 use crate::table::Source;
 
 const LOOK: &str = "Words and look";
-const SHOWN: [&str; 5] = ["outcome", "depth", "grundy", "score", "errors"];
 
 #[derive(Args)]
 pub struct FigureOptions {
@@ -97,28 +96,9 @@ impl FigureOptions {
     }
 
     fn show(&self, loaded: &Loaded) -> Result<Show> {
-        let game = &loaded.game;
-        Ok(match self.show.trim() {
-            "errors" => Show::Errors(options::rule(loaded, self.rule.as_deref())?),
-            _ if self.rule.is_some() => bail!("--rule is only for --show errors; add that"),
-            "outcome" => Show::Outcome,
-            "depth" => Show::Depth,
-            "grundy" => Show::Grundy,
-            "score" if game.is_scoring() => Show::Score,
-            text => {
-                let formula = Formula::parse("--show", text, &game.solved_scope());
-                Show::Formula(formula.map_err(|error| unknown_word(text).unwrap_or(error))?)
-            }
-        })
+        if self.rule.is_some() && self.show.trim() != "errors" {
+            bail!("--rule is only for --show errors; add that");
+        }
+        Show::parse(&loaded.game, &self.show, || options::rule(loaded, self.rule.as_deref()))
     }
-}
-
-/// For a `--show` that is no formula, if it was meant as one of the words.
-fn unknown_word(text: &str) -> Option<Error> {
-    let remedy = match text {
-        "score" => "this is no scoring game".to_owned(),
-        _ if text.chars().all(char::is_alphabetic) => suggest(text, SHOWN),
-        _ => return None,
-    };
-    Some(Error::new(format!("invalid value '{}' for --show; {remedy}", excerpt(text))))
 }

@@ -41,8 +41,11 @@ enum CellSpacing {
 
 impl Map {
     pub fn load(path: &Path) -> Result<Map> {
-        let text = read_file_without_comments(path, "map", MAX_MAP_BYTES)?;
-        Map::parse(&path.display().to_string(), &text)
+        Map::parse(&path.display().to_string(), &Map::read_text(path)?)
+    }
+
+    pub fn read_text(path: &Path) -> Result<String> {
+        read_file_without_comments(path, "map", MAX_MAP_BYTES)
     }
 
     /// `#` is a wall and other characters are floor. What could be read in two ways is refused.

@@ -1,0 +1,97 @@
+//! The table and the picture, as `tabulate` and `plot` write them.
+
+use std::io::{self, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::command::Command;
+use super::job::{Answered, Job, Line, Sender};
+use super::map;
+use crate::output::Output;
+use crate::plot::{Encoding, Format};
+use crate::table::{Source, Tabulation};
+use crate::text::bytes;
+
+/// A browser holds a download in memory.
+const MAX_BYTES: usize = 256 << 20;
+const BYTES_IN_LINE: usize = 1 << 18;
+
+#[derive(Deserialize)]
+pub struct Request {
+    #[serde(flatten)]
+    map: map::Request,
+    ending: Ending,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+enum Ending {
+    Csv,
+    Png,
+    Svg,
+    Pdf,
+}
+
+#[derive(Serialize)]
+pub struct Sent {}
+
+struct Download {
+    sender: Sender,
+    written: usize,
+    /// The command that has no such limit.
+    command: String,
+}
+
+impl Write for Download {
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        let part = &data[..data.len().min(BYTES_IN_LINE)];
+        self.written += part.len();
+        if self.written > MAX_BYTES {
+            let limit = bytes(MAX_BYTES as u128);
+            return Err(io::Error::other(format!("it is over {limit}; run {}", self.command)));
+        }
+        let is_read = self.sender.send(&Line::Bytes(BASE64_STANDARD.encode(part)));
+        if is_read { Ok(part.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn send(job: &Job, Request { map, ending }: &Request) -> Answered<Sent> {
+    let plotted = map.plotted(job)?;
+    let view = map.zoomed(&plotted)?;
+    let settings = plotted.settings;
+    let output = |command: Command| {
+        let download =
+            Download { sender: job.sender.clone(), written: 0, command: command.line().text };
+        Output::through(download, "the download".to_owned())
+    };
+    let command = |subcommand| {
+        Command::new(&job.explorer.library, subcommand, &view).map(Command::with_settings)
+    };
+    let (encoding, ending) = match ending {
+        Ending::Png => (Encoding::Png, "png"),
+        Ending::Svg => (Encoding::Svg, "svg"),
+        Ending::Pdf => (Encoding::Pdf, "pdf"),
+        Ending::Csv => {
+            let grundy = view.show == "grundy";
+            let selection = view.selection(&settings.game)?;
+            let table = Tabulation { selection, depth: true, grundy, ..Tabulation::default() };
+            let command =
+                command("tabulate")?.option("turn", &view.turn).option("where", &view.filter);
+            let command = if grundy { command.flag("grundy") } else { command };
+            table.write(&settings, output(command.out("csv")), &job.progress("Writing"))?;
+            return Ok(Sent {});
+        }
+    };
+    let plot = view.plot(&Source::Solve(settings.clone()))?;
+    let solver = settings.solver;
+    let source = job.source(&view.subject, settings, plot.needs_grundy())?;
+    let counted =
+        plot.count(&source, Format::Picture(encoding, None), solver, &job.progress("Drawing"))?;
+    counted.write(output(command("plot")?.with_figure().out(ending)))?;
+    Ok(Sent {})
+}

@@ -1,0 +1,208 @@
+//! A rule: checked on the table that is shown, proved for every size, or discovered.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::command::{Command, CommandLine};
+use super::job::{Answered, Job, Part};
+use super::view::{View, given};
+use super::walk::Spot;
+use crate::discover::{Discovery, ProofStatus, SearchContext};
+use crate::error::{Error, Result};
+use crate::formula::{Formula, Var};
+use crate::game::Game;
+use crate::prove::{Conjecture, Procedures, ProofResult, Prover, SmtSolver};
+use crate::rule::Rule;
+use crate::solve::Solver;
+use crate::table::Selection;
+use crate::verify::{Check, Claimant, Counterexample, Verdict};
+
+#[derive(Deserialize)]
+pub struct Request {
+    view: View,
+}
+
+#[derive(Deserialize)]
+pub struct Search {
+    view: View,
+    seconds: u32,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    /// `holds`, `proved`, `refuted` or `undecided`.
+    verdict: &'static str,
+    /// As the command prints it.
+    words: String,
+    counterexample: Option<Objection>,
+    /// One that was found.
+    rule: Option<String>,
+    command: CommandLine,
+}
+
+#[derive(Serialize)]
+struct Objection {
+    words: String,
+    spot: Spot,
+    /// The controls that show its setting, if the view does not.
+    board: Option<String>,
+    set: Option<String>,
+}
+
+impl Objection {
+    fn new(setting: usize, example: &Counterexample) -> Objection {
+        let Counterexample { arena, position, claimed, actual, .. } = example;
+        let mut words = format!("{}, {} to move", arena.state_line(position), position.turn);
+        words.extend(claimed.map(|claimed| format!(". Claimed: {claimed}")));
+        words.extend(actual.map(|actual| format!(". True: {actual}")));
+        let spot = Spot::new(setting, arena, std::slice::from_ref(position));
+        Objection { words: words + ".", spot, board: None, set: None }
+    }
+
+    fn with_own_setting(example: &Counterexample) -> Objection {
+        let arena = &example.arena;
+        let params = arena.game.params.iter().zip(&arena.lists.params);
+        let changed = params.filter(|(param, value)| param.default != **value);
+        Objection {
+            board: Some(arena.grid.size.to_string()).filter(|_| arena.game.has_board()),
+            set: Some(super::view::joined(
+                changed.map(|(it, value)| format!("{}={value}", it.name)),
+            )),
+            ..Objection::new(0, example)
+        }
+    }
+}
+
+fn rule(view: &View, game: &Game) -> Answered<Rule> {
+    view.rule(game).map_err(|error| Part::Rule.blame(error))
+}
+
+pub fn check(job: &Job, Request { view }: &Request) -> Answered<Finding> {
+    let settings = job.settings(&view.subject)?;
+    let game = settings.game.clone();
+    let rule = rule(view, &game)?;
+    let selection = Selection { turn: None, ..view.selection(&game)? };
+    let grundy = rule.claims_grundy() || selection.uses(Var::Grundy);
+    let source = job.source(&view.subject, settings.clone(), grundy)?;
+    let claimant = Claimant::Rule(rule);
+    let progress = job.progress("Checking");
+    let report = Check { source: &source, selection: &selection, progress: &progress }
+        .run(&claimant, None)?;
+    let objection = |example: &Counterexample| {
+        let setting = settings.settings.iter().position(|it| *it == example.arena.setting)?;
+        Some(Objection::new(setting, example))
+    };
+    let mut command = Command::new(&job.explorer.library, "verify", view)?.with_settings();
+    // Left to itself, `verify` takes the smaller boards too.
+    let has_size = given(&view.subject.board).or(given(&view.subject.map)).is_some();
+    if let [only] = &settings.settings[..]
+        && game.has_board()
+        && !has_size
+    {
+        command = command.option("board", &only.size.to_string());
+    }
+    Ok(Finding {
+        verdict: match report.findings.verdict() {
+            Verdict::Holds => "holds",
+            Verdict::Refuted => "refuted",
+            Verdict::Undecided => "undecided",
+        },
+        words: report.headline(),
+        counterexample: report.findings.counterexample.as_ref().and_then(objection),
+        rule: None,
+        command: command.with_rule().option("where", &view.filter).line(),
+    })
+}
+
+impl Search {
+    fn time(&self) -> Duration {
+        Duration::from_secs(self.seconds.into())
+    }
+
+    /// The map's filter, for work that has no table.
+    fn filter(&self, game: &Game) -> Result<Option<Formula>> {
+        if given(&self.view.subject.map).is_some() {
+            return Err(Error::new(
+                "this speaks of every size, and drawn walls have one; clear them, or give the game `walls`",
+            ));
+        }
+        let why = "a rule for every size has no table to take this from; clear the map's filter";
+        let parse = |text| Formula::parse("--where", text, &game.unsolved_scope(why));
+        given(&self.view.filter).map(parse).transpose()
+    }
+
+    fn command(&self, job: &Job, subcommand: &str) -> Result<Command<'_>> {
+        let command = Command::new(&job.explorer.library, subcommand, &self.view)?;
+        Ok(command.option("where", &self.view.filter).option("timeout", &self.seconds.to_string()))
+    }
+}
+
+pub fn prove(job: &Job, search: &Search) -> Answered<Finding> {
+    let view = &search.view;
+    let game = job.game(&view.subject)?;
+    let rule = rule(view, &game)?;
+    let filter = search.filter(&game)?;
+    let sweep = view.subject.sweep(&game)?;
+    let own_text = job.explorer.library.entry(&view.subject)?.rule.as_ref();
+    let own_rule = own_text.and_then(|text| Rule::parse(&game, "the game's own rule", text).ok());
+    let conjecture = Conjecture {
+        game: &game,
+        assignments: &sweep.assignments(),
+        common: sweep.common(),
+        open: &[],
+        rule: &rule,
+        filter: filter.as_ref(),
+        own_rule: own_rule.as_ref(),
+    };
+    job.say("Looking for a proof or a counterexample");
+    let prover = Prover::new(Procedures::find(), job.solver, Instant::now() + search.time());
+    let result = prover.prove(&conjecture)?;
+    let (verdict, counterexample) = match &result {
+        ProofResult::Proved(_) => ("proved", None),
+        ProofResult::Refuted(it) => {
+            ("refuted", Some(Objection::with_own_setting(&it.counterexample)))
+        }
+        ProofResult::Undecided(..) => ("undecided", None),
+    };
+    let command = search.command(job, "prove")?.with_rule().line();
+    Ok(Finding { verdict, words: conjecture.words(&result), counterexample, rule: None, command })
+}
+
+pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
+    let view = &search.view;
+    let game = job.game(&view.subject)?;
+    let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
+    let depth = view.show.trim() == "depth";
+    let mut command = search.command(job, "discover")?.option("turn", &view.for_plot(&game).turn);
+    if depth {
+        command = command.flag("depth");
+    }
+    let finding = |verdict, words: String, rule: Option<String>| {
+        Ok(Finding { verdict, words, counterexample: None, rule, command: command.line() })
+    };
+    if let Some(key) = game.undiscoverable_key() {
+        return finding(
+            "undecided",
+            format!("No rule was looked for: `discover` cannot take a game with {key}."),
+            None,
+        );
+    }
+    let solver =
+        Solver { depth, deadline: job.solver.deadline.within(search.time()), ..job.solver };
+    let smt = SmtSolver::find();
+    let progress = |doing: &str| job.say(doing);
+    let context = SearchContext::new(solver, 0, smt.as_ref(), &progress);
+    let assignments = view.subject.sweep(&game)?.assignments();
+    match crate::discover::discover(&game, selection, assignments, &context)? {
+        Discovery::Found(found) | Discovery::OutcomeOnly(found, _) => match found.status {
+            ProofStatus::Proved => {
+                finding("proved", "Proved for every board size.".into(), Some(found.rule.text))
+            }
+            ProofStatus::Unproved { why, .. } => {
+                finding("undecided", format!("No proof: {why}."), Some(found.rule.text))
+            }
+        },
+        _ => finding("undecided", "No rule was found.".into(), None),
+    }
+}

@@ -1,0 +1,72 @@
+//! The last table and the last plot. A request that fails or is cancelled leaves them in place.
+
+use std::sync::{Arc, Mutex};
+
+use super::job::{Answered, Job, Part, Problem};
+use super::view::{Subject, View};
+use crate::error::Error;
+use crate::game::Game;
+use crate::parallel::lock;
+use crate::plot::Atlas;
+use crate::solve::{Settings, Solver};
+use crate::table::{Kept, Source};
+
+#[derive(Default)]
+pub struct Shelf {
+    table: Mutex<Option<(Subject, Arc<Kept>)>>,
+    atlas: Mutex<Option<(View, Arc<Atlas>)>>,
+}
+
+impl Job {
+    pub fn game(&self, subject: &Subject) -> Answered<Arc<Game>> {
+        self.explorer.library.parse(subject).map_err(|error| Part::Game.blame(error))
+    }
+
+    /// Not yet solved.
+    pub fn settings(&self, subject: &Subject) -> Answered<Settings> {
+        let game = self.game(subject)?;
+        let sweep = subject.sweep(&game).map_err(|error| Part::Setting.blame(error))?;
+        // The last table stays until the next is done.
+        let solver = Solver { memory: self.solver.memory / 2, ..self.solver };
+        Settings::of_sweep(&sweep, false, solver).map_err(unsolvable)
+    }
+
+    /// The same, solved now or earlier if that is worth it.
+    pub fn source(&self, subject: &Subject, settings: Settings, grundy: bool) -> Answered<Source> {
+        let shelved = &self.explorer.shelf.table;
+        if let Some((known, kept)) = &*lock(shelved)
+            && known == subject
+            && (kept.has_grundy || !grundy)
+        {
+            return Ok(Source::Kept(settings, kept.clone()));
+        }
+        let wanted = Settings { solver: Solver { grundy, ..settings.solver }, ..settings.clone() };
+        let Some(kept) = Kept::solve(&wanted, &self.progress("Solving")).map_err(unsolvable)?
+        else {
+            return Ok(Source::Solve(settings));
+        };
+        let kept = Arc::new(kept);
+        *lock(shelved) = Some((subject.clone(), kept.clone()));
+        Ok(Source::Kept(settings, kept))
+    }
+
+    /// For a view that comes from [`View::for_plot`].
+    pub fn atlas(&self, view: &View, settings: &Settings) -> Answered<Arc<Atlas>> {
+        let shelved = &self.explorer.shelf.atlas;
+        if let Some((_, atlas)) = lock(shelved).as_ref().filter(|(known, _)| known == view) {
+            return Ok(atlas.clone());
+        }
+        let plot = view.plot(&Source::Solve(settings.clone()))?;
+        let grundy = plot.needs_grundy();
+        let source = self.source(&view.subject, settings.clone(), grundy)?;
+        let atlas =
+            Arc::new(Atlas::new(plot, &source, settings.solver, &self.progress("Counting"))?);
+        *lock(shelved) = Some((view.clone(), atlas.clone()));
+        Ok(atlas)
+    }
+}
+
+/// What a solve quotes is the game's text.
+fn unsolvable(error: Error) -> Problem {
+    if error.line().is_some() { Part::Game } else { Part::Setting }.blame(error)
+}

@@ -1,4 +1,4 @@
-//! What `discover` finds and proves: named games, then seeded random pawn games.
+//! What `discover` finds and proves: named games, seeded random pawn games, or a folder of games.
 //!
 //!     cargo bench --bench discover -- [named | pawns | PART OF A NAME]... [OPTIONS]
 
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use fastrand::Rng;
-use support::{Measured, chiplab, measure};
+use support::{Measured, chiplab, chiplab_at, measure};
 
 #[derive(Parser)]
 struct Options {
@@ -20,6 +20,15 @@ struct Options {
     /// How many random pawn games
     #[arg(long, default_value_t = 100)]
     count: u64,
+    /// These pawn games instead, as in 111,112,142
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["first", "count"])]
+    seeds: Vec<u64>,
+    /// Try the game files in this folder instead
+    #[arg(long)]
+    folder: Option<PathBuf>,
+    /// Run this build of chiplab
+    #[arg(long)]
+    binary: Option<PathBuf>,
     /// The seconds allowed for each game
     #[arg(long, default_value = "60")]
     timeout: String,
@@ -34,26 +43,46 @@ struct Options {
     bench: bool,
 }
 
-/// Each with its options, and whether it has a rule to find.
-const NAMED: [(&str, &[&str], bool); 13] = [
-    ("eat-the-chip", &[], true),
-    ("eat-the-chip-cylinder", &[], true),
-    ("eat-the-chip-stuck-loses", &[], true),
-    ("benches/games/discover/wide-steps.toml", &[], true),
-    ("benches/games/discover/diagonal-steps.toml", &[], true),
-    ("benches/games/discover/long-steps.toml", &[], true),
-    ("nim", &[], true),
-    ("corner-knight", &[], true),
-    ("benches/games/discover/subtract-1-3-4.toml", &[], true),
-    ("benches/games/discover/subtract-2-5-7.toml", &[], true),
-    ("king-duel", &[], true),
-    ("long-step-chase", &["--where", "h == w"], true),
-    ("wythoff", &[], false),
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Standing {
+    Missed,
+    Found,
+    Proved,
+}
+
+/// The most processor seconds for a named game.
+const MOST_SECONDS: f64 = 10.0;
+
+/// Each with its options, and the standing that it must reach.
+const NAMED: [(&str, &[&str], Standing); 24] = [
+    ("eat-the-chip", &[], Standing::Proved),
+    ("eat-the-chip-cylinder", &[], Standing::Proved),
+    ("eat-the-chip-stuck-loses", &[], Standing::Proved),
+    ("benches/games/discover/wide-steps.toml", &[], Standing::Proved),
+    ("benches/games/discover/diagonal-steps.toml", &[], Standing::Proved),
+    ("benches/games/discover/long-steps.toml", &[], Standing::Proved),
+    ("nim", &[], Standing::Proved),
+    ("corner-knight", &[], Standing::Proved),
+    ("benches/games/discover/subtract-1-3-4.toml", &[], Standing::Proved),
+    ("benches/games/discover/subtract-2-5-7.toml", &[], Standing::Proved),
+    ("king-duel", &[], Standing::Proved),
+    ("long-step-chase", &["--where", "h == w"], Standing::Proved),
+    ("three-coins", &[], Standing::Proved),
+    ("wythoff", &[], Standing::Proved),
+    ("benches/games/prove/wythoff-heaps.toml", &[], Standing::Proved),
+    ("nim-heaps", &["--set", "m=3"], Standing::Proved),
+    ("nim-heaps", &["--set", "m=3", "--grundy"], Standing::Proved),
+    ("benches/games/prove/staircase.toml", &["--set", "stairs=6"], Standing::Proved),
+    ("benches/games/prove/alice-and-brown.toml", &[], Standing::Proved),
+    ("benches/games/prove/thanos.toml", &[], Standing::Proved),
+    ("kayles", &["--grundy"], Standing::Proved),
+    ("octal", &[], Standing::Proved),
+    ("octal", &["--grundy"], Standing::Proved),
+    ("euclid", &[], Standing::Found),
 ];
 
 struct Row {
-    found: bool,
-    proved: bool,
+    standing: Standing,
     lines: usize,
     run: Measured,
 }
@@ -61,13 +90,17 @@ struct Row {
 fn discover(name: &str, game: &str, more: &[&str], options: &Options, note: &str) -> Row {
     let arguments = ["discover", game, "--timeout", &options.timeout];
     let threads = options.threads.iter().flat_map(|count| ["--threads", count]);
-    let run =
-        measure(&mut chiplab(arguments.into_iter().chain(threads).chain(more.iter().copied())));
+    let arguments = arguments.into_iter().chain(threads).chain(more.iter().copied());
+    let run = measure(&mut match &options.binary {
+        Some(binary) => chiplab_at(binary, arguments),
+        None => chiplab(arguments),
+    });
     assert!(matches!(run.code, Some(0 | 3)), "{name} failed");
     let found = run.code == Some(0);
     let proved = found && run.stdout.contains("\n# Proved ");
     let is_claim = |line: &&str| {
-        ["Alice", "Bob", "Draw", "Next", "Previous"].iter().any(|winner| line.starts_with(winner))
+        let heads = ["Alice", "Bob", "Draw", "Next", "Previous", "grundy", "score"];
+        heads.iter().any(|head| line.starts_with(head))
     };
     let lines = if found { run.stdout.lines().filter(is_claim).count() } else { 0 };
     let word = |yes| if yes { "yes" } else { "no" };
@@ -78,7 +111,12 @@ fn discover(name: &str, game: &str, more: &[&str], options: &Options, note: &str
         run.wall_seconds,
         run.processor_seconds
     );
-    Row { found, proved, lines, run }
+    let standing = match (found, proved) {
+        (false, _) => Standing::Missed,
+        (true, false) => Standing::Found,
+        (true, true) => Standing::Proved,
+    };
+    Row { standing, lines, run }
 }
 
 /// The file of a game in which each side has 2 to 5 forward steps of up to 2 rows and 2 columns,
@@ -102,46 +140,85 @@ fn pawn_game(seed: u64) -> (String, String) {
     (text, note)
 }
 
-fn main() {
-    let options = Options::parse();
-    let is_wanted = |group: &str, name: &str| {
-        options.filters.is_empty()
-            || options.filters.iter().any(|filter| filter == group || name.contains(filter))
-    };
-    println!("{:26} found proved lines seconds processor", "game");
+impl Options {
+    fn wants(&self, group: &str, name: &str) -> bool {
+        self.filters.is_empty()
+            || self.filters.iter().any(|filter| filter == group || name.contains(filter))
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn summarise(rows: &[Row], games: &str) {
+    let reaching = |standing| rows.iter().filter(|row| row.standing >= standing).count();
+    let found = reaching(Standing::Found);
+    let proved = reaching(Standing::Proved);
+    if !rows.is_empty() {
+        println!("\nOf {} {games}, {found} were found and {proved} proved.", rows.len());
+    }
+}
+
+/// Gives those that fall short.
+fn named_games(options: &Options) -> Vec<String> {
     let mut shortfalls = Vec::new();
-    for (game, more, has_rule) in NAMED {
-        let name = Path::new(game).file_stem().and_then(|stem| stem.to_str()).unwrap_or(game);
-        if is_wanted("named", name) {
-            let row = discover(name, game, more, &options, &more.join(" "));
-            let is_too_much =
-                name == "eat-the-chip" && (row.lines > 8 || row.run.processor_seconds > 10.0);
-            if (row.found, row.proved) != (has_rule, has_rule) || is_too_much {
+    for (game, more, expected) in NAMED {
+        let name = stem(Path::new(game));
+        if options.wants("named", &name) {
+            let row = discover(&name, game, more, options, &more.join(" "));
+            let is_too_long = name == "eat-the-chip" && row.lines > 8;
+            if row.standing < expected || row.run.processor_seconds > MOST_SECONDS || is_too_long {
                 shortfalls.push(name);
             }
         }
     }
+    shortfalls
+}
 
+fn pawn_games(options: &Options) {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder).expect("the folder can be made");
+    let mut seeds = options.seeds.clone();
+    if seeds.is_empty() {
+        seeds.extend(options.first..options.first + options.count);
+    }
     let mut rows = Vec::new();
-    for seed in options.first..options.first + options.count {
+    for seed in seeds {
         let name = format!("pawn-{seed:03}");
-        if is_wanted("pawns", &name) {
+        if options.wants("pawns", &name) {
             let (text, note) = pawn_game(seed);
             let path = folder.join(format!("{name}.toml"));
             std::fs::write(&path, text).expect("the game can be written");
-            let row = discover(&name, &path.to_string_lossy(), &[], &options, &note);
+            let row = discover(&name, &path.to_string_lossy(), &[], options, &note);
             std::fs::write(path.with_extension("txt"), &row.run.stdout)
                 .expect("the rule can be written");
             rows.push(row);
         }
     }
-    if !rows.is_empty() {
-        let found = rows.iter().filter(|row| row.found).count();
-        let proved = rows.iter().filter(|row| row.proved).count();
-        println!("\nOf {} random pawn games, {found} were found and {proved} proved.", rows.len());
+    summarise(&rows, "random pawn games");
+}
+
+fn games_in(folder: &Path, options: &Options) {
+    let entries = std::fs::read_dir(folder).expect("the folder can be read");
+    let mut paths =
+        Vec::from_iter(entries.map(|entry| entry.expect("a file of the folder").path()));
+    paths.retain(|path| {
+        path.extension().is_some_and(|it| it == "toml") && options.wants("", &stem(path))
+    });
+    paths.sort();
+    let row = |path: &PathBuf| discover(&stem(path), &path.to_string_lossy(), &[], options, "");
+    summarise(&Vec::from_iter(paths.iter().map(row)), "games");
+}
+
+fn main() {
+    let options = Options::parse();
+    println!("{:26} found proved lines seconds processor", "game");
+    if let Some(folder) = &options.folder {
+        return games_in(folder, &options);
     }
+    let shortfalls = named_games(&options);
+    pawn_games(&options);
     assert!(shortfalls.is_empty(), "not as expected: {}", shortfalls.join(", "));
 }

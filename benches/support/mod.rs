@@ -1,6 +1,7 @@
 //! Runs whole processes and measures them.
 
 use std::io::Read;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -17,7 +18,12 @@ pub struct Measured {
 }
 
 pub fn chiplab<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
-    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_chiplab"));
+    chiplab_at(Path::new(env!("CARGO_BIN_EXE_chiplab")), arguments)
+}
+
+/// The same for another build.
+pub fn chiplab_at<'a>(binary: &Path, arguments: impl IntoIterator<Item = &'a str>) -> Command {
+    let mut command: Command = Command::new(binary);
     command
         .args(arguments)
         .current_dir(env!("CARGO_MANIFEST_DIR"))

@@ -9,7 +9,7 @@ use crate::contest::Problem;
 use crate::error::Result;
 use crate::game::catalogue::Loaded;
 use crate::game::{Cases, Contest, Game, Sweep};
-use crate::prove::{Conjecture, ProofResult, Prover, SmtSolver};
+use crate::prove::{Conjecture, Procedures, ProofResult, Prover};
 use crate::rule::Rule;
 use crate::solve::Solver;
 
@@ -124,8 +124,7 @@ pub fn is_proved(
         filter: None,
         own_rule: None,
     };
-    SmtSolver::find().is_some_and(|smt| {
-        let result = Prover::new(smt, solver, Instant::now() + PROOF_TIME).prove(&conjecture);
-        matches!(result, Ok(ProofResult::Proved(proofs)) if proofs.len() == assignments.len())
-    })
+    let result =
+        Prover::new(Procedures::find(), solver, Instant::now() + PROOF_TIME).prove(&conjecture);
+    matches!(result, Ok(ProofResult::Proved(proofs)) if proofs.len() == assignments.len())
 }

@@ -5,28 +5,27 @@ use std::time::Duration;
 
 use super::Status;
 use super::console::{Spinner, print, say};
-use super::options::{GameOptions, Machine, Turn, file, parse_seconds, unsolved_filter};
-use crate::deadline::Deadline;
-use crate::discover::{
-    Checked, Discovery, FoundRule, Lemmas, ProofStatus, SearchContext, StopReason, discover,
+use super::options::{
+    Fallback, Machine, SourceOptions, Turn, file, parse_seconds, unsolved_filter,
 };
+use crate::deadline::Deadline;
+use crate::discover::{Goal, Question, SearchContext, discover};
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
 use crate::output::{Output, refuse_overwriting};
-use crate::position::Size;
-use crate::prove::SmtSolver;
+use crate::prove::{Procedures, SmtSolver};
 use crate::solve::Solver;
-use crate::table::Selection;
-use crate::text::{MAX_SOURCE_BYTES, counted, listed, read_file};
+use crate::table::{Selection, Source};
+use crate::text::{MAX_SOURCE_BYTES, read_file};
 
 /// Find a rule from the game's moves and tables, and prove it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover long-step-chase --where 'h == w'"
+    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover kayles --grundy"
 )]
 pub struct Options {
     #[command(flatten)]
-    game: GameOptions,
+    source: SourceOptions,
     /// Whose turn the rule speaks of
     #[arg(long, value_enum, default_value = "alice")]
     turn: Turn,
@@ -36,13 +35,19 @@ pub struct Options {
     /// Look for the depth too
     #[arg(long)]
     depth: bool,
+    /// Look for the Grundy value
+    #[arg(long, conflicts_with = "depth")]
+    grundy: bool,
+    /// Print the rule, its standing and the reason for that as one JSON object
+    #[arg(long)]
+    json: bool,
     /// The same seed gives the same rule
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     timeout: Duration,
-    /// The z3 or cvc5 program [default: whichever is on PATH; with none, the rule is only checked]
+    /// Prove with this z3 or cvc5 alone [default: whichever is on PATH, and finite automata]
     #[arg(long, value_name = "PATH")]
     smt_solver: Option<PathBuf>,
     /// Write the rule to this file, if one is found
@@ -57,95 +62,79 @@ pub struct Options {
 const SEAL: &str =
     "# Written by `chiplab discover`, which may replace it while it is unedited. Checksum: ";
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
-    let deadline = Deadline::NEVER.within(options.timeout);
-    let Loaded { game, path } = options.game.load()?;
-    if let Some(key) = game.undiscoverable_key() {
-        say(format_args!(
-            "no rule was looked for: `discover` cannot take a game with {key}; try `plot` and `verify`"
-        ));
-        return Ok(Status::Undecided);
+impl Options {
+    fn question(&self, loaded: &Loaded, solver: Solver) -> Result<Question> {
+        let game = &loaded.game;
+        let asked = &self.source.settings;
+        let mut question = Question::of(asked.sweep(&self.source.game, game)?);
+        if self.source.table.is_some() {
+            if let Source::File(table) = self.source.source(game, Fallback::GameSize, solver)? {
+                question.table = Some(table);
+            }
+        } else if !asked.board.is_empty() || asked.map.is_some() {
+            bail!(
+                "`discover` seeks a rule for every size, so --board and --map only choose rows of a --table; narrow the search with --where, as in --where 'h == 8'"
+            );
+        }
+        let why =
+            "`discover` is to find that; --where can use the sizes, parameters, turn and variables";
+        let filter = unsolved_filter(game, self.filter.as_deref(), why)?;
+        question.selection = Selection { turn: self.turn.side(), filter };
+        if self.depth {
+            question.goal = Goal::Depth;
+        } else if self.grundy {
+            question.goal = Goal::Grundy;
+        }
+        Ok(question)
     }
+
+    fn check_out(&self) -> Result<()> {
+        match file(self.out.as_deref()) {
+            Some(out) if !self.force => refuse_replacing_users_work(out),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+    let solver = Solver { deadline: Deadline::NEVER.within(options.timeout), ..machine.solver() };
+    let loaded = options.source.load()?;
     let out = file(options.out.as_deref());
-    let check_out = || match out {
-        Some(out) if !options.force => refuse_replacing_users_work(out),
-        _ => Ok(()),
-    };
     // The game's rule is no input here.
-    out.map(|out| refuse_overwriting(out, path.as_deref())).transpose()?;
-    check_out()?;
+    let inputs = options.source.inputs().into_iter().chain([loaded.path.as_deref()]).flatten();
+    out.map(|out| refuse_overwriting(out, inputs)).transpose()?;
+    options.check_out()?;
     let output = out.map(Output::create).transpose()?;
-    let why =
-        "`discover` is to find that; --where can use the sizes, parameters, turn and coordinates";
-    let filter = unsolved_filter(&game, options.filter.as_deref(), why)?;
-    let selection = Selection { turn: options.turn.side(), filter };
-    let assignments = options.game.sweep(&game)?.assignments();
-    let solver = Solver { depth: options.depth, deadline, ..machine.solver() };
-    let smt =
-        options.smt_solver.as_deref().map(SmtSolver::at).transpose()?.or_else(SmtSolver::find);
+    let question = options.question(&loaded, solver)?;
+    let procedures = match &options.smt_solver {
+        Some(path) => Procedures::Smt(SmtSolver::at(path)?),
+        None => Procedures::find(),
+    };
     let spinner = Spinner::new(machine.quiet);
     let progress = |doing: &str| spinner.show(doing);
-    let context = SearchContext::new(solver, options.seed, smt.as_ref(), &progress);
-    let discovery = discover(&game, selection, assignments, &context)?;
+    let context = SearchContext::new(solver, options.seed, &procedures, &progress);
+    let discovery = discover(&question, &context)?;
     drop(spinner);
 
-    let whose = match options.turn.side() {
-        Some(side) => format!("{side} to move"),
-        None => "either side to move".to_owned(),
-    };
-    let title = comment(&format!("{}, {whose}.", game.title));
-    let give_up = |what: &str, reason| {
-        let (when, remedy) = match reason {
-            StopReason::TimeLimit => {
-                (format!("in {} s", options.timeout.as_secs_f64()), "a longer --timeout")
-            }
-            StopReason::MemoryLimit => {
-                ("within the memory allowed".to_owned(), "more --max-memory")
-            }
-            StopReason::Exhausted => ("before the search ran out".to_owned(), "another --seed"),
-        };
-        say(format_args!(
-            "no {what} was found {when}, which does not mean that none exists; try a narrower --where or {remedy}"
-        ));
-    };
-    let (text, status) = match discovery {
-        Discovery::Found(found) if found.unconfirmed_on().is_some() => {
-            say(
-                "the rule is unconfirmed: it has no proof, and the boards checked do not reach past the numbers in the game's file; try a longer --timeout, more --max-memory or smaller numbers",
-            );
-            (title + &found_text(&found), Status::Undecided)
-        }
-        Discovery::Found(found) => (title + &found_text(&found), Status::Done),
-        Discovery::OutcomeOnly(found, reason) => {
-            give_up("rule for the depth", reason);
-            let warning = comment("The outcome only: no rule for the depth was found.");
-            (title + &warning + &found_text(&found), Status::Undecided)
-        }
-        Discovery::NoRule(lemmas, reason) => {
-            give_up("rule", reason);
-            (
-                lemmas.map_or(String::new(), |lemmas| title + &lemmas_text(&lemmas)),
-                Status::Undecided,
-            )
-        }
-        Discovery::NoPositions => {
-            say(
-                "no rule was found, since no position was met on any board that is small enough to solve; check --where and the game's walls",
-            );
-            (String::new(), Status::Undecided)
-        }
-    };
+    let status = if discovery.standing.is_answer() { Status::Done } else { Status::Undecided };
+    let text = discovery.rule.as_deref().unwrap_or_default();
+    let json = options.json.then(|| format!("{}\n", serde_json::json!(discovery)));
+    if let Some(reason) =
+        discovery.reason.as_ref().filter(|_| status != Status::Done && json.is_none())
+    {
+        say(reason);
+    }
     let Some(output) = output.filter(|_| status == Status::Done) else {
-        return print(&text, status);
+        return print(json.as_deref().unwrap_or(text), status);
     };
     // The file may have been edited during the search, and neither it nor the rule is to be lost.
-    if let Err(refusal) = check_out() {
-        print(&text, status)?;
+    if let Err(refusal) = options.check_out() {
+        print(json.as_deref().unwrap_or(text), status)?;
         return Err(refusal);
     }
     let is_special = out.is_some_and(|out| out.exists() && !out.is_file());
-    output.finish_with(if is_special { text } else { sealed(&text) }.as_bytes())?;
-    Ok(status)
+    output.finish_with(if is_special { text.to_owned() } else { sealed(text) }.as_bytes())?;
+    print(json.as_deref().unwrap_or_default(), status)
 }
 
 fn sealed(rule: &str) -> String {
@@ -171,62 +160,4 @@ fn refuse_replacing_users_work(out: &Path) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Any text as comment lines of a rule.
-fn comment(text: &str) -> String {
-    const WIDTH: usize = 100;
-    let mut lines: Vec<String> = Vec::new();
-    for word in
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
-    {
-        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(format!("# {word}")),
-        }
-    }
-    lines.join("\n") + "\n"
-}
-
-fn unconfirmed_text(short_of: Option<Size>) -> String {
-    let text = |size| {
-        format!(
-            "Unconfirmed: the game's own numbers call for a board of {size}, which could not be checked."
-        )
-    };
-    short_of.map_or(String::new(), |size| comment(&text(size)))
-}
-
-fn found_text(found @ FoundRule { rule, checked, status }: &FoundRule) -> String {
-    let verdict = match status {
-        ProofStatus::Proved => comment("Proved for every board size."),
-        ProofStatus::Unproved { why, .. } => {
-            comment(&checked_text(checked)) + &comment(&format!("No proof: {why}."))
-        }
-    };
-    unconfirmed_text(found.unconfirmed_on()) + &verdict + &rule.text
-}
-
-fn checked_text(Checked { positions, fitted, unseen, .. }: &Checked) -> String {
-    let settings = |sizes: &[Size], noun: &str| {
-        let broadest = sizes.iter().max_by_key(|size| (size.h.min(size.w), size.area()))?;
-        Some(format!("{} up to {broadest}", counted(sizes.len() as u64, noun)))
-    };
-    let unseen = settings(unseen, "larger board")
-        .map(|settings| format!("{settings} that it was not fitted to"));
-    let both = settings(fitted, "board").into_iter().chain(unseen);
-    format!("Checked on {}: {} in all.", listed(both), counted(*positions, "position"))
-}
-
-fn lemmas_text(Lemmas { rule, settings, positions, claimed, short_of }: &Lemmas) -> String {
-    // Rounded down, so that a part never shows as the whole.
-    let permille = 1000 * claimed / positions.max(&1);
-    let verdict = format!(
-        "Lemmas only. Checked on {}, where they cover {}.{}% of the {}.",
-        counted(*settings as u64, "board"),
-        permille / 10,
-        permille % 10,
-        counted(*positions, "position"),
-    );
-    comment(&verdict) + &unconfirmed_text(*short_of) + &rule.text
 }

@@ -11,14 +11,16 @@ use clap::Args;
 use super::options::{self, Fallback, GameOptions, Machine, SettingOptions, parse_seconds};
 use super::{Status, console};
 use crate::deadline::Deadline;
+use crate::discover::{Question, SearchContext, discover};
 use crate::error::Result;
 use crate::game::catalogue::{self, Loaded};
+use crate::prove::Procedures;
 use crate::report::{Observer, Page, Plan, ProofPlan, ProofTime, Published, Root, RulePlan, table};
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
 use crate::table::Source;
 
-/// For each proof, where there is no `--timeout`.
+/// For each proof or search, where there is no `--timeout`.
 const PROOF_TIMEOUT: Duration = Duration::from_secs(20);
 /// Proofs may use all of `--timeout`, and the other steps of small games still get done in this.
 const GRACE: Duration = Duration::from_secs(1);
@@ -36,13 +38,16 @@ pub struct Options {
     /// The rule to judge, as a file or as text [default: the game's own, if it has one]
     #[arg(long, value_name = "FILE|TEXT")]
     rule: Option<String>,
+    /// Look for a rule as `discover` does, and judge that
+    #[arg(long, conflicts_with_all = ["rule", "map", "all"])]
+    discover: bool,
     /// Report on every bundled game that has a [[figure]], and write an index
     #[arg(long, conflicts_with_all = ["game", "set", "board", "map", "rule"])]
     all: bool,
     /// The folder to hold data/tables/ and reports/
     #[arg(long, short, value_name = "DIR", default_value = ".")]
     out: PathBuf,
-    /// Seconds for the whole run; a proof that needs more stays undecided [default: 20 for each proof]
+    /// Seconds for the whole run; a proof that needs more stays undecided [default: 20 for each proof or search]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 }
@@ -66,7 +71,17 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
             Some(_) => ProofTime::Until(Deadline::NEVER.within(deadline.remaining() / games_left)),
             None => ProofTime::Lasting(PROOF_TIMEOUT),
         };
-        let plan = Planner { options, game, loaded, solver, proof_time }.plan()?;
+        let mut rule = options.rule.clone();
+        if options.discover {
+            let time = options.timeout.map_or(PROOF_TIMEOUT, |_| deadline.remaining() / 2);
+            rule = discovered(
+                game,
+                loaded,
+                Solver { deadline: solver.deadline.within(time), ..solver },
+                machine,
+            )?;
+        }
+        let plan = Planner { options, game, loaded, rule, solver, proof_time }.plan()?;
         let Published { page, remark } = plan.run(folder, machine)?;
         let remark = remark.map_or(String::new(), |remark| format!("{remark}\n"));
         let gap = if options.all { "\n" } else { "" };
@@ -83,6 +98,25 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     } else {
         Status::Done
     })
+}
+
+/// The text of the rule, or of the lemmas that stand in for one.
+fn discovered(
+    game: &GameOptions,
+    loaded: &Loaded,
+    solver: Solver,
+    machine: &Machine,
+) -> Result<Option<String>> {
+    let spinner = console::Spinner::new(machine.quiet);
+    let progress = |doing: &str| spinner.show(doing);
+    let procedures = Procedures::find();
+    let context = SearchContext::new(solver, 0, &procedures, &progress);
+    let discovery = discover(&Question::of(game.sweep(&loaded.game)?), &context)?;
+    drop(spinner);
+    if let Some(reason) = discovery.reason.filter(|_| !discovery.standing.is_answer()) {
+        console::say(reason);
+    }
+    Ok(discovery.rule)
 }
 
 /// The games to report on, each with the options that name it.
@@ -132,6 +166,8 @@ struct Planner<'a> {
     options: &'a Options,
     game: &'a GameOptions,
     loaded: &'a Loaded,
+    /// As `--rule` would give it.
+    rule: Option<String>,
     solver: Solver,
     proof_time: ProofTime,
 }
@@ -141,7 +177,7 @@ impl Planner<'_> {
         let game = &self.loaded.game;
         let settings =
             self.options.settings.settings(self.game, game, Fallback::GameSize, self.solver)?;
-        let rule = match &self.options.rule {
+        let rule = match &self.rule {
             Some(given) => Some(options::rule(self.loaded, Some(given))?),
             None => Rule::of_game(self.loaded)?,
         };
@@ -217,7 +253,7 @@ impl Planner<'_> {
     }
 
     fn rule_flag(&self) -> Option<Flag> {
-        self.options.rule.as_ref().map(|rule| Flag::new("rule", rule))
+        self.rule.as_ref().map(|rule| Flag::new("rule", rule))
     }
 
     /// A line for a shell that does one step of the report.

@@ -7,9 +7,44 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use crate::error::{Error, Result};
-use crate::position::Value;
-use crate::prove::SmtSolver;
+use crate::position::{Amount, Evaluation};
+use crate::prove::Procedures;
 use crate::solve::Solver;
+
+/// What a rule is to tell of each position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Outcome,
+    /// The outcome, and the depth where there is one.
+    Depth,
+    Grundy,
+    Score,
+}
+
+impl Goal {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Goal::Outcome => "outcome",
+            Goal::Depth => "depth",
+            Goal::Grundy => "Grundy value",
+            Goal::Score => "score",
+        }
+    }
+
+    /// The part of an evaluation that is sought; `None` if that is in doubt or is not told.
+    pub(super) fn part_of(self, whole: &Evaluation) -> Option<Evaluation> {
+        let bare = Evaluation { outcome: Some(whole.outcome?), ..Evaluation::default() };
+        match self {
+            Goal::Outcome => Some(bare),
+            Goal::Depth if whole.depth == Amount::InDoubt => None,
+            Goal::Depth => Some(Evaluation { depth: whole.depth, ..bare }),
+            Goal::Grundy => {
+                whole.grundy.known().map(|_| Evaluation { grundy: whole.grundy, ..bare })
+            }
+            Goal::Score => whole.score.known().map(|_| Evaluation { score: whole.score, ..bare }),
+        }
+    }
+}
 
 /// Why a search ended with nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,18 +65,19 @@ pub enum RngStream {
     Sample,
     Tempo,
     Search,
+    Glance,
 }
 
 #[derive(Clone)]
 pub struct SearchContext<'a> {
-    /// It has the deadline, and the memory for tables. The depth is sought if it finds that.
+    /// It has the deadline, and the memory for tables.
     pub solver: Solver,
     /// The bytes that one learner may hold.
     pub learner_memory: usize,
-    /// Without one, rules are only checked.
-    pub smt: Option<&'a SmtSolver>,
+    pub procedures: &'a Procedures,
     /// Told what the search is doing.
     pub progress: &'a (dyn Fn(&str) + Sync),
+    goal: Goal,
     seed: u64,
     lacked_memory: Arc<AtomicBool>,
 }
@@ -51,15 +87,21 @@ impl<'a> SearchContext<'a> {
     pub fn new(
         solver: Solver,
         seed: u64,
-        smt: Option<&'a SmtSolver>,
+        procedures: &'a Procedures,
         progress: &'a (dyn Fn(&str) + Sync),
     ) -> Self {
         let for_learners = solver.memory.saturating_sub(solver.overhead()) / 2;
         SearchContext {
-            solver: Solver { memory: solver.memory - for_learners, ..solver },
+            solver: Solver {
+                memory: solver.memory - for_learners,
+                depth: false,
+                grundy: false,
+                ..solver
+            },
             learner_memory: (for_learners / 2).try_into().unwrap_or(usize::MAX),
-            smt,
+            procedures,
             progress,
+            goal: Goal::Outcome,
             seed,
             lacked_memory: Arc::default(),
         }
@@ -126,16 +168,18 @@ impl<'a> SearchContext<'a> {
         }
     }
 
-    pub fn with_depth(&self, depth: bool) -> Self {
-        Self { solver: Solver { depth, ..self.solver }, ..self.clone() }
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub fn with_goal(&self, goal: Goal) -> Self {
+        let depth = goal == Goal::Depth;
+        let grundy = goal == Goal::Grundy;
+        Self { solver: Solver { depth, grundy, ..self.solver }, goal, ..self.clone() }
     }
 
     pub fn with_progress(&self, progress: &'a (dyn Fn(&str) + Sync)) -> Self {
         Self { progress, ..self.clone() }
-    }
-
-    pub fn sought(&self, value: Value) -> Value {
-        Value { depth: value.depth.filter(|_| self.solver.depth), ..value }
     }
 }
 
@@ -147,7 +191,12 @@ mod tests {
     #[test]
     fn an_error_after_the_deadline_is_still_an_error() {
         let deadline = Deadline::NEVER.within(Duration::ZERO);
-        let context = SearchContext::new(Solver { deadline, ..Solver::new() }, 0, None, &|_| ());
+        let context = SearchContext::new(
+            Solver { deadline, ..Solver::new() },
+            0,
+            &Procedures::Automata,
+            &|_| (),
+        );
         assert!(matches!(context.within_limits(context.check_time()), Ok(None)));
         assert!(context.within_limits::<()>(Err(Error::new("division by zero"))).is_err());
     }

@@ -7,136 +7,106 @@ mod language;
 mod learn;
 mod print;
 mod problem;
+mod search;
+mod standing;
 mod tables;
 mod verifier;
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::error::Result;
-use crate::game::Game;
-use crate::table::Selection;
-pub use cegis::Lemmas;
-use cegis::{CaseSplit, Cegis, SearchScope, Synthesis, best_lemmas};
-pub use context::{SearchContext, StopReason};
-use problem::Problem;
-use tables::Domain;
-pub use verifier::{Checked, FoundRule, ProofStatus};
-use verifier::{ProofAttempt, try_to_prove};
+use crate::error::{Result, bail};
+use crate::game::Sweep;
+use crate::position::Side;
+use crate::table::{Selection, TableFile};
+pub use context::{Goal, SearchContext};
+use search::{Attempt, Search};
+use standing::Announcer;
+pub use standing::{Discovery, Standing};
+use tables::{Domain, GivenRows};
 
 /// The lemmas that stand in for a rule get a sixth of the time, and at most this much.
 const TIME_FOR_LEMMAS: Duration = Duration::from_millis(1500);
 
-#[derive(Debug, Clone)]
-pub enum Discovery {
-    Found(FoundRule),
-    /// The depth was sought too, in vain.
-    OutcomeOnly(FoundRule, StopReason),
-    NoRule(Option<Lemmas>, StopReason),
-    /// No board that is small enough to solve has a position of the domain.
-    NoPositions,
+/// What a rule is wanted for.
+pub struct Question {
+    /// Has the game and the values of its parameters. A window that is not the file's own is one
+    /// that a rule with no proof must be checked on.
+    pub sweep: Sweep,
+    pub selection: Selection,
+    pub goal: Goal,
+    /// Where the values come from, if not from solving the game.
+    pub table: Option<TableFile>,
 }
 
-/// Seeks a rule for the `selection` under each of the `settings` of the parameters. The error is
-/// for bad input, such as a formula of the game that has no value on some board.
-pub fn discover(
-    game: &Arc<Game>,
-    selection: Selection,
-    assignments: Vec<Vec<i64>>,
+impl Question {
+    /// The outcome with Alice to move, or in a scoring game the score.
+    pub fn of(sweep: Sweep) -> Question {
+        let goal = if sweep.game().is_scoring() { Goal::Score } else { Goal::Outcome };
+        let selection = Selection { turn: Some(Side::Alice), filter: None };
+        Question { sweep, selection, goal, table: None }
+    }
+}
+
+/// The error is for bad input, such as a formula of the game that has no value at some position.
+pub fn discover(question: &Question, context: &SearchContext) -> Result<Discovery> {
+    let Question { sweep, selection, goal, table } = question;
+    let game = sweep.game();
+    match game.why_not_impartial() {
+        Some(why) if *goal == Goal::Grundy => bail!("{} has no Grundy values: {why}", game.name),
+        _ if *goal == Goal::Depth && !game.has_depth() => {
+            bail!("a game with scores or sums has no depth; leave --depth out")
+        }
+        _ => (),
+    }
+    let announcer = Announcer { game, selection, time: context.time_left() };
+    let read = |file| GivenRows::read(file, selection, *goal, context);
+    let Some(given) = context.within_limits(table.as_ref().map(read).transpose())? else {
+        return Ok(announcer.whole(&Attempt::Failed(None, context.stop_reason())));
+    };
+    let assignments = given.as_ref().map_or_else(|| sweep.assignments(), GivenRows::assignments);
+    if assignments.is_empty() {
+        return Ok(announcer.whole(&Attempt::NoPositions));
+    }
+    let domain = Domain::new(game, selection.clone(), assignments, sweep.common())?;
+    let on = |domain: &Domain| {
+        answer(&Search { domain, given: given.as_ref() }, *goal, &announcer, context)
+    };
+    match (on(&domain), &domain.on_own_board()) {
+        (Err(_), Some(own_board)) if given.is_none() => on(own_board),
+        (discovery, _) => discovery,
+    }
+}
+
+fn answer(
+    search: &Search,
+    goal: Goal,
+    announcer: &Announcer,
     context: &SearchContext,
 ) -> Result<Discovery> {
-    let for_lemmas = context.with_depth(false);
-    let for_outcome = for_lemmas.sparing((context.time_left() / 6).min(TIME_FOR_LEMMAS));
-    let problem = Domain::new(game, selection, assignments, &for_outcome)
-        .and_then(|domain| Problem::new(&domain, &for_outcome));
-    let Some(problem) = for_outcome.within_limits(problem)? else {
-        return Ok(Discovery::NoRule(None, for_outcome.stop_reason()));
-    };
-    let Some((mut search, synthesis)) =
-        attempt(&problem, &for_outcome, &for_lemmas, context.solver.depth)?
-    else {
-        return Ok(match for_outcome.stop_reason() {
-            StopReason::Exhausted => Discovery::NoPositions,
-            reason => Discovery::NoRule(None, reason),
-        });
-    };
-    let mut give_up = |part, reason| {
-        let lemmas = context.within_limits(best_lemmas(&mut search, part, &for_lemmas))?;
-        Ok(Discovery::NoRule(lemmas.flatten(), reason))
-    };
-    let found = match synthesis {
-        Synthesis::Whole(found) => found,
-        Synthesis::Part(rule, reason) => return give_up(Some(rule), reason),
-        Synthesis::Nothing(reason) => return give_up(None, reason),
-    };
-    drop(search);
-    if !context.solver.depth {
-        return with_support(found, &problem, &for_outcome);
-    }
-    Ok(match synthesise(&problem, context)? {
-        Synthesis::Whole(deeper) => with_support(deeper, &problem, context)?,
-        Synthesis::Part(_, reason) | Synthesis::Nothing(reason) => {
-            Discovery::OutcomeOnly(found, reason)
+    let for_lemmas = (context.time_left() / 6).min(TIME_FOR_LEMMAS);
+    let with_goal = context.with_goal(goal);
+    Ok(match goal {
+        Goal::Outcome => announcer.whole(&search.or_lemmas(for_lemmas, false, context)?),
+        // A depth is harder than the outcome, which is therefore secured first.
+        Goal::Depth => match search.or_lemmas(for_lemmas, true, context)? {
+            outcome @ Attempt::Found(_) => match search.whole(&with_goal)? {
+                Attempt::Failed(_, reason) => announcer.outcome_only(&outcome, goal, reason),
+                deeper => announcer.whole(&deeper),
+            },
+            failure => announcer.whole(&failure),
+        },
+        // These may be easier than the outcome.
+        Goal::Grundy | Goal::Score => {
+            let reason = match search.whole(&with_goal.sparing(context.time_left() / 4))? {
+                found @ Attempt::Found(_) => return Ok(announcer.whole(&found)),
+                Attempt::Failed(_, reason) => reason,
+                Attempt::NoPositions => context.stop_reason(),
+            };
+            let for_lemmas = for_lemmas.min(context.time_left() / 3);
+            match search.or_lemmas(for_lemmas, false, context)? {
+                outcome @ Attempt::Found(_) => announcer.outcome_only(&outcome, goal, reason),
+                failure => announcer.whole(&failure),
+            }
         }
     })
-}
-
-/// Tries the whole domain at once, and then case by case. `None` if the search cannot start.
-fn attempt<'p>(
-    problem: &'p Problem,
-    context: &SearchContext,
-    spare: &SearchContext,
-    more_to_do: bool,
-) -> Result<Option<(Cegis<'p>, Synthesis)>> {
-    let Some(split) = context.within_limits(CaseSplit::of(problem, context))? else {
-        return Ok(None);
-    };
-    let scope = if split.is_some() { SearchScope::FirstTry } else { SearchScope::Whole };
-    let Some(mut search) = context.within_limits(Cegis::new(problem, scope, context))?.flatten()
-    else {
-        return Ok(None);
-    };
-    let synthesis = match (search.run(context, more_to_do)?, split) {
-        (Some(synthesised), _) => Synthesis::Whole(synthesised.found),
-        (None, Some(split)) => split.run(problem, context, spare)?,
-        (None, None) => Synthesis::Nothing(context.stop_reason()),
-    };
-    Ok(Some((search, synthesis)))
-}
-
-fn synthesise(problem: &Problem, context: &SearchContext) -> Result<Synthesis> {
-    let attempt = attempt(problem, context, context, false)?;
-    Ok(attempt.map_or(Synthesis::Nothing(context.stop_reason()), |(_, synthesis)| synthesis))
-}
-
-/// Strengthening. An induction cannot close if play leaves the domain, or if it lacks a rank. A
-/// proved rule for every position, or one with the depth, may then carry the proof.
-fn with_support(found: FoundRule, own: &Problem, context: &SearchContext) -> Result<Discovery> {
-    if !matches!(found.status, ProofStatus::Unproved { is_open: true, .. }) {
-        return Ok(Discovery::Found(found));
-    }
-    // The rule is in hand, so only a part of the time goes on a second way to prove it.
-    let context = &context.sparing(context.time_left() * 2 / 3);
-    let wider = context.within_limits(own.domain.closed_under_play(context))?.flatten();
-    let whole = wider.as_ref().unwrap_or(&own.domain);
-    let Some(problem) = context.within_limits(Problem::new(whole, context))? else {
-        return Ok(Discovery::Found(found));
-    };
-    let has_depth = context.solver.depth;
-    let depths = [wider.is_some().then_some(has_depth), (!has_depth).then_some(true)];
-    for depth in depths.into_iter().flatten() {
-        let Synthesis::Whole(FoundRule { rule, status: ProofStatus::Proved, .. }) =
-            synthesise(&problem, &context.with_depth(depth))?
-        else {
-            continue;
-        };
-        match try_to_prove(&found.rule, Some(&rule), own, context)? {
-            ProofAttempt::Stands(status @ ProofStatus::Proved) => {
-                return Ok(Discovery::Found(FoundRule { status, ..found }));
-            }
-            ProofAttempt::Stands(ProofStatus::Unproved { .. }) => (),
-            ProofAttempt::Falls(_) => return Ok(Discovery::NoRule(None, StopReason::Exhausted)),
-        }
-    }
-    Ok(Discovery::Found(found))
 }

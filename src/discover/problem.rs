@@ -1,47 +1,63 @@
 //! What all searches of one game share.
 
+use std::sync::Arc;
+
 use super::context::SearchContext;
-use super::features::{Survey, vocabulary};
+use super::features::{Cases, Suggestions, suggest};
 use super::language::{DecisionList, Vocabulary};
 use super::print::{Case, rule_text};
-use super::tables::Domain;
+use super::tables::{Domain, GivenRows, Oracle};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::rule::Rule;
 
+pub const RULE_NAME: &str = "the rule found";
+
 #[derive(Clone)]
 pub struct Problem {
-    /// Where the search looks.
-    pub domain: Domain,
-    /// What a rule's text speaks of. It is the domain too, unless this is for one `case` of it.
+    /// Its domain is where the search looks.
+    pub oracle: Arc<dyn Oracle>,
+    /// What a rule's text speaks of. It is that domain too, unless this is for one `case` of it.
     whole: Domain,
     pub case: Option<Formula>,
-    pub survey: Survey,
+    /// Whether the values are someone else's, so that the game's moves can prove nothing of them.
+    pub is_given: bool,
+    pub cases: Option<Cases>,
+    pub periods: Vec<i32>,
     pub terms: Vocabulary,
     /// By term.
     pub formulas: Vec<Formula>,
 }
 
 impl Problem {
-    pub fn new(domain: &Domain, context: &SearchContext) -> Result<Self> {
+    /// For the context's goal.
+    pub fn new(
+        domain: &Domain,
+        given: Option<&GivenRows>,
+        context: &SearchContext,
+    ) -> Result<Self> {
         (context.progress)("reading the tables");
-        let survey = Survey::of(domain, context)?;
-        let terms = vocabulary(domain, &survey, context)?;
-        let formulas = terms.formulas();
+        let Suggestions { oracle, terms, periods, cases } = suggest(domain, given, context)?;
         Ok(Self {
-            domain: domain.clone(),
-            whole: domain.clone(),
+            whole: oracle.domain().clone(),
+            oracle,
             case: None,
-            survey,
+            is_given: given.is_some(),
+            cases,
+            periods,
+            formulas: terms.formulas(),
             terms,
-            formulas,
         })
     }
 
-    /// The same for one case; `None` if that has no board that is small enough to solve.
+    pub fn domain(&self) -> &Domain {
+        self.oracle.domain()
+    }
+
+    /// The same for one case; `None` if that has no table that is small enough to solve.
     pub fn for_case(&self, case: Formula, context: &SearchContext) -> Result<Option<Self>> {
-        let domain = self.domain.narrowed(&case, context)?;
-        Ok(domain.map(|domain| Self { domain, case: Some(case), ..self.clone() }))
+        let oracle = self.oracle.narrowed(&case, context)?;
+        Ok(oracle.map(|oracle| Self { oracle, case: Some(case), ..self.clone() }))
     }
 
     /// A list that speaks only in this problem's case.
@@ -51,12 +67,13 @@ impl Problem {
 
     /// For rules that claim nothing outside the case.
     pub fn confined(self) -> Self {
-        Self { whole: self.domain.clone(), case: None, ..self }
+        Self { whole: self.domain().clone(), case: None, ..self }
     }
 
-    /// The `general` decision list speaks wherever the `cases` do not.
-    pub fn rule(&self, cases: &[Case], general: &DecisionList) -> Result<Rule> {
+    /// The `general` decision list speaks wherever the `cases` do not. `None` if that is past the
+    /// limits on a rule.
+    pub fn rule(&self, cases: &[Case], general: &DecisionList) -> Option<Rule> {
         let text = rule_text(&self.whole, &self.terms, cases, general);
-        Rule::parse(&self.domain.game, "the rule found", &text)
+        Rule::parse(&self.whole.game, RULE_NAME, &text).ok()
     }
 }

@@ -8,11 +8,11 @@ use super::command::{Command, CommandLine};
 use super::job::{Answered, Job, Part};
 use super::view::{View, given};
 use super::walk::Spot;
-use crate::discover::{Discovery, ProofStatus, SearchContext};
+use crate::discover::{Discovery, Goal, Question, SearchContext, Standing};
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Var};
 use crate::game::Game;
-use crate::prove::{Conjecture, Procedures, ProofResult, Prover, SmtSolver};
+use crate::prove::{Conjecture, Procedures, ProofResult, Prover};
 use crate::rule::Rule;
 use crate::solve::Solver;
 use crate::table::Selection;
@@ -173,36 +173,26 @@ pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
-    let depth = view.show.trim() == "depth";
+    let mut question = Question { selection, ..Question::of(view.subject.sweep(&game)?) };
     let mut command = search.command(job, "discover")?.option("turn", &view.for_plot(&game).turn);
-    if depth {
-        command = command.flag("depth");
+    for (shown, goal) in [("depth", Goal::Depth), ("grundy", Goal::Grundy)] {
+        if view.show.trim() == shown {
+            question.goal = goal;
+            command = command.flag(shown);
+        }
     }
-    let finding = |verdict, words: String, rule: Option<String>| {
-        Ok(Finding { verdict, words, counterexample: None, rule, command: command.line() })
-    };
-    if let Some(key) = game.undiscoverable_key() {
-        return finding(
-            "undecided",
-            format!("No rule was looked for: `discover` cannot take a game with {key}."),
-            None,
-        );
-    }
-    let solver =
-        Solver { depth, deadline: job.solver.deadline.within(search.time()), ..job.solver };
-    let smt = SmtSolver::find();
+    let solver = Solver { deadline: job.solver.deadline.within(search.time()), ..job.solver };
+    let procedures = Procedures::find();
     let progress = |doing: &str| job.say(doing);
-    let context = SearchContext::new(solver, 0, smt.as_ref(), &progress);
-    let assignments = view.subject.sweep(&game)?.assignments();
-    match crate::discover::discover(&game, selection, assignments, &context)? {
-        Discovery::Found(found) | Discovery::OutcomeOnly(found, _) => match found.status {
-            ProofStatus::Proved => {
-                finding("proved", "Proved for every board size.".into(), Some(found.rule.text))
-            }
-            ProofStatus::Unproved { why, .. } => {
-                finding("undecided", format!("No proof: {why}."), Some(found.rule.text))
-            }
-        },
-        _ => finding("undecided", "No rule was found.".into(), None),
-    }
+    let context = SearchContext::new(solver, 0, &procedures, &progress);
+    let Discovery { rule, standing, reason } = crate::discover::discover(&question, &context)?;
+    let reason = reason.unwrap_or_default();
+    let (verdict, words) = match standing {
+        Standing::Proved => ("proved", "Proved: this rule is right at every size.".to_owned()),
+        Standing::Checked => {
+            ("holds", format!("Holds: this rule fits the tables, and has no proof: {reason}."))
+        }
+        Standing::Lemmas | Standing::None => ("undecided", format!("Undecided: {reason}.")),
+    };
+    Ok(Finding { verdict, words, counterexample: None, rule, command: command.line() })
 }

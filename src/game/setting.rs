@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{Game, Map};
-use crate::error::{Error, Result, excerpt};
-use crate::formula::{Datum, Fault, Formula, Lists, Var};
+use crate::error::{Result, excerpt};
+use crate::formula::{Datum, Lists, Var};
 use crate::position::{Position, Size};
 
 /// Everything that a game's file leaves open.
@@ -108,16 +108,6 @@ impl Setting {
         }
     }
 
-    /// The value of a variable of [`Game::position_scope`], in a game with no lists and no starts.
-    #[inline]
-    pub fn value_at(&self, position: &Position, var: Var) -> i64 {
-        match var {
-            Var::Turn => position.turn as i64,
-            Var::Slot(slot) => position.values()[slot],
-            _ => self.value_of(var),
-        }
-    }
-
     /// `8x6`, `1x30 with k=3` or `m=3, S=[1,4]`.
     pub fn describe(&self, game: &Game) -> String {
         let values = self.common.lists(&self.params).params;
@@ -145,14 +135,6 @@ impl Setting {
     pub fn line(&self, position: &Position) -> String {
         let numbers = self.numbers().chain(position.values().iter().copied());
         numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
-    }
-
-    /// The error for a formula that has no value at a position.
-    pub fn fault(&self, fault: Fault, formula: &Formula, position: &Position) -> Error {
-        fault.explain(
-            formula,
-            format_args!("position {} ({} to move)", self.line(position), position.turn),
-        )
     }
 }
 

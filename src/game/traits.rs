@@ -62,10 +62,14 @@ impl Game {
             && self.start.is_none()
     }
 
-    /// The same for `discover`.
-    pub fn undiscoverable_key(&self) -> Option<&'static str> {
-        let has_list = self.params.iter().any(|param| param.is_list());
-        self.general_key.or(has_list.then_some("a list in [params]"))
+    /// The formulas that say which moves there are, and where play ends.
+    pub fn rule_formulas(&self) -> impl Iterator<Item = &Formula> {
+        let of_slides = self.slides().flat_map(|slide| {
+            slide.by.iter().flatten().chain(&slide.reach).chain(&slide.only).chain(&slide.condition)
+        });
+        let of_ends = self.ends.iter().flat_map(|end| end.score.iter().chain([&end.when]));
+        let of_actions = self.all_actions().flat_map(Action::formulas);
+        of_slides.chain(of_actions).chain(of_ends).chain(&self.illegal).chain(&self.walls)
     }
 
     pub(super) fn find_general_key(&self) -> Option<&'static str> {

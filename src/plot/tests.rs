@@ -98,7 +98,7 @@ fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
             let value_of = |var| match var {
                 Var::Outcome => value.outcome as i64,
                 Var::Depth => depth.unwrap_or(-1),
-                _ => arena.setting.value_at(&position, var),
+                _ => arena.value_at(&position, var),
             };
             formula.eval(value_of).unwrap()
         };

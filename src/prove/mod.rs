@@ -78,7 +78,9 @@ impl Prover {
         let unfiltered = filter.map(|_| Lemma { rule: whole, called: "the rule without --where" });
         let own = own_rule.filter(|own| own.text != whole.text);
         let own = own.map(|rule| Lemma { rule, called: "the game's own rule" });
-        let lemmas = &Vec::from_iter(unfiltered.into_iter().chain(own));
+        let attached =
+            whole.lemma.as_deref().map(|rule| Lemma { rule, called: "the rule's lemma" });
+        let lemmas = &Vec::from_iter(attached.into_iter().chain(unfiltered).chain(own));
 
         let mut proofs = Vec::new();
         let mut first_undecided = None;

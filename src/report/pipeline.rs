@@ -9,7 +9,7 @@ use super::{Observer, table};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::plot::{Encoding, Format, Pixels, Plot};
-use crate::prove::{Conjecture, ProofResult, Prover, SmtSolver, Undecided};
+use crate::prove::{Conjecture, Procedures, Prover};
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
 use crate::table::{Selection, Source};
@@ -73,12 +73,9 @@ pub struct Published {
     pub remark: Option<&'static str>,
 }
 
-const NO_RULE: &str = "There is no rule to judge; give one with --rule, or try `chiplab discover`.";
-const NO_SOLVER: &str =
-    "No proof for all sizes was tried: that needs z3 (`pip install z3-solver`) or cvc5.";
-const OLD_WITHOUT_SOLVER: &str = "That is from an earlier run: neither z3 nor cvc5 is installed.";
+const NO_RULE: &str = "There is no rule to judge; give one with --rule, or try --discover.";
 const OLD_GOT_FURTHER: &str =
-    "That is from an earlier run: the SMT solver did not get as far this time.";
+    "That is from an earlier run: the prover did not get as far this time.";
 
 impl Plan {
     pub fn run(&self, folder: &GameFolder, observer: &dyn Observer) -> Result<Published> {
@@ -109,7 +106,7 @@ impl Plan {
                         own_rule: proof.own_rule.as_ref(),
                     };
                     stale.retain(|entry| proof::text_about(&conjecture, &entry.path).is_none());
-                    page.proof = run.prove(&conjecture, proof)?;
+                    page.proof = Some(run.prove(&conjecture, proof)?);
                 }
             }
         }
@@ -171,45 +168,27 @@ impl Reporter<'_> {
         })
     }
 
-    fn prove(
-        &mut self,
-        conjecture: &Conjecture,
-        plan: &ProofPlan,
-    ) -> Result<Option<Cited<ProofVerdict>>> {
+    fn prove(&mut self, conjecture: &Conjecture, plan: &ProofPlan) -> Result<Cited<ProofVerdict>> {
         let entry = self.folder.file(page::PROOF);
         let earlier =
             proof::text_about(conjecture, &entry.path).zip(self.folder.earlier_verdict()?);
         let earlier = earlier.map(|(text, verdict)| ProofFile { text, verdict });
         let solver = self.plan.solver;
         let deadline = Instant::now() + plan.time.left();
-        // No SMT solver is needed to tell that the prover cannot take a game.
-        let result = match Undecided::of_game(conjecture.game) {
-            Some(undecided) => Some(Ok(ProofResult::Undecided(0, undecided))),
-            None => {
-                SmtSolver::find().map(|smt| Prover::new(smt, solver, deadline).prove(conjecture))
-            }
-        };
-        let fresh = result.transpose()?.map(|result| ProofFile::new(conjecture, &result));
-        let file = match (fresh, earlier) {
-            (Some(fresh), Some(earlier)) if !fresh.is_decided() && earlier.is_decided() => {
+        let result = Prover::new(Procedures::find(), solver, deadline).prove(conjecture)?;
+        let fresh = ProofFile::new(conjecture, &result);
+        let file = match earlier {
+            Some(earlier) if !fresh.is_decided() && earlier.is_decided() => {
                 self.remark = Some(OLD_GOT_FURTHER);
                 earlier
             }
-            (Some(fresh), _) => {
+            _ => {
                 self.drafts.push(Draft::of_text(entry, &fresh.text)?);
                 fresh
             }
-            (None, Some(earlier)) => {
-                self.remark = Some(OLD_WITHOUT_SOLVER);
-                earlier
-            }
-            (None, None) => {
-                self.remark = Some(NO_SOLVER);
-                return Ok(None);
-            }
         };
         let command = plan.command.clone();
-        Ok(Some(Cited { verdict: file.verdict, headline: file.headline(), command }))
+        Ok(Cited { verdict: file.verdict, headline: file.headline(), command })
     }
 }
 

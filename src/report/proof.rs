@@ -1,4 +1,4 @@
-//! The verdict of `prove` as a file, which outlasts a run on a machine with no SMT solver.
+//! The verdict of `prove` as a file, which outlasts a run in which the prover gets less far.
 
 use std::path::Path;
 

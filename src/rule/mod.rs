@@ -20,6 +20,9 @@ pub struct Rule {
     pub both_turns: bool,
     pub lines: Vec<Line>,
     pub ranks: Vec<Rank>,
+    /// What follows the line `lemma`: a rule that claims nothing here, and that a proof may lean on
+    /// once it is proved.
+    pub lemma: Option<Box<Rule>>,
 }
 
 /// Where a rule's text came from.

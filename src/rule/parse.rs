@@ -27,16 +27,21 @@ impl Rule {
     /// Reads a rule about `game`; `name` says where the text came from.
     pub fn parse(game: &Game, name: &str, text: &str) -> Result<Rule> {
         check_length(name, "rule", text.len(), MAX_SOURCE_BYTES)?;
-        let mut rule = Rule {
+        let mut rule = Rule::empty(name, text);
+        rule.read_lines(game, text).map_err(|mistake| mistake.shown_in(name, text))?;
+        Ok(rule)
+    }
+
+    fn empty(name: &str, text: &str) -> Rule {
+        Rule {
             name: name.to_owned(),
             origin: Origin::Named,
             text: text.to_owned(),
             both_turns: false,
             lines: Vec::new(),
             ranks: Vec::new(),
-        };
-        rule.read_lines(game, text).map_err(|mistake| mistake.shown_in(name, text))?;
-        Ok(rule)
+            lemma: None,
+        }
     }
 
     /// From the text after `--rule`.
@@ -58,12 +63,30 @@ impl Rule {
 
     fn read_lines(&mut self, game: &Game, text: &str) -> Parsed<()> {
         let why = "this rule speaks only of Alice's turn; start it with the line `turn both` to use `turn`";
-        let mut parser = Parser::new(text, true, game.position_scope().without("turn", why))?;
+        let scope = game.position_scope().without("turn", why);
+        let mut parser = Parser::new(text, true, scope.clone())?;
+        let Some(keyword) = self.read_part(game, text, &mut parser)? else { return Ok(()) };
+        parser.scope = scope;
+        let mut lemma = Rule::empty(&self.name, &text[keyword.span().end..]);
+        if let Some(second) = lemma.read_part(game, text, &mut parser)? {
+            return Err(second.mistake("a rule has at most one `lemma`; join the two"));
+        }
+        self.lemma = Some(lemma.into());
+        Ok(())
+    }
+
+    /// Reads to the end of the text, or to a line `lemma`, which it gives.
+    fn read_part<'t>(
+        &mut self,
+        game: &Game,
+        text: &str,
+        parser: &mut Parser<'t>,
+    ) -> Parsed<Option<Token<'t>>> {
         let mut is_first = true;
         loop {
             let start = parser.advance();
             match (start.kind, start.text) {
-                (TokenKind::End, _) => return Ok(()),
+                (TokenKind::End, _) => return Ok(None),
                 (TokenKind::Break, _) => continue,
                 (_, "turn") if is_first && parser.accept("both") => {
                     self.both_turns = true;
@@ -72,10 +95,11 @@ impl Rule {
                 (_, "turn") => {
                     return Err(start.mistake("write `turn both`, as the rule's first line"));
                 }
+                (_, "lemma") if parser.peek().kind == TokenKind::Break => return Ok(Some(start)),
                 (_, "let") => parser.definition()?,
                 (_, "rank") => {
                     let terms = parser.formulas()?;
-                    self.ranks.push(Rank { terms, condition: read_condition(&mut parser)? });
+                    self.ranks.push(Rank { terms, condition: read_condition(parser)? });
                 }
                 _ if self.lines.len() == MAX_LINES => {
                     return Err(start.mistake(format!(
@@ -83,8 +107,8 @@ impl Rule {
                     )));
                 }
                 _ => {
-                    let says = read_statement(game, &mut parser, start)?;
-                    let condition = read_condition(&mut parser)?;
+                    let says = read_statement(game, parser, start)?;
+                    let condition = read_condition(parser)?;
                     let number = 1 + text[..start.start].matches('\n').count();
                     self.lines.push(Line {
                         number,

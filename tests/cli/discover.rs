@@ -9,12 +9,12 @@ use crate::support::{Folder, Ran, finish};
 const LARGE: &str = "--board 47x44 --board 130x3 --board 4x131";
 const HUGE: &str = "--board 601x598 --board 1x40000 --board 40001x2";
 
-fn without_smt(folder: &Folder, arguments: &str) -> Ran {
+pub fn without_smt(folder: &Folder, arguments: &str) -> Ran {
     let line = format!("discover {arguments} --timeout 600");
     finish(folder.command(&line).env("PATH", ""), b"")
 }
 
-fn claims(rule: &str) -> Vec<&str> {
+pub fn claims(rule: &str) -> Vec<&str> {
     let is_other =
         |line: &&str| ["#", "let ", "turn both"].iter().any(|start| line.starts_with(start));
     rule.lines().filter(|line| !line.is_empty() && !is_other(line)).collect()
@@ -22,7 +22,7 @@ fn claims(rule: &str) -> Vec<&str> {
 
 /// The rule holds, and the number of positions that it leaves unclaimed.
 #[track_caller]
-fn unclaimed(folder: &Folder, rule: &str, arguments: &str) -> u64 {
+pub fn unclaimed(folder: &Folder, rule: &str, arguments: &str) -> u64 {
     folder.write("found.rule", rule);
     let report =
         folder.run(&format!("verify {arguments} --rule found.rule --json")).exits(0).json();
@@ -45,13 +45,9 @@ fn pawns(stuck: &str, alices: &str, bobs: &str) -> Folder {
 }
 
 #[test]
-fn without_a_solver_the_rule_is_short_and_only_called_checked() {
+fn without_a_solver_the_rule_is_short_and_automata_prove_it() {
     let folder = Folder::new();
-    let rule = without_smt(&folder, "eat-the-chip").says("# Checked on").says("no SMT solver").ok();
-    assert!(
-        rule.replace("\n#", "").contains("that it was not fitted to") && !rule.contains("Proved"),
-        "{rule}"
-    );
+    let rule = without_smt(&folder, "eat-the-chip").says("# Proved for every board size.").ok();
     assert!(claims(&rule).len() <= 8 && rule.ends_with("Draw otherwise\n"), "{rule}");
     assert!(rule.contains("let row_gap = xb - xa"), "{rule}");
     assert_eq!(unclaimed(&folder, &rule, &format!("--turn alice {LARGE}")), 0);
@@ -139,10 +135,48 @@ fn a_search_that_runs_out_offers_true_lemmas() {
 }
 
 #[test]
+fn an_irrational_slope_is_not_mistaken_for_a_fraction() {
+    // With diagonal moves that may be off by one, the losing positions lie on slope 1 + sqrt 2.
+    let game = "[state]\na = '0..'\nb = '0..'\n\
+        [[move]]\nfor = 'k in 1..a'\nset = 'a -= k'\n[[move]]\nfor = 'k in 1..b'\nset = 'b -= k'\n\
+        [[move]]\nfor = 'k in 1..a, l in max(k - 1, 1)..min(k + 1, b)'\nset = 'a -= k; b -= l'";
+    let folder = Folder::new().with("game.toml", game);
+    let found = folder.run("discover game.toml --timeout 20 --json").exits(3).json();
+    assert!(found["standing"] == "lemmas" || found["standing"] == "none", "{found}");
+}
+
+#[test]
+fn rules_read_as_a_person_would_write_them() {
+    let chip = |name, owner, by| {
+        format!("[[chip]]\nname = '{name}'\nowner = '{owner}'\nmoves = [{{ by = [{by}] }}]\n")
+    };
+    let counters = String::from_iter(["a", "b", "c"].map(|name| chip(name, "both", "[0, -1]")));
+    let racers = chip("a", "alice", "[-1, -1]") + &chip("b", "bob", "[-1, -1]");
+    let folder = Folder::new()
+        .with("counters.toml", format!("friends = 'stack'\n[board]\nsize = '1x9'\n{counters}"))
+        .with("race.toml", format!("enemies = 'stack'\n{racers}"));
+    assert!(
+        !without_smt(&folder, "counters.toml").says("(ya + yb + yc) % 2").ok().contains("let ")
+    );
+    let race = without_smt(&folder, "race.toml").ok();
+    assert!(claims(&race)[0].contains("min(xa, ya)") && !race.contains("let "), "{race}");
+}
+
+#[test]
 #[ignore = "needs z3"]
-fn the_golden_ratio_is_not_mistaken_for_a_fraction() {
-    let ran = Folder::new().run("discover wythoff --timeout 900");
-    ran.exits(3).says("no rule was found before the search ran out");
+fn a_proof_that_needs_a_stronger_rule_prints_that_as_its_lemma() {
+    let folder = subtraction(&[1, 2]);
+    let rule =
+        folder.run("discover heap.toml --where 'yc >= 40'").says("# Proved").says("\nlemma\n").ok();
+    assert_eq!(unclaimed(&folder, &rule, "heap.toml --turn alice --board 1x1000"), 40);
+    folder.run("prove heap.toml --rule found.rule").says("the rule's lemma").ok();
+    // A false lemma is of no help, to a true rule or to one that agrees with it.
+    for claim in ["Bob if yc == 3 * 10**12", "Alice if yc == 3 * 10**12"] {
+        folder.write("lemma.rule", format!("{claim}\nlemma\nAlice if yc > 0\nBob"));
+        folder.run("prove heap.toml --rule lemma.rule --timeout 5").exits(3);
+    }
+    folder.write("lemma.rule", "Bob\nlemma\nBob\nlemma\nBob");
+    folder.run("prove heap.toml --rule lemma.rule").refuses("at most one `lemma`");
 }
 
 #[test]
@@ -167,6 +201,8 @@ fn the_boards_checked_reach_past_the_numbers_in_the_file() {
             folder.run(&format!("verify game.toml --rule {rule} --turn alice {boards}"))
         };
         verify("'Alice if yc % 2 == 1; Bob'").exits(1);
+        // Steps that follow the long move as far as the tables go are no rule.
+        assert!(game != &far_move || ran.code == Some(3), "{ran}");
         folder.write("found.rule", &ran.stdout);
         let checked = verify("found.rule");
         assert_eq!(
@@ -180,7 +216,7 @@ fn the_boards_checked_reach_past_the_numbers_in_the_file() {
 #[test]
 fn a_rule_that_cannot_be_checked_that_far_is_unconfirmed() {
     let folder = subtraction(&[1]);
-    let end = "[[end]]\nwhen = 'xc >= 300000 and yc >= 900000'\nwinner = 'draw'";
+    let end = "[[end]]\nwhen = 'xc * yc >= 300000 * 900000'\nwinner = 'draw'";
     folder.write("heap.toml", format!("{}\n{end}", folder.read("heap.toml")));
     without_smt(&folder, "heap.toml --out heap.rule").exits(3).says("# Unconfirmed: ");
     assert_eq!(folder.list("."), ["heap.toml"]);
@@ -249,6 +285,9 @@ fn bad_input_is_refused() {
     folder.run("discover --where 'outcome == Draw'").refuses("`discover` is to find that");
     folder.run("discover --where 'w / (xa - 1) > 0'").refuses("division by zero");
     folder.run("discover one-two-k --set k=1..300").refuses("at most 256");
+    folder.run("discover --grundy").refuses("has no Grundy values");
+    folder.run("discover kayles --depth").refuses("has no depth");
+    folder.run("discover --board 8").refuses("--where");
     folder.run("discover --smt-solver no-such-z3").refuses("no-such-z3");
 }
 

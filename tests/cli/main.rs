@@ -3,6 +3,7 @@
 mod api;
 mod contest;
 mod discover;
+mod discover_integers;
 mod docs;
 mod explore;
 mod faults;

@@ -193,7 +193,6 @@ fn only_a_position_that_play_reaches_refutes() {
 #[test]
 fn a_key_that_is_not_covered_is_named() {
     undecided(chiplab("prove king-rook --rule Draw"), "cannot take a game with royal");
-    chiplab("discover nim-heaps").exits(3).says("cannot take a game with [state]");
 }
 
 #[test]

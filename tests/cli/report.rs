@@ -59,29 +59,41 @@ fn the_committed_gallery_and_tables_are_current() {
 #[test]
 fn it_needs_no_smt_solver_and_a_rerun_changes_no_byte() {
     let folder = Folder::new();
-    let ran = without_smt_solver(&folder, "report").says("Holds:").says("No proof for all sizes");
+    let ran = without_smt_solver(&folder, "report").says("Holds:").says("Proved:");
     let (told, first) = (ran.ok(), files(&folder.path("")));
     assert!(first.keys().all(|name| told.contains(&format!("wrote {}\n", name.display()))));
-    assert!(!folder.read("reports/eat-the-chip/README.md").contains("Proved"));
+    assert!(folder.read("reports/eat-the-chip/proof.txt").contains("finite automata"));
     assert_eq!(folder.read("data/tables/eat-the-chip-8x8.csv"), chiplab("tabulate --plain").ok());
     without_smt_solver(&folder, "report --threads 1").ok();
     assert!(files(&folder.path("")) == first);
 }
 
 #[test]
-#[ignore = "needs z3"]
-fn a_proof_is_kept_without_a_solver_but_not_shown_for_another_rule() {
+fn a_verdict_outlasts_a_run_that_gets_less_far_but_is_not_shown_for_another_rule() {
     let folder = Folder::new().with("take.toml", GAME).with("take.rule", RULE);
+    let hurried = || folder.run("report take.toml --timeout 0.000001");
     folder.run("report take.toml").says("Proved:").ok();
     let first = files(&folder.path(""));
-    without_smt_solver(&folder, "report take.toml").says("from an earlier run").ok();
+    hurried().says("from an earlier run").ok();
     assert!(files(&folder.path("")) == first);
 
     folder.write("take.rule", "Bob if yc % 3 == 0 or yc == 100\n");
-    assert!(!without_smt_solver(&folder, "report take.toml").ok().contains("Proved"));
+    assert!(!hurried().ok().contains("Proved"));
     assert!(!folder.read("reports/take/README.md").contains("Proved"));
-    assert!(!folder.path("reports/take/proof.txt").exists());
     folder.run("report take.toml").says("Holds:").says("Refuted:").exits(1);
+    hurried().says("from an earlier run").exits(1);
+}
+
+#[test]
+fn a_discovered_rule_is_checked_and_proved_by_the_commands_on_the_page() {
+    let game = "[state]\nn = '0..'\n[[move]]\nfor = 'k in 1..min(n, 4)'\nset = 'n -= k'";
+    let folder = Folder::new().with("take.toml", game);
+    without_smt_solver(&folder, "report take.toml --discover").says("Holds:").says("Proved:").ok();
+    let page = folder.read("reports/take/README.md");
+    assert!(page.contains("\nBob if n % 5 == 0\n"), "{page}");
+    let mut commands = page.split("```sh\n").filter_map(|block| block.split("```").next());
+    let prove = commands.find_map(|command| command.strip_prefix("chiplab prove")).unwrap();
+    folder.shell(&format!("chiplab prove{prove}")).says("Proved:").ok();
 }
 
 #[test]
@@ -97,15 +109,6 @@ fn no_verdict_is_left_that_the_page_does_not_cite() {
     std::fs::remove_file(folder.path("take.rule")).unwrap();
     folder.run("report take.toml").ok();
     assert_eq!(folder.list("reports/take"), ["README.md", "outcome.png"]);
-}
-
-#[test]
-#[ignore = "needs z3"]
-fn a_refutation_by_the_prover_outlasts_the_solver() {
-    let folder =
-        Folder::new().with("take.toml", GAME).with("take.rule", "Bob if yc % 3 == 0 or yc == 100");
-    folder.run("report take.toml").says("Holds:").exits(1);
-    without_smt_solver(&folder, "report take.toml").says("from an earlier run").exits(1);
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn its_own_files_follow_the_game_and_each_table_has_its_own_name() {
 #[test]
 fn a_rule_that_claims_nothing_does_not_pass() {
     let folder = Folder::new().with("take.toml", GAME);
-    without_smt_solver(&folder, "report take.toml --rule 'Bob if yc > 100'").exits(3);
+    without_smt_solver(&folder, "report take.toml --rule 'Bob if yc * yc > 10000'").exits(3);
 }
 
 #[test]
@@ -173,7 +176,10 @@ fn a_wrong_rule_is_reported_in_full() {
     without_smt_solver(&folder, "report take.toml --rule Alice --out there")
         .says("Refuted:")
         .exits(1);
-    assert_eq!(folder.list("there/reports/take"), ["README.md", "outcome.png", "verdict.txt"]);
+    assert_eq!(
+        folder.list("there/reports/take"),
+        ["README.md", "outcome.png", "proof.txt", "verdict.txt"]
+    );
 }
 
 #[test]

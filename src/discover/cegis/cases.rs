@@ -7,18 +7,14 @@ use super::{Cegis, Synthesised};
 use crate::discover::context::{SearchContext, StopReason};
 use crate::discover::language::conjunction;
 use crate::discover::problem::Problem;
-use crate::discover::tables::Dimension;
+
 use crate::discover::verifier::{FoundRule, ProofAttempt, ProofStatus, Verifier, try_to_prove};
 use crate::error::Result;
-use crate::formula::{Binary, Formula};
+use crate::formula::Formula;
 use crate::parallel::each;
-use crate::position::Size;
+
 use crate::rule::Rule;
 
-/// However long the steps, a board that has this many cells across counts as broad.
-const SURELY_BROAD: i64 = 14;
-/// A split pays only if a board three times as broad has at most this many places.
-const MOST_PLACES: u128 = 1 << 22;
 /// The narrow cases go side by side if each one's learner then has this many bytes.
 const AMPLE_MEMORY: usize = 96 << 20;
 
@@ -39,27 +35,13 @@ pub enum Synthesis {
 impl CaseSplit {
     /// `None` if the domain does not have both kinds of board, or broad ones are too hard to solve.
     pub fn of(problem: &Problem, context: &SearchContext) -> Result<Option<CaseSplit>> {
-        let facts = |axis: Dimension| &problem.survey.axes[axis as usize];
-        let headings =
-            |axis: &Dimension| facts(*axis).heading.iter().filter(|&&way| way != 0).count();
-        let axes = [Dimension::Columns, Dimension::Rows].into_iter();
-        let axes = axes.filter(|&axis| facts(axis).size_matters && !facts(axis).is_flat);
-        let Some(axis) = axes.min_by_key(headings) else { return Ok(None) };
-        let first_broad = (4 * facts(axis).longest_step.min(SURELY_BROAD) + 2).min(SURELY_BROAD);
-        if problem.domain.places(Size { h: 3 * first_broad, w: 3 * first_broad }) > MOST_PLACES {
-            return Ok(None);
-        }
-        let size = Formula::var(axis.size());
-        let case = |condition: Formula| {
-            problem.for_case(condition.printed(&problem.domain.game.board_scope()), context)
-        };
+        let Some(cases) = &problem.cases else { return Ok(None) };
         let mut narrow = Vec::new();
-        for cells in 1..first_broad {
-            narrow.extend(case(size.binary(Binary::Equal, &Formula::constant(cells)))?);
+        for case in &cases.narrow {
+            narrow.extend(problem.for_case(case.clone(), context)?);
         }
-        let broad = case(Formula::constant(first_broad).binary(Binary::LessOrEqual, &size))?
-            .filter(|_| !narrow.is_empty());
-        let is_complete = narrow.len() as i64 == first_broad - 1;
+        let broad = problem.for_case(cases.broad.clone(), context)?.filter(|_| !narrow.is_empty());
+        let is_complete = narrow.len() == cases.narrow.len();
         Ok(broad.map(|broad| CaseSplit { broad, narrow, is_complete }))
     }
 
@@ -84,7 +66,7 @@ impl CaseSplit {
         let FoundRule { mut checked, mut status, .. } = found;
         let mut cases = Vec::new();
         let mut gaps = Vec::new();
-        let scope = problem.domain.game.board_scope();
+        let scope = problem.domain().game.board_scope();
         let mut is_complete = self.is_complete;
         for (case, settled) in self.narrow.iter().zip(narrow) {
             let Some(Synthesised { list, found }) = settled else {
@@ -100,18 +82,18 @@ impl CaseSplit {
         }
         if let Some(settled) = conjunction(gaps) {
             let part = spare.within_limits(problem.for_case(settled, spare))?.flatten();
-            return Ok(match part.and_then(|part| part.confined().rule(&cases, &general).ok()) {
+            return Ok(match part.and_then(|part| part.confined().rule(&cases, &general)) {
                 Some(rule) => Synthesis::Part(rule, context.stop_reason()),
                 None => Synthesis::Nothing(context.stop_reason()),
             });
         }
         // Together the cases may be past the limits on a rule.
-        let Ok(rule) = problem.rule(&cases, &general) else {
+        let Some(rule) = problem.rule(&cases, &general) else {
             return Ok(Synthesis::Nothing(context.stop_reason()));
         };
         // Each case was proved with the very lines that can speak in it here.
         if matches!(status, ProofStatus::Proved) && !is_complete {
-            match try_to_prove(&rule, None, problem, context)? {
+            match try_to_prove(&rule, problem, context)? {
                 ProofAttempt::Stands(whole) => status = whole,
                 ProofAttempt::Falls(_) => return Ok(Synthesis::Nothing(context.stop_reason())),
             }

@@ -3,21 +3,19 @@
 use super::Cegis;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionClause, DecisionList};
-use crate::discover::tables::{Counterexamples, far_boards, sample, settings};
+use crate::discover::tables::{Checked, Counterexamples, Table};
 use crate::discover::verifier::{ProofAttempt, Suspects, check, try_to_prove};
 use crate::error::Result;
-use crate::position::Size;
+
 use crate::rule::Rule;
 
 /// A rule that claims some positions, and holds on every table.
 #[derive(Debug, Clone)]
 pub struct Lemmas {
     pub rule: Rule,
-    pub settings: usize,
-    pub positions: u64,
+    pub checked: Checked,
+    /// How many of the positions checked it speaks of.
     pub claimed: u64,
-    /// As in [`Checked`](crate::discover::Checked).
-    pub short_of: Option<Size>,
 }
 
 enum LemmaCheck {
@@ -31,9 +29,9 @@ pub fn best_lemmas(
     part: Option<Rule>,
     context: &SearchContext,
 ) -> Result<Option<Lemmas>> {
-    let fresh =
-        settings::fresh_boards(&search.problem.domain, &search.verifier.fitted, 0, context)?;
-    search.verifier.add_boards(fresh);
+    let oracle = &*search.problem.oracle;
+    let fresh = oracle.fresh(&search.verifier.fitted, 0, context)?;
+    search.verifier.add_tables(fresh);
     if let Some(rule) = part {
         return Ok(match on_tables(search, rule, context)? {
             LemmaCheck::Holds(lemmas) if lemmas.claimed > 0 => Some(lemmas),
@@ -47,30 +45,32 @@ pub fn best_lemmas(
         search.learner.labels().iter().position(|label| *label == clause.label)
     });
     for wrong in &search.unlearned {
-        clauses = without_claim(search, clauses, wrong)?;
+        clauses = without_claim(search, clauses, wrong);
     }
     while !clauses.is_empty() {
-        let rule = search.problem.rule(&[], &as_list(&clauses))?;
+        let Some(rule) = search.problem.rule(&[], &as_list(&clauses)) else { break };
+        let count = clauses.len();
         // The prover has seen further than the tables, and may know more against these lines.
         let brief = context.sparing(context.time_left() * 3 / 4);
         if !search.unlearned.is_empty()
-            && let ProofAttempt::Falls(wrong) = try_to_prove(&rule, None, search.problem, &brief)?
+            && let ProofAttempt::Falls(wrong) = try_to_prove(&rule, search.problem, &brief)?
         {
-            clauses = without_claim(search, clauses, &wrong)?;
+            clauses = without_claim(search, clauses, &wrong);
+            if clauses.len() == count {
+                break;
+            }
             continue;
         }
         let counterexamples = match on_tables(search, rule, context)? {
             LemmaCheck::Holds(lemmas) => return Ok((lemmas.claimed > 0).then_some(lemmas)),
             LemmaCheck::RefutedBy(counterexamples) => counterexamples,
         };
-        let misses = sample::of_counterexamples(
-            &search.problem.domain,
-            &counterexamples,
-            &search.problem.formulas,
-            context,
-        );
+        let misses = oracle.examples_at(&counterexamples, &search.problem.formulas, context);
         let Some(misses) = context.within_limits(misses)? else { break };
         clauses.retain(|clause| !misses.refute(&as_list(std::slice::from_ref(clause))));
+        if clauses.len() == count {
+            break;
+        }
     }
     Ok(None)
 }
@@ -82,40 +82,39 @@ fn as_list(clauses: &[DecisionClause]) -> DecisionList {
 /// The lines that say nothing of the positions that are in doubt.
 fn without_claim(
     search: &Cegis,
-    clauses: Vec<DecisionClause>,
+    mut clauses: Vec<DecisionClause>,
     wrong: &Suspects,
-) -> Result<Vec<DecisionClause>> {
-    let mut silent = Vec::new();
-    for clause in clauses {
-        let rule = search.problem.rule(&[], &as_list(std::slice::from_ref(&clause)))?;
-        // So far out, a line may overflow, which is no reason to trust it.
-        let is_silent = |position| matches!(rule.claim(&wrong.arena, position, false), Ok(None));
-        silent.extend(wrong.positions.iter().all(is_silent).then_some(clause));
-    }
-    Ok(silent)
+) -> Vec<DecisionClause> {
+    clauses.retain(|clause| {
+        search.problem.rule(&[], &as_list(std::slice::from_ref(clause))).is_some_and(|rule| {
+            // So far out, a line may overflow, which is no reason to trust it.
+            let is_silent =
+                |position| matches!(rule.claim(&wrong.arena, position, false), Ok(None));
+            wrong.positions.iter().all(is_silent)
+        })
+    });
+    clauses
 }
 
 /// Takes the rule through as many whole tables as the time allows, or up to some that refute it.
 fn on_tables(search: &Cegis, rule: Rule, context: &SearchContext) -> Result<LemmaCheck> {
-    let domain = &search.problem.domain;
-    let far = far_boards(domain, &search.verifier.fitted, context);
-    let mut stages = settings::stages(domain, &search.verifier.fitted);
-    stages.extend(far.iter().map(|far| &far.solvable[..]));
-    let mut lemmas = Lemmas { rule, settings: 0, positions: 0, claimed: 0, short_of: None };
-    let mut passed = Vec::new();
-    for settings in stages {
-        let Some(errata) = context.within_limits(check(domain, settings, &lemmas.rule, context))?
+    let oracle = &*search.problem.oracle;
+    let known = &search.verifier.fitted;
+    let far = oracle.far(known, &context.sparing(context.time_left() / 2))?;
+    let mut lemmas = Lemmas { rule, checked: Checked::default(), claimed: 0 };
+    for tables in Table::stages(known).into_iter().chain(far.iter().map(Vec::as_slice)) {
+        let Some(errata) = context.within_limits(check(oracle, tables, &lemmas.rule, context))?
         else {
             break;
         };
         if !errata.holds() {
-            return Ok(LemmaCheck::RefutedBy(errata.counterexamples(settings)));
+            return Ok(LemmaCheck::RefutedBy(errata.counterexamples(tables)));
         }
-        passed.extend_from_slice(settings);
-        lemmas.positions += errata.positions;
+        let checked = &mut lemmas.checked;
+        let is_known = tables.first().is_some_and(|table| known.contains(table));
+        if is_known { &mut checked.fitted } else { &mut checked.unseen }.extend_from_slice(tables);
+        checked.positions += errata.positions;
         lemmas.claimed += errata.claimed;
     }
-    lemmas.settings = passed.len();
-    lemmas.short_of = far_boards(domain, &passed, context).first().map(|far| far.needed.size);
     Ok(LemmaCheck::Holds(lemmas))
 }

@@ -4,19 +4,22 @@
 
 mod cases;
 mod lemmas;
+mod scope;
 
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::context::{RngStream, SearchContext};
-use super::language::{ClassLabel, DecisionList};
-use super::learn::{DepthFitter, Examples, FeaturePool, FitLimits, Learner, periodic_list};
+use super::context::{Goal, RngStream, SearchContext};
+use super::language::{ClassLabel, DecisionList, Head};
+use super::learn::{
+    AmountFitter, Examples, FeaturePool, FitLimits, Labelling, Learner, grouped_periodic_list,
+    periodic_list,
+};
 use super::problem::Problem;
-use super::tables::winners;
+use super::tables::{Checked, winners};
 use super::verifier::{
-    Checked, FoundRule, Guess, ProofAttempt, ProofStatus, Suspects, TableCheck, Verifier,
-    try_to_prove,
+    FoundRule, Guess, ProofAttempt, ProofStatus, Suspects, TableCheck, Verifier, try_to_prove,
 };
 use crate::error::Result;
 use crate::rule::Rule;
@@ -24,13 +27,14 @@ pub use cases::{CaseSplit, Synthesis};
 pub use lemmas::{Lemmas, best_lemmas};
 pub use scope::SearchScope;
 
-mod scope;
-
 /// A game is hard if fitting it takes more than this at a go, or after so many refutations.
 const EASY: FitLimits = FitLimits { revisions: 250, clauses: 20 };
 const HARD_REFUTATIONS: u32 = 2;
-/// The boards of a lone chip grow fast, and are soon too large.
-const MOST_LONE_GROWTHS: u32 = 5;
+/// How often the learner may try for something shorter than a list of periods, and how hard.
+const RIVAL_TRIES: usize = 3;
+const RIVAL: FitLimits = FitLimits { revisions: 1000, clauses: 30 };
+/// The time for proving a rule that has probably only learned its examples by heart.
+const LONG_SHOT: Duration = Duration::from_secs(3);
 /// How often a false rule that no table can refute is minimised, in the hope of another.
 const SECOND_THOUGHTS: usize = 3;
 /// A narrow case builds on the general rule if that is wrong for at most one example in this many.
@@ -69,8 +73,14 @@ pub struct Cegis<'g> {
     candidate: Option<Candidate>,
     pub verifier: Verifier<'g>,
     pub learner: Learner,
-    /// Only where the depth is sought.
-    depth_fitter: Option<DepthFitter>,
+    /// Only where more than the outcome is sought.
+    amount_fitter: Option<AmountFitter>,
+    /// Whether the learner has a label for each example. Periods need none.
+    has_labels: bool,
+    /// How often the learner has tried to beat a list of periods.
+    rival_tries: usize,
+    /// Whether the latest guess is one that minimising will not change.
+    is_final: bool,
     /// How often a candidate has been shortened.
     minimisations: usize,
     /// What the prover has refuted and no example shows. After that, only a proof will do.
@@ -79,7 +89,7 @@ pub struct Cegis<'g> {
 }
 
 impl<'g> Cegis<'g> {
-    /// `None` if no position is found, or the depth is sought and needs too many formulas.
+    /// `None` if no position is found.
     pub fn new(
         problem: &'g Problem,
         scope: SearchScope<'g>,
@@ -89,7 +99,14 @@ impl<'g> Cegis<'g> {
         if examples.len() == 0 {
             return Ok(None);
         }
-        let winners = winners(&problem.domain, &verifier.fitted, context)?;
+        let heads = match context.goal() {
+            Goal::Grundy => vec![Head::Grundy],
+            Goal::Score => vec![Head::Score],
+            Goal::Outcome | Goal::Depth => {
+                let winners = winners(&*problem.oracle, &verifier.fitted, context)?;
+                winners.into_iter().map(Head::Winner).collect()
+            }
+        };
         let mut builds_on = None;
         let is_hard = match scope {
             SearchScope::Whole | SearchScope::FirstTry => false,
@@ -104,31 +121,31 @@ impl<'g> Cegis<'g> {
             examples.append(&verifier.go_further(context)?);
         }
         let terms = &problem.terms;
-        let periods = problem.survey.periods();
-        let fitter = || DepthFitter::new(terms, &periods, winners.clone(), context);
-        let depth_fitter = context.solver.depth.then(fitter).transpose()?;
+        let fitter = || AmountFitter::new(terms, &problem.periods, heads.clone(), context);
+        let amount_fitter = (context.goal() != Goal::Outcome).then(fitter).transpose()?;
         let mut rng = context.rng(RngStream::Search, 0);
-        let labels = match &depth_fitter {
-            Some(depth_fitter) => depth_fitter.more_labels(&examples, &[], &mut rng, context)?,
+        let Labelling { labels, is_complete } = match &amount_fitter {
+            Some(fitter) => fitter.more_labels(&examples, &[], &mut rng, context)?,
             None => {
-                Some(winners.into_iter().map(|winner| ClassLabel { winner, depth: None }).collect())
+                let labels = heads.into_iter().map(|head| ClassLabel { head, amount: None });
+                Labelling { labels: labels.collect(), is_complete: true }
             }
         };
-        Ok(labels.map(|labels| {
-            let pool = FeaturePool::new(terms, periods, &examples);
-            let learner = Learner::new(pool, &examples, labels, builds_on, rng.fork(), context);
-
-            Self {
-                problem,
-                scope,
-                candidate: None,
-                verifier,
-                learner,
-                depth_fitter,
-                minimisations: 0,
-                unlearned: Vec::new(),
-                rng,
-            }
+        let pool = FeaturePool::new(terms, problem.periods.clone(), &examples);
+        let learner = Learner::new(pool, &examples, labels, builds_on, rng.fork(), context);
+        Ok(Some(Self {
+            problem,
+            scope,
+            candidate: None,
+            verifier,
+            learner,
+            amount_fitter,
+            has_labels: is_complete,
+            rival_tries: 0,
+            is_final: false,
+            minimisations: 0,
+            unlearned: Vec::new(),
+            rng,
         }))
     }
 
@@ -158,9 +175,15 @@ impl<'g> Cegis<'g> {
         more_to_do: bool,
     ) -> Result<Round> {
         let Candidate { list, rule, mut checked } = candidate;
-        let spares_time = more_to_do || self.verifier.has_far_boards(context);
+        let spares_time = more_to_do || self.problem.oracle.shortfall(&checked, context).is_some();
         let spared = if spares_time { context.time_left() / 2 } else { Duration::ZERO };
-        let status = match try_to_prove(&rule, None, self.problem, &context.sparing(spared))? {
+        let is_at_the_edge = self.learner.examples().has_bound_at_edge(&list);
+        let spared = if is_at_the_edge {
+            spared.max(context.time_left().saturating_sub(LONG_SHOT))
+        } else {
+            spared
+        };
+        let status = match try_to_prove(&rule, self.problem, &context.sparing(spared))? {
             ProofAttempt::Stands(status) => status,
             ProofAttempt::Falls(suspects) => {
                 return self
@@ -173,11 +196,21 @@ impl<'g> Cegis<'g> {
                 return Ok(Round::Stuck);
             }
             let guess = Guess { list: &self.scope.completed(&list), rule: &rule };
-            match self.verifier.check_far(guess, context)? {
-                TableCheck::Holds(far) => checked.add(&far),
-                TableCheck::RefutedBy(misses) => {
-                    return self.take_in(&misses, context).map(Round::after_learning);
-                }
+            if let Some(misses) = self.verifier.check_far(guess, &mut checked, context)? {
+                return self.learn_misses(&list, &misses, context).map(Round::after_learning);
+            }
+            if is_at_the_edge
+                && self.verifier.examples_of(&checked, context)?.has_bound_at_edge(&list)
+            {
+                return Ok(Round::Stuck);
+            }
+            // A rule that has only ever been patched up, and never been tried out, is no find.
+            let is_patched = self.verifier.growths > 0 || self.verifier.has_gone_further;
+            if is_patched
+                && checked.unseen.is_empty()
+                && self.problem.oracle.shortfall(&checked, context).is_some()
+            {
+                return Ok(Round::Stuck);
             }
         }
         let found = FoundRule { rule, checked, status };
@@ -186,7 +219,7 @@ impl<'g> Cegis<'g> {
 
     /// Seeks a short candidate, until the search or the time runs out.
     fn shorten(&mut self, context: &SearchContext) -> Result<()> {
-        if !self.refine(context)? || self.periodic().is_some() {
+        if !self.refine(context)? || self.is_final {
             return Ok(());
         }
         // A longer rule with a proof is worth more than a shorter one with no time left for that.
@@ -203,15 +236,63 @@ impl<'g> Cegis<'g> {
 
     fn periodic(&self) -> Option<DecisionList> {
         let examples = self.learner.examples();
-        let labels = self.learner.labels();
-        let list = self.depth_fitter.is_none().then(|| periodic_list(examples, labels)).flatten();
-        list.filter(
-            |_| !matches!(self.scope, SearchScope::Narrow(general) if !examples.refute(general)),
-        )
+        let is_settled =
+            matches!(self.scope, SearchScope::Narrow(general) if !examples.refute(general));
+        periodic_list(examples, self.learner.labels()).filter(|_| !is_settled)
+    }
+
+    /// A period for each value of the bounded terms is sure to be found but long to read, so the
+    /// learner may offer something shorter.
+    fn periodic_by_groups(&mut self, context: &SearchContext) -> Result<Option<DecisionList>> {
+        let is_whole = matches!(self.scope, SearchScope::Whole);
+        let periodic =
+            is_whole.then(|| grouped_periodic_list(self.learner.examples(), self.learner.labels()));
+        let Some(periodic) = periodic.flatten() else { return Ok(None) };
+        if !self.has_labels || self.rival_tries == RIVAL_TRIES {
+            return Ok(Some(periodic));
+        }
+        self.rival_tries += 1;
+        let brief = context.sparing(context.time_left() * 3 / 4);
+        if brief.within_limits(self.learner.fit(RIVAL, &brief))? != Some(true) {
+            self.rival_tries = RIVAL_TRIES;
+            return Ok(Some(periodic));
+        }
+        brief.within_limits(self.learner.minimise(RIVAL.revisions, &brief))?;
+        let rivals = [self.learner.decision_list(), periodic];
+        let length =
+            |list: &DecisionList| -> i32 { list.literals().map(|it| it.feature.weight()).sum() };
+        Ok(rivals.into_iter().min_by_key(length))
+    }
+
+    /// A list that fits every example; `None` if the search runs out.
+    fn propose(&mut self, context: &SearchContext) -> Result<Option<DecisionList>> {
+        loop {
+            let periodic = match self.periodic() {
+                None => self.periodic_by_groups(context)?,
+                plain => plain,
+            };
+            self.is_final = periodic.is_some();
+            if self.is_final {
+                return Ok(periodic);
+            }
+            let is_last_try = self.verifier.has_gone_further;
+            let limits = if is_last_try { self.scope.budget() } else { EASY };
+            let is_worth_it = is_last_try || self.verifier.refutations < HARD_REFUTATIONS;
+            if self.has_labels && is_worth_it && self.learner.fit(limits, context)? {
+                return Ok(Some(self.learner.decision_list()));
+            }
+            if is_last_try {
+                return Ok(None);
+            }
+            let examples = self.verifier.go_further(context)?;
+            if !self.take_in(&examples, context)? {
+                return Ok(None);
+            }
+        }
     }
 
     /// For a case, those lines of the whole rule that can speak in it.
-    fn rule(&self, list: &DecisionList) -> Result<Rule> {
+    fn rule(&self, list: &DecisionList) -> Option<Rule> {
         let SearchScope::Narrow(general) = self.scope else { return self.problem.rule(&[], list) };
         let case = self.problem.in_case(list.clone());
         let nothing = DecisionList { clauses: Vec::new(), default: None };
@@ -221,19 +302,19 @@ impl<'g> Cegis<'g> {
     /// Mends the learner's rule until it is the candidate. False if the search runs out.
     fn refine(&mut self, context: &SearchContext) -> Result<bool> {
         loop {
-            let list = match self.periodic() {
-                Some(list) => list,
-                None if self.fit(context)? => self.learner.decision_list(),
-                None => return Ok(false),
-            };
+            let Some(list) = self.propose(context)? else { return Ok(false) };
             if self.candidate.as_ref().is_none_or(|known| known.list != list) {
-                let rule = self.rule(&list)?;
+                let Some(rule) = self.rule(&list) else { return Ok(false) };
                 let guess = Guess { list: &self.scope.completed(&list), rule: &rule };
                 match self.verifier.check(guess, context)? {
                     TableCheck::Holds(checked) => {
                         self.candidate = Some(Candidate { list, rule, checked })
                     }
-                    TableCheck::RefutedBy(misses) if self.take_in(&misses, context)? => continue,
+                    TableCheck::RefutedBy(misses)
+                        if self.learn_misses(&list, &misses, context)? =>
+                    {
+                        continue;
+                    }
                     TableCheck::RefutedBy(_) => return Ok(false),
                 }
             }
@@ -241,38 +322,33 @@ impl<'g> Cegis<'g> {
         }
     }
 
-    /// Fits the learner's rule to its examples, and gives it more of them if that is slow going.
-    fn fit(&mut self, context: &SearchContext) -> Result<bool> {
-        if !self.verifier.has_gone_further {
-            if self.verifier.refutations < HARD_REFUTATIONS && self.learner.fit(EASY, context)? {
-                return Ok(true);
-            }
-            let examples = self.verifier.go_further(context)?;
-            if !self.take_in(&examples, context)? {
-                return Ok(false);
-            }
-        }
-        self.learner.fit(self.scope.budget(), context)
+    /// False if the search has run out, as it has if these examples do not show what is wrong.
+    fn learn_misses(
+        &mut self,
+        list: &DecisionList,
+        misses: &Examples,
+        context: &SearchContext,
+    ) -> Result<bool> {
+        Ok(misses.refute(&self.scope.completed(list)) && self.take_in(misses, context)?)
     }
 
     /// False if the search has run out.
     fn take_in(&mut self, examples: &Examples, context: &SearchContext) -> Result<bool> {
         self.candidate.take_if(|known| examples.refute(&self.scope.completed(&known.list)));
-        let labels = match &self.depth_fitter {
-            Some(depth_fitter) => {
-                depth_fitter.more_labels(examples, self.learner.labels(), &mut self.rng, context)?
-            }
-            None => Some(Vec::new()),
-        };
-        let Some(labels) = labels else { return Ok(false) };
+        let mut labels = Vec::new();
+        if let Some(fitter) = self.amount_fitter.as_ref().filter(|_| self.has_labels) {
+            let labelling =
+                fitter.more_labels(examples, self.learner.labels(), &mut self.rng, context)?;
+            self.has_labels = labelling.is_complete;
+            labels = labelling.labels;
+        }
         self.learner.add(examples, labels, context)?;
         Ok(self.has_patience())
     }
 
     fn has_patience(&self) -> bool {
-        let is_lone = self.problem.domain.is_lone();
         self.verifier.refutations <= self.scope.most_refutations()
-            && !(is_lone && self.verifier.growths > MOST_LONE_GROWTHS)
+            && self.verifier.growths <= self.problem.oracle.most_growths()
     }
 
     /// Learns from the prover's refutation of the list's `rule`. False if the search has run out.
@@ -284,17 +360,22 @@ impl<'g> Cegis<'g> {
         context: &SearchContext,
     ) -> Result<bool> {
         let guess = Guess { list: &self.scope.completed(list), rule };
-        let setting = suspects.arena.setting.clone();
         self.unlearned.push(suspects);
-        if let Some(misses) = self.verifier.look_around(guess, &setting, context)? {
+        let suspects = &self.unlearned[self.unlearned.len() - 1];
+        if let Some(misses) = self.verifier.look_around(guess, suspects, context)? {
             self.unlearned.pop();
-            return self.take_in(&misses, context);
+            return self.learn_misses(list, &misses, context);
+        }
+        if self.is_final {
+            // The learner's shorter rule was false, but the list of periods may not be.
+            let had_rival = std::mem::replace(&mut self.rival_tries, RIVAL_TRIES) < RIVAL_TRIES;
+            return Ok(had_rival && self.periodic().is_none());
         }
         // A rule that goes wrong only so far out mostly has an odd slope in place of a plainer one.
         for _ in 0..SECOND_THOUGHTS {
             self.learner.minimise(self.scope.minimising_revisions(0), context)?;
             if self.learner.decision_list() != *list {
-                return Ok(self.periodic().is_none() && self.has_patience());
+                return Ok(self.has_patience());
             }
         }
         Ok(false)

@@ -1,54 +1,46 @@
 //! Periods, read off the tables.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::language::Quantity;
-use crate::discover::learn::least_period;
-use crate::discover::tables::{Dimension, Domain, settings};
-use crate::error::Result;
+use crate::discover::tables::Domain;
 use crate::formula::{Formula, Var};
-use crate::position::Side;
 
-/// For some long boards: the parameters, and the periods above 1 that show as one chip is carried
-/// along the axis, away from both ends.
-pub fn periods_along(
-    domain: &Domain,
-    axis: Dimension,
-    context: &SearchContext,
-) -> Result<Vec<(Vec<i64>, Vec<i32>)>> {
-    const LINES: usize = 24;
-    let mut rng = context.rng(RngStream::Periods, axis as usize);
-    let mut seen = Vec::new();
-    for setting in settings::long_boards(domain, axis) {
-        let params = setting.params.clone();
-        let solution = domain.solve(setting, context)?;
-        let length = axis.length(solution.arena.grid.size);
-        let mut periods = Vec::new();
-        for _ in 0..LINES {
-            let place = rng.usize(..solution.arena.layout().per_side());
-            let mut position = solution.arena.layout().at_place(Side::Alice, place);
-            let chip = rng.usize(..solution.arena.chips());
-            let outcome_at = |at| {
-                position.place(chip, axis.moved(position.cell(chip), at));
-                solution.value(&position).map(|value| value.outcome)
-            };
-            let outcomes: Vec<_> = (length / 4..length - length / 4).map(outcome_at).collect();
-            periods.extend(
-                least_period(&outcomes).filter(|&period| period > 1).map(|period| period as i32),
-            );
-        }
-        seen.push((params, periods));
-    }
-    Ok(seen)
+/// The most periods kept for one variable.
+const MOST_PERIODS: usize = 3;
+
+/// For some settings: the parameters, and the periods above 1 that show as one variable grows.
+pub type SeenPeriods = Vec<(Vec<i64>, Vec<i32>)>;
+
+/// The commonest first.
+pub fn usual_periods(seen: &SeenPeriods) -> Vec<i32> {
+    let mut votes = BTreeMap::new();
+    seen.iter()
+        .flat_map(|(_, seen)| seen)
+        .for_each(|&period| *votes.entry(period).or_insert(0) += 1);
+    let mut periods: Vec<i32> = votes.keys().copied().collect();
+    periods.sort_by_key(|period| std::cmp::Reverse(votes[period]));
+    periods.truncate(MOST_PERIODS);
+    periods
+}
+
+/// Those whose residues do not fit in the learner's bytes, and so need a term.
+pub fn long_periods(periods: &[i32]) -> Vec<Quantity> {
+    periods
+        .iter()
+        .copied()
+        .filter(|&period| period >= i8::MAX.into())
+        .map(Quantity::number)
+        .collect()
 }
 
 /// Simple formulas in the swept parameters, each of which gives periods that the others miss.
-pub fn varying_periods(domain: &Domain, seen: &[(Vec<i64>, Vec<i32>)]) -> Vec<Quantity> {
+pub fn varying_periods(domain: &Domain, seen: &SeenPeriods) -> Vec<Quantity> {
     const MULTIPLES: RangeInclusive<i32> = 1..=4;
     const OFFSETS: [i32; 7] = [0, 1, -1, 2, -2, 3, 4];
-    let swept = domain.swept_params().map(|param| Formula::var(Var::Param(param)).into());
+    let swept = domain.swept_params().filter(|&param| !domain.game.params[param].is_list());
+    let swept = swept.map(|param| Formula::var(Var::Param(param)).into());
     let swept: Vec<Quantity> = swept.collect();
     let mut sums = Vec::new();
     for (at, param) in swept.iter().enumerate() {

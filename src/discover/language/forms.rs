@@ -8,7 +8,9 @@ use super::terms::Vocabulary;
 /// What a number other than 0 adds to a comparison.
 pub fn number_cost(number: i32) -> f32 {
     const SMALL: [f32; 8] = [0.0, 0.4, 0.8, 1.1, 1.4, 1.7, 2.0, 2.2];
-    let size = number.unsigned_abs();
+    /// Any larger number reads as badly as this one.
+    const LARGE: u32 = 127;
+    let size = number.unsigned_abs().min(LARGE);
     SMALL.get(size as usize).copied().unwrap_or(1.2 + 0.16 * size as f32)
 }
 
@@ -25,6 +27,7 @@ pub fn form_cost(form: LinearForm, terms: &Vocabulary) -> f32 {
 /// first coefficient is positive.
 pub fn forms(terms: &Vocabulary, among: &[usize], greatest_coefficient: i32) -> Vec<LinearForm> {
     let mut forms: Vec<LinearForm> = among.iter().map(|&term| LinearForm::of(term)).collect();
+    let among = Vec::from_iter(among.iter().copied().filter(|&term| terms[term].adds_up));
     for (at, &first) in among.iter().enumerate() {
         for (at, &second) in among.iter().enumerate().skip(at + 1) {
             let range = 1..=greatest_coefficient;

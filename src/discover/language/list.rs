@@ -53,20 +53,30 @@ impl LinearForm {
 pub struct Feature {
     pub form: LinearForm,
     pub modulus: Option<i32>,
+    /// Taken from a form that has no modulus. The learner holds features in bytes, and this lets
+    /// it look at any stretch of a form's values. A [`Literal`] has its bounds moved instead.
+    pub origin: i32,
 }
 
 impl Feature {
     pub fn plain(form: LinearForm) -> Feature {
-        Feature { form, modulus: None }
+        Feature { form, modulus: None, origin: 0 }
     }
 
     pub fn residue(form: LinearForm, modulus: i32) -> Feature {
-        Feature { form, modulus: Some(modulus) }
+        Feature { form, modulus: Some(modulus), origin: 0 }
+    }
+
+    /// Roughly how hard it is to take in. A residue of a sum is the harder, the more there are.
+    pub fn weight(self) -> i32 {
+        let residues =
+            self.modulus.filter(|_| self.form.len() > 1).map_or(1, |modulus| modulus / 2);
+        residues * self.form.parts().map(|(_, times)| times.abs()).sum::<i32>()
     }
 
     /// Where its form has this value.
     pub fn of(self, form: i32) -> i32 {
-        self.modulus.map_or(form, |modulus| form.rem_euclid(modulus))
+        self.modulus.map_or(form - self.origin, |modulus| form.rem_euclid(modulus))
     }
 }
 
@@ -87,28 +97,59 @@ impl Literal {
     }
 }
 
-/// `scale * ((form + shift) / divisor) + offset`
+/// Which result of a division is meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct DepthFormula {
+pub enum Division {
+    Quotient,
+    Remainder,
+}
+
+/// A depth, a Grundy value or a score: `scale * ((form + shift) / divisor) + offset`, or the same
+/// with `%`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AmountFormula {
     pub form: LinearForm,
     pub shift: i32,
+    pub division: Division,
     pub divisor: i32,
     pub scale: i32,
     pub offset: i32,
 }
 
-impl DepthFormula {
+impl AmountFormula {
+    pub fn constant(offset: i32) -> AmountFormula {
+        let form = LinearForm::default();
+        AmountFormula { form, shift: 0, division: Division::Quotient, divisor: 1, scale: 1, offset }
+    }
+
+    pub fn as_constant(&self) -> Option<i32> {
+        (*self == AmountFormula::constant(self.offset)).then_some(self.offset)
+    }
+
     /// Where the form has this value.
     pub fn at(&self, form: i32) -> i32 {
-        self.scale * (form + self.shift).div_euclid(self.divisor) + self.offset
+        let result = match self.division {
+            Division::Quotient => (form + self.shift).div_euclid(self.divisor),
+            Division::Remainder => (form + self.shift).rem_euclid(self.divisor),
+        };
+        self.scale.wrapping_mul(result).wrapping_add(self.offset)
     }
+}
+
+/// The word that a claim starts with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Head {
+    /// Its amount is the depth.
+    Winner(Winner),
+    Grundy,
+    Score,
 }
 
 /// What a clause claims.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ClassLabel {
-    pub winner: Winner,
-    pub depth: Option<DepthFormula>,
+    pub head: Head,
+    pub amount: Option<AmountFormula>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -125,6 +166,14 @@ pub struct DecisionList {
 }
 
 impl DecisionList {
+    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.clauses.iter().flat_map(|clause| &clause.literals)
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &ClassLabel> {
+        self.clauses.iter().map(|clause| &clause.label).chain(&self.default)
+    }
+
     /// With `later` for whatever this leaves.
     pub fn then(&self, later: &DecisionList) -> DecisionList {
         match self.default {

@@ -1,6 +1,6 @@
 //! The parts of a decision list as formulas.
 
-use super::list::{DepthFormula, Feature, LinearForm, Literal};
+use super::list::{AmountFormula, Division, Feature, LinearForm, Literal};
 use super::quantity::Quantity;
 use super::terms::Vocabulary;
 use crate::formula::{Binary, Unary};
@@ -16,7 +16,7 @@ impl Vocabulary {
         self.sum(form).shifted(shift).binary(Binary::Modulo, &Quantity::number(modulus))
     }
 
-    pub fn feature(&self, Feature { form, modulus }: Feature) -> Quantity {
+    pub fn feature(&self, Feature { form, modulus, .. }: Feature) -> Quantity {
         modulus.map_or_else(|| self.sum(form), |modulus| self.residue(form, 0, modulus))
     }
 
@@ -31,12 +31,13 @@ impl Vocabulary {
         Quantity::fold(Binary::And, literals.iter().map(holds), 1)
     }
 
-    pub fn depth(&self, depth: &DepthFormula) -> Quantity {
-        let dividend = self.sum(depth.form).shifted(depth.shift);
-        let quotient = match depth.divisor {
-            1 => dividend,
-            divisor => dividend.binary(Binary::Divide, &Quantity::number(divisor)),
+    pub fn amount(&self, amount: &AmountFormula) -> Quantity {
+        let dividend = self.sum(amount.form).shifted(amount.shift);
+        let result = match (amount.division, amount.divisor) {
+            (Division::Quotient, 1) => dividend,
+            (Division::Quotient, by) => dividend.binary(Binary::Divide, &Quantity::number(by)),
+            (Division::Remainder, by) => dividend.binary(Binary::Modulo, &Quantity::number(by)),
         };
-        quotient.scaled(depth.scale).shifted(depth.offset)
+        result.scaled(amount.scale).shifted(amount.offset)
     }
 }

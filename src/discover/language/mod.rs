@@ -4,12 +4,12 @@ mod forms;
 mod list;
 mod lower;
 mod quantity;
+mod terms;
 
 pub use forms::{coefficient_cost, form_cost, forms, number_cost};
 pub use list::{
-    ClassLabel, DecisionClause, DecisionList, DepthFormula, Feature, LinearForm, Literal,
+    AmountFormula, ClassLabel, DecisionClause, DecisionList, Division, Feature, Head, LinearForm,
+    Literal,
 };
 pub use quantity::{Quantity, conjunction, is_looser_than_and};
 pub use terms::Vocabulary;
-
-mod terms;

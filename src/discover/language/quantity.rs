@@ -23,7 +23,7 @@ impl Quantity {
         Formula::constant(value.into()).into()
     }
 
-    /// Only a variable, a definition's name or a number has one from the start.
+    /// Empty for the result of an operation, until that is [worded](super::Vocabulary::worded).
     pub fn text(&self) -> &str {
         self.formula.text()
     }
@@ -78,6 +78,12 @@ impl Quantity {
             builder.select(condition, then, otherwise)
         });
         Quantity { formula, uses: parts.iter().flat_map(|part| &part.uses).copied().collect() }
+    }
+
+    /// As in `min(a, b)`, for parts that have texts.
+    pub fn call(function: &str, op: Binary, parts: &[Quantity]) -> Quantity {
+        let arguments = Vec::from_iter(parts.iter().map(Quantity::text)).join(", ");
+        Quantity::fold(op, parts.iter().cloned(), 0).with_text(format!("{function}({arguments})"))
     }
 
     /// The `parts` joined from the left, or `empty` if there are none.

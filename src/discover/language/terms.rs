@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::list::{Feature, LinearForm, MOST_TERMS};
 use super::quantity::Quantity;
-use crate::formula::{Formula, Node, Scope, Var};
+use crate::formula::{Binary, Builder, Formula, Node, Scope, Unary, Var};
 
 /// A `let`.
 #[derive(Debug, Clone)]
@@ -23,7 +23,7 @@ impl std::fmt::Display for LetDefinition {
 
 #[derive(Debug, Clone)]
 pub struct NamedTerm {
-    /// Its text is the name of a variable or of a definition.
+    /// Its text needs no brackets: it is a name, an item of a list or a call.
     pub value: Quantity,
     /// How much it burdens a reader.
     pub cost: f32,
@@ -31,6 +31,8 @@ pub struct NamedTerm {
     pub dimension: Option<usize>,
     /// Its least value, where that is known without looking.
     pub floor: Option<i32>,
+    /// Whether it means anything in a sum with others, which an exclusive or seldom does.
+    pub adds_up: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -74,13 +76,38 @@ impl Vocabulary {
         floor: Option<i32>,
     ) {
         if self.terms.len() < MOST_TERMS && self.terms.iter().all(|term| term.value != value) {
-            self.terms.push(NamedTerm { value, cost, dimension, floor });
+            self.terms.push(NamedTerm { value, cost, dimension, floor, adds_up: true });
         }
     }
 
-    /// Gives `value` under a name, which is `wanted` unless that is taken. A value that has no text
-    /// is printed in the names that it was built from.
-    pub fn define(&mut self, wanted: &str, mut value: Quantity, meaning: &str) -> Quantity {
+    /// The term that has this value, which is new unless one has it under any name.
+    pub fn intern(&mut self, value: Quantity, cost: f32, floor: Option<i32>) -> Option<usize> {
+        if self.find(&value).is_none() {
+            self.add(value.clone(), cost, None, floor);
+        }
+        self.find(&value)
+    }
+
+    /// The same, for a term that is not to be added to others if it is new.
+    pub fn intern_apart(
+        &mut self,
+        value: Quantity,
+        cost: f32,
+        floor: Option<i32>,
+    ) -> Option<usize> {
+        let known = self.terms.len();
+        let term = self.intern(value, cost, floor)?;
+        self.terms[term].adds_up &= term < known;
+        Some(term)
+    }
+
+    /// A formula in the game's own names; `None` if those give its words another meaning.
+    pub fn parse(&self, text: &str) -> Option<Quantity> {
+        Formula::read(text, &self.scope).ok().map(Quantity::from)
+    }
+
+    /// With a text in the names that it was built from, unless it has one.
+    pub fn worded(&self, mut value: Quantity) -> Quantity {
         if value.text().is_empty() {
             let used = value.uses.iter().map(|&index| &self.definitions[index]);
             let with = |scope: Scope, it: &LetDefinition| {
@@ -88,6 +115,12 @@ impl Vocabulary {
             };
             value.formula = value.formula.printed(&used.fold(self.scope.clone(), with));
         }
+        value
+    }
+
+    /// Gives `value` under a name, which is `wanted` unless that is taken.
+    pub fn define(&mut self, wanted: &str, value: Quantity, meaning: &str) -> Quantity {
+        let value = self.worded(value);
         let mut name = wanted.to_owned();
         let clashes = |name: &str| {
             let is_other =
@@ -105,6 +138,22 @@ impl Vocabulary {
             self.definitions.push(LetDefinition { name, value, meaning: meaning.to_owned() });
         }
         named
+    }
+
+    /// For a term that is spelt out and is 0 just where two numbers are equal, as `abs(a - b)` is:
+    /// the texts of those.
+    pub fn equated_by(&self, term: usize) -> Option<[String; 2]> {
+        let value =
+            Some(&self[term].value).filter(|it| it.uses.is_empty() && it.text().ends_with(')'))?;
+        let mut builder = Builder::default();
+        let mut id = builder.import(&value.formula);
+        while let Node::Unary(Unary::Golden | Unary::Abs, inner) = builder.nodes()[id.index()] {
+            id = inner;
+        }
+        let Node::Binary(Binary::Subtract, left, right) = builder.nodes()[id.index()] else {
+            return None;
+        };
+        Some([left, right].map(|side| builder.formula(side, "").print(&self.scope)))
     }
 
     pub fn is_turn(&self, term: usize) -> bool {

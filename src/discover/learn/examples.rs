@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use crate::discover::language::{ClassLabel, DecisionList, Feature, LinearForm, Literal};
+use crate::discover::language::{ClassLabel, DecisionList, Feature, Head, LinearForm, Literal};
 use crate::position::{Bits, Outcome, Side};
 use crate::simd::vectorised;
 
@@ -13,8 +13,17 @@ use crate::simd::vectorised;
 pub struct Truth {
     pub turn: Side,
     pub outcome: Outcome,
-    /// `None` where there is none, or it is not sought.
-    pub depth: Option<i32>,
+    /// The depth, Grundy value or score that is sought, if there is one.
+    pub amount: Option<i32>,
+}
+
+impl Truth {
+    pub fn suits(&self, head: Head) -> bool {
+        match head {
+            Head::Winner(winner) => winner.outcome(self.turn) == self.outcome,
+            Head::Grundy | Head::Score => true,
+        }
+    }
 }
 
 /// Features are held as bytes, so anything beyond this looks the same as this.
@@ -83,6 +92,10 @@ impl Examples {
         self.select(&Vec::from_iter((0..self.len()).filter(is_first)))
     }
 
+    pub fn value_at(&self, form: LinearForm, example: usize) -> i32 {
+        form.parts().map(|(term, times)| times * self.terms[term][example]).sum()
+    }
+
     pub fn values(&self, form: LinearForm) -> Vec<i32> {
         form_values(form, &self.terms, self.len())
     }
@@ -90,7 +103,9 @@ impl Examples {
     /// A feature's value at each example, with anything beyond [`FAR`] cut to that.
     pub fn column(&self, feature: Feature) -> Vec<i8> {
         let values = self.values(feature.form);
-        feature.modulus.map_or_else(|| cut(&values), |modulus| residues(&values, modulus))
+        feature
+            .modulus
+            .map_or_else(|| cut(&values, feature.origin), |modulus| residues(&values, modulus))
     }
 
     pub fn judge(&self, list: &DecisionList) -> Judgement {
@@ -110,6 +125,18 @@ impl Examples {
         Judgement { wrong: &(&Bits::full(self.len()) - &left) - &right, right }
     }
 
+    /// Whether the list has a large bound that the examples do not go well past. Larger tables would
+    /// probably call for another.
+    pub fn has_bound_at_edge(&self, list: &DecisionList) -> bool {
+        const WELL_PAST: f64 = 1.6;
+        list.literals().filter(|literal| literal.feature.modulus.is_none()).any(|literal| {
+            let bound =
+                literal.low.into_iter().chain(literal.high).map(i32::abs).max().unwrap_or(0);
+            let is_well_past = |value: &i32| f64::from(value.abs()) >= WELL_PAST * f64::from(bound);
+            bound >= FAR.into() && !self.values(literal.feature.form).iter().any(is_well_past)
+        })
+    }
+
     /// Whether the decision list is wrong for some example.
     pub fn refute(&self, list: &DecisionList) -> bool {
         !self.judge(list).wrong.is_empty()
@@ -117,11 +144,11 @@ impl Examples {
 
     /// The examples of which the label is true, and says all that is known.
     pub fn accepting(&self, label: &ClassLabel) -> Bits {
-        let counted = label.depth.as_ref().map(|count| (count, self.values(count.form)));
+        let counted = label.amount.as_ref().map(|count| (count, self.values(count.form)));
         Bits::from_fn(self.len(), |index| {
             let truth = self.truths[index];
-            label.winner.outcome(truth.turn) == truth.outcome
-                && truth.depth == counted.as_ref().map(|(count, values)| count.at(values[index]))
+            truth.suits(label.head)
+                && truth.amount == counted.as_ref().map(|(count, values)| count.at(values[index]))
         })
     }
 }
@@ -140,10 +167,10 @@ vectorised! {
 }
 
 vectorised! {
-    fn cut(values: &[i32]) -> Vec<i8> {
+    fn cut(values: &[i32], origin: i32) -> Vec<i8> {
         let mut bytes = vec![0; values.len()];
         for (byte, &value) in bytes.iter_mut().zip(values) {
-            *byte = value.clamp((-FAR).into(), FAR.into()) as i8;
+            *byte = (value - origin).clamp((-FAR).into(), FAR.into()) as i8;
         }
         bytes
     }

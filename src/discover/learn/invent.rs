@@ -93,7 +93,7 @@ impl Combinations {
         };
         let form = scaled(form, common.max(1))?;
         let form = scaled(form, form.parts().next()?.1.signum())?;
-        is_readable(form).then_some(Feature { form, modulus })
+        is_readable(form).then_some(Feature { form, modulus, origin: 0 })
     }
 }
 
@@ -141,7 +141,8 @@ fn choose_basis(
     rng.shuffle(&mut useful);
     all.extend(useful.into_iter().map(LinearForm::of));
     let mut chosen = Vec::new();
-    for form in all.into_iter().filter(|form| form.terms().all(|it| !data.pool.terms.is_turn(it))) {
+    let adds_up = |term| !data.pool.terms.is_turn(term) && data.pool.terms[term].adds_up;
+    for form in all.into_iter().filter(|form| form.terms().all(adds_up)) {
         if !chosen.contains(&form) {
             chosen.push(form);
         }
@@ -163,10 +164,7 @@ pub fn features(
 ) -> Vec<Feature> {
     let Some(basis) = choose_basis(data, dropped, rest, rng) else { return Vec::new() };
     let points = |indices: Vec<usize>| {
-        let value = |form: LinearForm, index: usize| -> i32 {
-            form.parts().map(|(term, times)| times * data.examples.term(term)[index]).sum()
-        };
-        let point = |index: usize| basis.map(|form| value(form, index));
+        let point = |index: usize| basis.map(|form| data.examples.value_at(form, index));
         let mut points = Vec::from_iter(indices.into_iter().map(point));
         points.sort_unstable();
         points.dedup();

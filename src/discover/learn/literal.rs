@@ -40,7 +40,7 @@ impl ByteLiteral {
             } else if is_residue {
                 RESIDUE_COST * f32::from(bound != 0)
             } else {
-                number_cost(bound.into())
+                number_cost(self.feature.origin + i32::from(bound))
             }
         };
         let shape = match (self.low, self.high) {
@@ -48,7 +48,7 @@ impl ByteLiteral {
             (low, high) if low == -FAR || high == FAR => {
                 bound(low) + bound(high) + ONE_SIDED_RESIDUE_COST * f32::from(is_residue)
             }
-            (low, high) if low == -high => bound(high) + ABS_COST,
+            (low, high) if low == -high && self.feature.origin == 0 => bound(high) + ABS_COST,
             (low, high) => bound(low) + bound(high) + INTERVAL_COST,
         };
         let negation =
@@ -57,8 +57,9 @@ impl ByteLiteral {
     }
 
     pub fn literal(self) -> Literal {
-        let bound = |bound: i8| (bound.abs() != FAR).then_some(bound.into());
         let ByteLiteral { feature, low, high, negated } = self;
+        let bound = |bound: i8| (bound.abs() != FAR).then_some(feature.origin + i32::from(bound));
+        let feature = Feature { origin: 0, ..feature };
         Literal { feature, low: bound(low), high: bound(high), negated }
     }
 }

@@ -1,15 +1,16 @@
-//! Learns a short decision list from examples. Nothing here knows a board or a chip.
+//! Learns a short decision list from examples.
 //!
 //! It uses *windowing*: the list is fitted to a small window, which takes in those examples of the
 //! training set that the list gets wrong (Fürnkranz, "Integrative Windowing", JAIR 8, 1998). Each
 //! mistake is covered by a new clause (*sequential covering*), and [`repair`] makes the list
 //! cheaper.
 
+mod amounts;
 mod closing;
 mod costs;
 mod cover;
 mod dataset;
-mod depth;
+
 mod examples;
 mod gain;
 mod grow;
@@ -32,13 +33,13 @@ use rayon::prelude::*;
 use super::context::SearchContext;
 use super::language::{ClassLabel, DecisionClause, DecisionList};
 use crate::error::Result;
+pub use amounts::{AmountFitter, Labelling};
 use costs::FeatureCosts;
 use cover::CoveredClause;
 use dataset::Dataset;
-pub use depth::DepthFitter;
 pub use examples::{Examples, Truth, form_values};
 use list::CoveredList;
-pub use periodic::{least_period, periodic_list};
+pub use periodic::{eventual_period, grouped_periodic_list, least_period, periodic_list};
 pub use pool::FeaturePool;
 use repair::DestroyRepair;
 

@@ -1,82 +1,225 @@
-//! A second learner, for outcomes that are eventually periodic in one term.
+//! A second learner, for values that are eventually periodic in one term.
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::examples::Examples;
 use crate::discover::language::{
-    ClassLabel, DecisionClause, DecisionList, Feature, LinearForm, Literal,
+    AmountFormula, ClassLabel, DecisionClause, DecisionList, Feature, Head, LinearForm, Literal,
 };
 
 /// How many times a pattern must repeat to count as a period.
 const REPEATS: usize = 3;
+/// The share of a sequence that may come before its period sets in.
+const LONGEST_START: f64 = 0.4;
+/// A term's values make a sequence up to the first gap that is longer than this.
+const LONGEST_GAP: i32 = 16;
+const MOST_CLAUSES: usize = 1500;
+/// A term is bounded if it has this many times fewer values than the periodic one.
+const BOUNDED_RATIO: usize = 3;
+const MOST_LINES: usize = 512;
 
 /// The least period of the whole sequence.
 pub fn least_period<T: PartialEq>(values: &[T]) -> Option<usize> {
     (1..=values.len() / REPEATS).find(|&period| values[period..] == values[..values.len() - period])
 }
 
+/// The least period of a sequence's later part. `None` stands for a value that is not known.
+pub fn eventual_period<T: PartialEq + Copy>(values: &[Option<T>]) -> Option<usize> {
+    let tail = &values[(values.len() as f64 * LONGEST_START) as usize..];
+    let is_period = |&period: &usize| {
+        (0..period).all(|residue| {
+            let mut known = tail[residue..].iter().step_by(period).flatten();
+            known.next().is_none_or(|first| known.all(|value| value == first))
+        })
+    };
+    (1..=tail.len() / REPEATS).find(is_period)
+}
+
 /// The rule that lists an irregular start and then one period, if some term alone decides the
-/// outcome in that way. `labels` has the commonest first.
+/// value in that way. `labels` has the commonest first.
 pub fn periodic_list(examples: &Examples, labels: &[ClassLabel]) -> Option<DecisionList> {
-    const LONGEST: usize = 1500;
-    let accepted: Vec<_> = labels.iter().map(|label| examples.accepting(label)).collect();
-    (0..examples.term_count()).find_map(|term| {
-        // By the term's value, a bit for each label that is right wherever it has that value.
-        let mut fitting = BTreeMap::new();
-        for (index, &value) in examples.term(term).iter().enumerate() {
-            let mask = accepted
-                .iter()
-                .rev()
-                .fold(0u32, |mask, set| mask << 1 | u32::from(set.contains(index)));
-            let known = fitting.entry(value).or_insert(mask);
-            *known &= mask;
-            if *known == 0 {
-                return None;
+    let classes = Classes::of(examples, labels)?;
+    let is_periodic = |list: &DecisionList| list.literals().any(|it| it.feature.modulus.is_some());
+    let mut lists = (0..examples.term_count()).filter_map(|term| classes.list(term, &[]));
+    lists.find(is_periodic)
+}
+
+/// The same with a start and a period for each choice of some terms that have few values.
+pub fn grouped_periodic_list(examples: &Examples, labels: &[ClassLabel]) -> Option<DecisionList> {
+    let classes = Classes::of(examples, labels)?;
+    let terms = 0..examples.term_count();
+    let count_values = |term| FxHashSet::from_iter(examples.term(term)).len();
+    let counts = Vec::from_iter(terms.clone().map(count_values));
+    terms.clone().find_map(|term| {
+        let is_bounded =
+            |&key: &usize| counts[key] > 1 && BOUNDED_RATIO * counts[key] <= counts[term];
+        let mut keys = Vec::from_iter(terms.clone().filter(is_bounded));
+        if !classes.follow_from(term, &keys) {
+            return None;
+        }
+        // The later terms are made of the earlier ones.
+        for spare in (0..keys.len()).rev() {
+            let others = [&keys[..spare], &keys[spare + 1..]].concat();
+            if classes.follow_from(term, &others) {
+                keys = others;
             }
         }
-        let first = *fitting.keys().next()?;
-        let unbroken = fitting.iter().zip(first..).take_while(|&((&value, _), next)| value == next);
-        let sequence: Vec<usize> =
-            unbroken.map(|((_, mask), _)| mask.trailing_zeros() as usize).collect();
-        let period =
-            least_period(&sequence[sequence.len() / 4..]).filter(|&period| period <= LONGEST)?;
-        let settled = |at: usize| sequence[at + (sequence.len() - 1 - at) / period * period];
-        let value = |at: usize| first + at as i32;
-        let start = (0..sequence.len())
-            .filter(|&at| sequence[at] != settled(at))
-            .map(|at| (sequence[at], value(at)));
-        let cycle = (0..period).map(|at| (settled(at), value(at).rem_euclid(period as i32)));
-        let feature = |modulus| Feature { form: LinearForm::of(term), modulus };
-        let mut clauses = clauses_for(start.collect(), feature(None), labels);
-        clauses.extend(clauses_for(
-            cycle.filter(|&(label, _)| label != 0).collect(),
-            feature(Some(period as i32)),
-            labels,
-        ));
-        let list = DecisionList { clauses, default: Some(labels[0]) };
-        let holds_far_out = fitting.iter().all(|(value, mask)| {
-            let at = (value - first) as usize;
-            at < sequence.len() || mask >> settled(at % period) & 1 == 1
-        });
-        (period > 1 && holds_far_out && list.clauses.len() <= LONGEST).then_some(list)
+        classes.list(term, &keys)
     })
 }
 
-/// Clauses that give each value of the feature its label, with runs of values as ranges.
-fn clauses_for(
-    mut labelled: Vec<(usize, i32)>,
-    feature: Feature,
-    labels: &[ClassLabel],
-) -> Vec<DecisionClause> {
-    labelled.sort_unstable();
-    let runs = labelled.chunk_by(|a, b| (a.0, a.1 + 1) == *b);
-    let runs = runs
-        .flat_map(|run| run.chunks(if run.len() == 2 && run[0].1 != 0 { 1 } else { run.len() }));
-    let clause = |run: &[(usize, i32)]| {
-        let low = Some(run[0].1);
-        let high = Some(run[run.len() - 1].1);
-        let literal = Literal { feature, low, high, negated: false };
-        DecisionClause { label: labels[run[0].0], literals: vec![literal] }
-    };
-    runs.map(clause).collect()
+/// Examples, each with one label that is right for it.
+struct Classes<'a> {
+    examples: &'a Examples,
+    /// The first is the default.
+    labels: Vec<ClassLabel>,
+    /// By example, an index among those.
+    classes: Vec<usize>,
+}
+
+/// By a term's value, the class wherever it has that value.
+type Line = BTreeMap<i32, usize>;
+
+impl<'a> Classes<'a> {
+    /// Each Grundy value or score is a class of its own. `None` where the depth is sought.
+    fn of(examples: &'a Examples, labels: &[ClassLabel]) -> Option<Self> {
+        let truths = examples.truths.iter();
+        let head = labels.first()?.head;
+        if matches!(head, Head::Winner(_)) {
+            let classes = truths.map(|truth| {
+                let class = labels.iter().position(|label| truth.suits(label.head));
+                class.filter(|&class| truth.amount.is_none() && labels[class].amount.is_none())
+            });
+            return Some(Self {
+                examples,
+                labels: labels.to_vec(),
+                classes: classes.collect::<Option<_>>()?,
+            });
+        }
+        let amounts: Vec<i32> = truths.map(|truth| truth.amount).collect::<Option<_>>()?;
+        let mut distinct = amounts.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let classes = amounts.iter().map(|amount| distinct.partition_point(|it| it < amount));
+        let label = |&amount| ClassLabel { head, amount: Some(AmountFormula::constant(amount)) };
+        Some(Self {
+            examples,
+            classes: classes.collect(),
+            labels: distinct.iter().map(label).collect(),
+        })
+    }
+
+    fn key_of(&self, example: usize, keys: &[usize]) -> Vec<i32> {
+        keys.iter().map(|&key| self.examples.term(key)[example]).collect()
+    }
+
+    /// Whether these terms decide the class.
+    fn follow_from(&self, term: usize, keys: &[usize]) -> bool {
+        let mut known = FxHashMap::default();
+        self.classes.iter().enumerate().all(|(example, class)| {
+            let place = (self.key_of(example, keys), self.examples.term(term)[example]);
+            *known.entry(place).or_insert(class) == class
+        })
+    }
+
+    fn lines(&self, term: usize, keys: &[usize]) -> Option<BTreeMap<Vec<i32>, Line>> {
+        let mut lines: BTreeMap<Vec<i32>, Line> = BTreeMap::new();
+        for (example, &class) in self.classes.iter().enumerate() {
+            let line = lines.entry(self.key_of(example, keys)).or_default();
+            let known = *line.entry(self.examples.term(term)[example]).or_insert(class);
+            if known != class || lines.len() > MOST_LINES {
+                return None;
+            }
+        }
+        Some(lines)
+    }
+
+    fn list(&self, term: usize, keys: &[usize]) -> Option<DecisionList> {
+        let lines = self.lines(term, keys)?;
+        let longest = lines.values().map(Line::len).max()?;
+        let mut clauses = Vec::new();
+        for (values, line) in &lines {
+            let is = |(&key, &value): (&usize, &i32)| {
+                between(Feature::plain(LinearForm::of(key)), value, value)
+            };
+            let guards = Vec::from_iter(keys.iter().zip(values).map(is));
+            let cycle = match cycle_of(line) {
+                Some(cycle) => cycle,
+                // Other lines go on far longer, so this one has ended.
+                None if BOUNDED_RATIO * line.len() <= longest => vec![0],
+                None => return None,
+            };
+            let own = self.clauses(LinearForm::of(term), line, &cycle).into_iter();
+            clauses.extend(own.map(|clause| DecisionClause {
+                literals: [&guards[..], &clause.literals].concat(),
+                ..clause
+            }));
+        }
+        // A last clause with no literal is the default.
+        let default =
+            clauses.pop_if(|last| last.literals.is_empty()).map_or(self.labels[0], |it| it.label);
+        (clauses.len() <= MOST_CLAUSES).then_some(DecisionList { clauses, default: Some(default) })
+    }
+
+    /// The exceptions to the cycle, and then the cycle. One of numbers is listed whole, since it is
+    /// printed as a table.
+    fn clauses(&self, form: LinearForm, line: &Line, cycle: &[usize]) -> Vec<DecisionClause> {
+        let period = cycle.len() as i32;
+        let is_odd =
+            |&(value, class): &(i32, usize)| cycle[value.rem_euclid(period) as usize] != class;
+        let exceptions = line.iter().map(|(&value, &class)| (value, class)).filter(is_odd);
+        let mut clauses = self.runs(exceptions.collect(), Feature::plain(form));
+        match *cycle {
+            [0] => (),
+            [class] => {
+                clauses.push(DecisionClause { label: self.labels[class], literals: Vec::new() })
+            }
+            _ => {
+                let is_listed =
+                    |&(_, class): &(i32, usize)| class != 0 || self.labels[0].amount.is_some();
+                let residues = (0..).zip(cycle.iter().copied()).filter(is_listed);
+                clauses.extend(self.runs(residues.collect(), Feature::residue(form, period)));
+            }
+        }
+        clauses
+    }
+
+    /// Clauses that give each value of the feature its class, with runs of values as ranges.
+    fn runs(&self, mut classed: Vec<(i32, usize)>, feature: Feature) -> Vec<DecisionClause> {
+        classed.sort_unstable_by_key(|&(value, class)| (class, value));
+        let runs = classed.chunk_by(|a, b| (a.0 + 1, a.1) == *b);
+        let runs = runs.flat_map(|run| {
+            run.chunks(if run.len() == 2 && run[0].0 != 0 { 1 } else { run.len() })
+        });
+        let clause = |run: &[(i32, usize)]| DecisionClause {
+            label: self.labels[run[0].1],
+            literals: vec![between(feature, run[0].0, run[run.len() - 1].0)],
+        };
+        runs.map(clause).collect()
+    }
+}
+
+fn between(feature: Feature, low: i32, high: i32) -> Literal {
+    Literal { feature, low: Some(low), high: Some(high), negated: false }
+}
+
+/// By residue, the class that the line settles on.
+fn cycle_of(line: &Line) -> Option<Vec<usize>> {
+    let first = *line.keys().next()?;
+    let mut sequence = Vec::new();
+    for (&value, &class) in line {
+        if value - first - sequence.len() as i32 > LONGEST_GAP {
+            break;
+        }
+        sequence.resize((value - first) as usize, None);
+        sequence.push(Some(class));
+    }
+    let period = eventual_period(&sequence)?;
+    let residue = |value: i32| value.rem_euclid(period as i32) as usize;
+    let end = first + sequence.len() as i32;
+    let mut cycle = vec![0; period];
+    line.range(..end).for_each(|(&value, &class)| cycle[residue(value)] = class);
+    line.range(end..).all(|(&value, &class)| cycle[residue(value)] == class).then_some(cycle)
 }

@@ -7,6 +7,7 @@ use crate::discover::language::{Feature, LinearForm, Vocabulary, form_cost, form
 
 /// Only so many are kept, the cheapest. Others have to be [invented](super::invent).
 const MOST_FEATURES: usize = 2560;
+const MOST_LENGTHS: usize = 24;
 /// Moduli that are tried whatever periods were seen.
 const USUAL_MODULI: [i32; 5] = [2, 3, 4, 5, 6];
 const LANDMARK_COST: f32 = 2.5;
@@ -25,6 +26,8 @@ pub struct FeaturePool {
     pub costs: Vec<f32>,
     /// The features that are one term, a simple residue of one, or a landmark.
     pub basics: Vec<Feature>,
+    /// The plainest forms, which may be compared with numbers of any size.
+    pub lengths: Vec<LinearForm>,
     /// The terms that are numbers, and tell something that no cheaper one does.
     pub useful: Vec<usize>,
     places: FxHashMap<Feature, usize>,
@@ -38,6 +41,7 @@ impl FeaturePool {
             features: Vec::new(),
             costs: Vec::new(),
             basics: Vec::new(),
+            lengths: Vec::new(),
             useful: useful_terms(terms, examples),
             places: FxHashMap::default(),
             terms: terms.clone(),
@@ -58,12 +62,17 @@ impl FeaturePool {
         priced.sort_by(|a, b| a.0.total_cmp(&b.0));
         priced.truncate(MOST_FEATURES);
         (pool.costs, pool.features) = priced.into_iter().unzip();
-        let is_basic = |Feature { form, modulus }: &Feature| {
+        let is_basic = |Feature { form, modulus, .. }: &Feature| {
             form.len() == 1
                 && modulus.is_none_or(|modulus| modulus == 2 || pool.periods.contains(&modulus))
         };
         let basics = pool.features.iter().copied().filter(is_basic);
         let basics = basics.chain(terms.landmarks.iter().copied()).collect();
+        let is_length = |Feature { form, modulus, .. }: &Feature| {
+            modulus.is_none() && form.len() <= 2 && form.parts().all(|(_, times)| times.abs() == 1)
+        };
+        let lengths = pool.features.iter().copied().filter(is_length).take(MOST_LENGTHS);
+        pool.lengths = lengths.map(|feature| feature.form).collect();
         FeaturePool { basics, places: pool.features.iter().copied().zip(0..).collect(), ..pool }
     }
 
@@ -71,7 +80,7 @@ impl FeaturePool {
         self.periods.iter().any(|period| period % modulus == 0)
     }
 
-    pub fn cost_of(&self, feature @ Feature { form, modulus }: Feature) -> f32 {
+    pub fn cost_of(&self, feature @ Feature { form, modulus, .. }: Feature) -> f32 {
         if self.terms.landmarks.contains(&feature) {
             return LANDMARK_COST;
         }

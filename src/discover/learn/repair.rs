@@ -49,6 +49,7 @@ impl DestroyRepair<'_> {
         let strangers = (0..STRANGERS).map(|_| (rng.f32().powi(3) * pool.len() as f32) as usize);
         vocabulary
             .extend(strangers.filter_map(|at| Some(costs.candidate(*pool.features.get(at)?))));
+        vocabulary.extend(costs.far_candidates(seed, negatives));
         let start = start.iter().filter(|literal| literal.cover.contains(seed)).cloned().collect();
         let vocabulary = &vocabulary[..];
         let greed = 1 << rng.u8(..3);

@@ -2,19 +2,23 @@
 
 use fastrand::Rng;
 
-use super::{Examples, FeaturePool, FitLimits, Learner, MOST_CLAUSES, Truth, periodic_list};
+use super::{
+    Examples, FeaturePool, FitLimits, Learner, MOST_CLAUSES, Truth, grouped_periodic_list,
+    periodic_list,
+};
 use crate::discover::context::SearchContext;
-use crate::discover::language::{ClassLabel, DecisionList, Vocabulary};
+use crate::discover::language::{ClassLabel, DecisionList, Head, Vocabulary};
 use crate::formula::{Scope, Var};
 use crate::game::Winner;
 use crate::position::{Outcome, Side};
+use crate::prove::Procedures;
 use crate::testing::solver;
 
 /// The first is the default.
 const LABELS: [ClassLabel; 3] = [label(Outcome::Draw), label(Outcome::Alice), label(Outcome::Bob)];
 
 const fn label(outcome: Outcome) -> ClassLabel {
-    ClassLabel { winner: Winner::Fixed(outcome), depth: None }
+    ClassLabel { head: Head::Winner(Winner::Fixed(outcome)), amount: None }
 }
 
 type Planted = fn([i32; 3]) -> Outcome;
@@ -22,7 +26,7 @@ type Planted = fn([i32; 3]) -> Outcome;
 fn labelled(points: impl Iterator<Item = [i32; 3]>, planted: Planted) -> Examples {
     let points = Vec::from_iter(points);
     let column = |term: usize| points.iter().map(|point| point[term]).collect();
-    let truth = |&point| Truth { turn: Side::Alice, outcome: planted(point), depth: None };
+    let truth = |&point| Truth { turn: Side::Alice, outcome: planted(point), amount: None };
     Examples::from_columns((0..3).map(column).collect(), points.iter().map(truth).collect())
 }
 
@@ -31,7 +35,7 @@ fn random_points(count: usize, side: i32, rng: &mut Rng) -> impl Iterator<Item =
 }
 
 fn learned(examples: &Examples, rng: Rng) -> DecisionList {
-    let context = SearchContext::new(solver(), 0, None, &|_| ());
+    let context = SearchContext::new(solver(), 0, &Procedures::Automata, &|_| ());
     let scope = Scope::default().with("a", Var::Slot(0)).with("b", Var::Slot(1));
     let mut terms = Vocabulary::new(scope.with("c", Var::Slot(2)));
     for slot in 0..3 {
@@ -71,4 +75,34 @@ fn a_planted_period_is_recovered_with_its_irregular_start() {
     let up_to = |end: i32| labelled((0..end).map(|b| [b % 2, b, 0]), planted);
     let list = periodic_list(&up_to(400), &LABELS).unwrap();
     assert!(!up_to(100_000).refute(&list), "{list:?}");
+}
+
+#[test]
+fn a_planted_period_is_recovered_for_each_value_of_a_bounded_term() {
+    let planted: Planted = |[a, b, _]| match a {
+        0 if b % 131 == 7 => Outcome::Bob,
+        1 if b == 40 || b > 60 && b % 2 == 0 => Outcome::Alice,
+        2 if b != 3 => Outcome::Bob,
+        _ => Outcome::Draw,
+    };
+    // A position is missing from each line, as where two heaps may not be equal.
+    let up_to = |end: i32| {
+        let points = (0..4).flat_map(|a| (0..end).map(move |b| [a, b, 0]));
+        labelled(points.filter(|[a, b, _]| a != b), planted)
+    };
+    assert_eq!(periodic_list(&up_to(500), &LABELS), None);
+    let list = grouped_periodic_list(&up_to(500), &LABELS).unwrap();
+    assert!(!up_to(50_000).refute(&list), "{list:?}");
+}
+
+#[test]
+fn bounds_beyond_a_byte_are_recovered() {
+    let planted: Planted = |[a, b, c]| match () {
+        _ if a >= 700 && c % 2 == 0 => Outcome::Alice,
+        _ if b - a >= 300 => Outcome::Bob,
+        _ => Outcome::Draw,
+    };
+    let mut rng = Rng::with_seed(0);
+    let list = learned(&labelled(random_points(60_000, 1200, &mut rng), planted), rng.fork());
+    assert!(!labelled(random_points(200_000, 3000, &mut rng), planted).refute(&list), "{list:?}");
 }

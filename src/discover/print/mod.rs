@@ -1,5 +1,7 @@
 //! A decision list as the text of a rule: like clauses joined, and a `let` for each name in use.
 
+mod lookup;
+mod spelling;
 #[cfg(test)]
 mod tests;
 pub mod wording;
@@ -8,10 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::language::{
-    ClassLabel, DecisionList, Feature, Literal, Quantity, Vocabulary, is_looser_than_and,
+    ClassLabel, DecisionClause, DecisionList, Feature, Literal, Quantity, Vocabulary,
+    is_looser_than_and,
 };
 use super::tables::Domain;
 use crate::formula::Formula;
+use lookup::Lookup;
 
 /// Lines are joined only while they stay this narrow.
 const WIDTH: usize = 100;
@@ -21,6 +25,9 @@ const LONGEST_UNNAMED: usize = 12;
 const OFTEN: usize = 4;
 const LEAST_NAMED_MODULUS: i32 = 5;
 
+/// So many values of one feature are listed after `in`.
+const FEWEST_LISTED: usize = 3;
+
 /// All of `common`, and one of `choices` if there are any.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Condition {
@@ -29,6 +36,7 @@ struct Condition {
 }
 
 /// Lines that speak only where a condition holds.
+#[derive(Clone)]
 pub struct Case {
     pub condition: Formula,
     pub list: DecisionList,
@@ -44,7 +52,15 @@ pub struct ListPrinter {
 impl ListPrinter {
     pub fn new(terms: &Vocabulary, list: &DecisionList) -> ListPrinter {
         let mut uses: BTreeMap<Feature, usize> = BTreeMap::new();
-        for literal in list.clauses.iter().flat_map(|clause| &clause.literals) {
+        // Values that get listed, after `in` or as a table, name their feature only once.
+        let is_listed = |clause: &&DecisionClause| {
+            let is_equation = |literal: &Literal| literal.low == literal.high && !literal.negated;
+            clause.label.amount.is_some_and(|it| it.as_constant().is_some())
+                || clause.literals.iter().all(is_equation)
+        };
+        for literal in
+            list.clauses.iter().filter(|it| !is_listed(it)).flat_map(|clause| &clause.literals)
+        {
             *uses.entry(literal.feature).or_default() += 1;
         }
         uses.retain(|feature, count| {
@@ -59,6 +75,11 @@ impl ListPrinter {
         printer
     }
 
+    fn feature(&self, feature: Feature) -> String {
+        let name = self.names.get(&feature).map(|name| name.text().to_owned());
+        name.unwrap_or_else(|| wording::feature(&self.terms, feature))
+    }
+
     fn condition(&self, condition: &Condition, is_alone: bool) -> String {
         let word = |literal: &Literal| {
             wording::literal(
@@ -68,11 +89,23 @@ impl ListPrinter {
             )
         };
         let mut parts: Vec<String> = condition.common.iter().map(word).collect();
-        let choices = condition.choices.iter().map(word).collect::<Vec<_>>().join(" or ");
-        match condition.choices.len() {
-            0 => (),
-            _ if parts.is_empty() && is_alone => parts.push(choices),
-            _ => parts.push(format!("({choices})")),
+        let is_value =
+            |it: &Literal| it.low == it.high && !it.negated && it.feature.form.len() == 1;
+        let mut choices = Vec::new();
+        for same in condition.choices.chunk_by(|a, b| a.feature == b.feature) {
+            let (values, others): (Vec<Literal>, Vec<_>) = same.iter().partition(|it| is_value(it));
+            if values.len() < FEWEST_LISTED {
+                choices.extend(same.iter().map(word));
+                continue;
+            }
+            let values = Vec::from_iter(values.iter().filter_map(|literal| literal.low));
+            choices.push(format!("{} in {values:?}", self.feature(same[0].feature)));
+            choices.extend(others.iter().map(word));
+        }
+        match choices.len() {
+            0 | 1 => parts.extend(choices),
+            _ if parts.is_empty() && is_alone => parts.push(choices.join(" or ")),
+            _ => parts.push(format!("({})", choices.join(" or "))),
         }
         parts.join(" and ")
     }
@@ -112,22 +145,52 @@ impl ListPrinter {
     /// The lines of a decision list, each of which first requires the `guards`.
     fn section(&self, guards: &[&str], list: &DecisionList, used: &mut BTreeSet<usize>) -> String {
         used.extend(self.uses(list));
+        used.extend(
+            list.labels().flat_map(|label| label.amount).flat_map(|it| self.terms.amount(&it).uses),
+        );
         let mut text = String::new();
-        let last = list.default.iter().map(|label| (label, String::new()));
-        for (label, condition) in self.claims(list, guards.is_empty()).into_iter().chain(last) {
+        for (claim, condition) in self.lines(list, guards.is_empty()) {
             let parts = guards.iter().copied().chain([condition.as_str()]);
-            used.extend(label.depth.iter().flat_map(|depth| self.terms.depth(depth).uses));
             let parts = Vec::from_iter(parts.filter(|part| !part.is_empty()));
-            let label = wording::label(&self.terms, label);
             let _ = if !parts.is_empty() {
-                writeln!(text, "{label} if {}", parts.join(" and "))
+                writeln!(text, "{claim} if {}", parts.join(" and "))
             } else if text.is_empty() {
-                writeln!(text, "{label}")
+                writeln!(text, "{claim}")
             } else {
-                writeln!(text, "{label} otherwise")
+                writeln!(text, "{claim} otherwise")
             };
         }
         text
+    }
+
+    /// What each line claims, and its condition.
+    fn lines(&self, list: &DecisionList, is_alone: bool) -> Vec<(String, String)> {
+        let mut lines = Vec::new();
+        let mut rest = &list.clauses[..];
+        loop {
+            let lookup =
+                (0..rest.len()).find_map(|at| Some((at, Lookup::at_start_of(&rest[at..])?)));
+            let (plain, later) = rest.split_at(lookup.as_ref().map_or(rest.len(), |&(at, _)| at));
+            let plain = DecisionList { clauses: plain.to_vec(), default: None };
+            let claims = self.claims(&plain, is_alone).into_iter();
+            lines.extend(
+                claims.map(|(label, condition)| (wording::label(&self.terms, label), condition)),
+            );
+            let Some((_, lookup)) = lookup else { break };
+            let guards =
+                Condition { common: self.in_reading_order(lookup.guards), choices: Vec::new() };
+            lines.push((
+                lookup.claim(&self.feature(lookup.residue)),
+                self.condition(&guards, is_alone),
+            ));
+            if lookup.guards.is_empty() {
+                return lines;
+            }
+            rest = &later[lookup.clauses..];
+        }
+        lines
+            .extend(list.default.map(|label| (wording::label(&self.terms, &label), String::new())));
+        lines
     }
 
     /// With two bounds on one feature as an interval.
@@ -204,7 +267,14 @@ pub fn rule_text(
     cases: &[Case],
     general: &DecisionList,
 ) -> String {
-    let mut printer = ListPrinter::new(terms, general);
+    let mut terms = terms.clone();
+    let mut cases = cases.to_vec();
+    let mut general = general.clone();
+    spelling::spell_out(
+        &mut terms,
+        cases.iter_mut().map(|case| &mut case.list).chain([&mut general]).collect(),
+    );
+    let mut printer = ListPrinter::new(&terms, &general);
     let guard = domain.condition().map(|condition| {
         if condition.text().len() <= LONGEST_UNNAMED && !is_looser_than_and(&condition) {
             return condition.into();
@@ -217,9 +287,9 @@ pub fn rule_text(
     });
     let mut used = guard.as_ref().map_or(BTreeSet::new(), |guard| guard.uses.clone());
     let guard = guard.as_ref().map(Quantity::text);
-    let unnamed = ListPrinter { terms: terms.clone(), names: BTreeMap::new() };
+    let unnamed = ListPrinter { terms, names: BTreeMap::new() };
     let mut claims = String::new();
-    for Case { condition, list } in cases {
+    for Case { condition, list } in &cases {
         let guards = Vec::from_iter(guard.into_iter().chain([condition.text()]));
         let section = unnamed.section(&guards, list, &mut used);
         if !section.is_empty() {
@@ -230,7 +300,7 @@ pub fn rule_text(
     if !claims.is_empty() {
         claims += "# Everything else\n";
     }
-    claims += &printer.section(guard.as_slice(), general, &mut used);
+    claims += &printer.section(guard.as_slice(), &general, &mut used);
     let needed = printer.terms.needed_by(used);
     let mut text = String::new();
     if domain.needs_both_turns() {

@@ -3,13 +3,13 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::discover::SearchContext;
-use crate::discover::language::{DecisionClause, DepthFormula, LinearForm};
+
+use crate::discover::language::{AmountFormula, Division, Head, LinearForm};
 use crate::game::Winner;
 use crate::position::{Outcome, Position, Side};
 use crate::rule::Rule;
 use crate::table::Selection;
-use crate::testing::{bundled, cases, on_board, solver};
+use crate::testing::{bundled, cases, on_board};
 
 fn random_form(rng: &mut Rng) -> LinearForm {
     let first = rng.usize(..2);
@@ -27,22 +27,23 @@ fn random_literal(rng: &mut Rng) -> Literal {
         1 => (Some(low), None, false),
         shape => (Some(low), Some(high), shape == 2),
     };
-    Literal { feature: Feature { form: random_form(rng), modulus }, low, high, negated }
+    Literal { feature: Feature { form: random_form(rng), modulus, origin: 0 }, low, high, negated }
 }
 
 fn random_label(rng: &mut Rng) -> ClassLabel {
     let divisor = rng.i32(1..4);
     let form = if rng.bool() { random_form(rng) } else { random_form(rng).negated() };
-    let count = DepthFormula {
+    let count = AmountFormula {
         form,
         shift: rng.i32(0..divisor),
+        division: if divisor > 1 && rng.bool() { Division::Remainder } else { Division::Quotient },
         divisor,
         scale: rng.i32(1..3),
         offset: rng.i32(-3..4),
     };
     ClassLabel {
-        winner: Winner::Fixed(Outcome::ALL[rng.usize(..2)]),
-        depth: (rng.u8(..3) == 0).then_some(count),
+        head: Head::Winner(Winner::Fixed(Outcome::ALL[rng.usize(..2)])),
+        amount: (rng.u8(..3) == 0).then_some(count),
     }
 }
 
@@ -50,8 +51,8 @@ fn random_label(rng: &mut Rng) -> ClassLabel {
 fn the_text_means_what_the_list_means() {
     let game = bundled("corner-knight");
     let selection = Selection { turn: Some(Side::Alice), filter: None };
-    let context = SearchContext::new(solver(), 0, None, &|_| ());
-    let domain = Domain::new(&game, selection, vec![Vec::new()], &context).unwrap();
+
+    let domain = Domain::new(&game, selection, vec![Vec::new()], &game.common).unwrap();
     let arena = on_board(&game, 7, 7);
     let scope = game.position_scope();
     let formula = |text: &str| Formula::parse("test", text, &scope).unwrap();
@@ -64,7 +65,8 @@ fn the_text_means_what_the_list_means() {
     }
     for seed in 0..cases(400) {
         let rng = &mut Rng::with_seed(seed);
-        let stock: Vec<Literal> = (0..5).map(|_| random_literal(rng)).collect();
+        // With few literals, a name is often used only once, and is spelt out.
+        let stock: Vec<Literal> = (0..rng.usize(1..6)).map(|_| random_literal(rng)).collect();
         let mut random_list = |is_whole: bool| {
             let clause = |_| {
                 let count = rng.usize(1..4);
@@ -96,7 +98,7 @@ fn the_text_means_what_the_list_means() {
             };
             let label = label_of(&list);
 
-            let depth = label.depth.as_ref().map(|count| count.at(sum(count.form)).into());
+            let depth = label.amount.as_ref().map(|count| count.at(sum(count.form)).into());
             let position = Position::new(Side::Alice, [x.into(), y.into()]);
             let eval = |value: Quantity| arena.eval(&value.formula, &position).unwrap();
             let holds = |clause: &&DecisionClause| eval(terms.condition(&clause.literals)) != 0;
@@ -104,11 +106,11 @@ fn the_text_means_what_the_list_means() {
                 list.clauses.iter().find(holds).map(|it| it.label).or(list.default),
                 Some(label)
             );
-            assert_eq!(label.depth.map(|it| eval(terms.depth(&it))), depth);
+            assert_eq!(label.amount.map(|it| eval(terms.amount(&it))), depth);
             let claim = rule.claim(&arena, &position, true).unwrap().unwrap();
             assert_eq!(
-                (Winner::Fixed(claim.outcome), claim.depth),
-                (label.winner, depth),
+                (Head::Winner(Winner::Fixed(claim.outcome)), claim.depth),
+                (label.head, depth),
                 "at {x} {y}:\n{text}"
             );
         }

@@ -1,7 +1,7 @@
-//! Comparisons and depths in the words that a person would choose.
+//! Comparisons and amounts in the words that a person would choose.
 
 use crate::discover::language::{
-    ClassLabel, DepthFormula, Feature, LinearForm, Literal, Vocabulary,
+    AmountFormula, ClassLabel, Division, Feature, Head, LinearForm, Literal, Vocabulary,
 };
 use crate::game::Winner;
 use crate::position::Side;
@@ -62,7 +62,7 @@ fn comparison(terms: &Vocabulary, form: LinearForm, sign: &str, number: i32) -> 
 }
 
 /// The least and the greatest value of a feature, where those are known.
-fn range(terms: &Vocabulary, Feature { form, modulus }: Feature) -> (Option<i32>, Option<i32>) {
+fn range(terms: &Vocabulary, Feature { form, modulus, .. }: Feature) -> (Option<i32>, Option<i32>) {
     let floor_of =
         |(term, times): (usize, i32)| Some(terms[term].floor.filter(|_| times > 0)? * times);
     match modulus {
@@ -76,7 +76,7 @@ fn range(terms: &Vocabulary, Feature { form, modulus }: Feature) -> (Option<i32>
 /// Where one value is left, an equation says it all.
 pub fn tighten(terms: &Vocabulary, literals: &mut Vec<Literal>) {
     for residue in literals.clone() {
-        let Feature { form, modulus: Some(modulus) } = residue.feature else { continue };
+        let Feature { form, modulus: Some(modulus), .. } = residue.feature else { continue };
         let is_bound = |it: &&mut Literal| it.feature == Feature::plain(form) && !it.negated;
         let Some(bounds) = literals.iter_mut().find(is_bound) else { continue };
         let allowed = |from: Option<i32>, way: i32| {
@@ -121,12 +121,21 @@ pub fn normalised(terms: &Vocabulary, literal: &Literal) -> Literal {
 
 /// A [`normalised`] literal; `name` is its feature's, if that has one.
 pub fn literal(terms: &Vocabulary, literal: &Literal, name: Option<&str>) -> String {
-    let Literal { feature: Feature { form, modulus }, low, high, negated } = *literal;
+    let Literal { feature: Feature { form, modulus, .. }, low, high, negated } = *literal;
     let whole = name.map_or_else(|| feature(terms, literal.feature), str::to_owned);
     let compare = |sign: &str, number: i32| match modulus {
         Some(_) => format!("{whole} {sign} {number}"),
         None => comparison(terms, form, sign, number),
     };
+    let only =
+        form.terms().next().filter(|&term| literal.feature == Feature::plain(LinearForm::of(term)));
+    if let Some([left, right]) = only.and_then(|term| terms.equated_by(term)) {
+        match (low, high, negated) {
+            (Some(0), Some(0), false) => return format!("{left} == {right}"),
+            (Some(1), None, false) => return format!("{left} != {right}"),
+            _ => (),
+        }
+    }
     match (low, high) {
         (Some(side @ (0 | 1)), _) if form.terms().any(|term| terms.is_turn(term)) => {
             format!("{whole} == {}", Side::BOTH[side as usize])
@@ -146,12 +155,16 @@ pub fn literal(terms: &Vocabulary, literal: &Literal, name: Option<&str>) -> Str
     }
 }
 
-pub fn depth(terms: &Vocabulary, depth: &DepthFormula) -> String {
-    let &DepthFormula { form, shift, divisor, scale, offset } = depth;
-    if divisor == 1 && (scale == 1 || form.len() == 1) {
+pub fn amount(terms: &Vocabulary, amount: &AmountFormula) -> String {
+    let &AmountFormula { form, shift, division, divisor, scale, offset } = amount;
+    if division == Division::Quotient && divisor == 1 && (scale == 1 || form.len() == 1) {
         return sum(terms, form.parts().map(|(term, times)| (term, times * scale)), offset);
     }
     let product = match (scale, divisor) {
+        (1, _) if division == Division::Remainder => residue(terms, form, shift, divisor),
+        _ if division == Division::Remainder => {
+            format!("{scale} * ({})", residue(terms, form, shift, divisor))
+        }
         (1, _) => return format!("{} / {divisor}", factor(terms, form, shift + offset * divisor)),
         (_, 1) => format!("{scale} * {}", factor(terms, form, 0)),
         _ => format!("{scale} * ({} / {divisor})", factor(terms, form, shift)),
@@ -163,14 +176,21 @@ pub fn depth(terms: &Vocabulary, depth: &DepthFormula) -> String {
     }
 }
 
+pub fn head(head: Head) -> &'static str {
+    match head {
+        Head::Winner(Winner::Fixed(outcome)) => outcome.name(),
+        Head::Winner(Winner::Next) => "Next",
+        Head::Winner(Winner::Previous) => "Previous",
+        Head::Grundy => "grundy",
+        Head::Score => "score",
+    }
+}
+
 pub fn label(terms: &Vocabulary, label: &ClassLabel) -> String {
-    let winner = match label.winner {
-        Winner::Fixed(outcome) => outcome.name(),
-        Winner::Next => "Next",
-        Winner::Previous => "Previous",
-    };
-    match &label.depth {
-        Some(formula) => format!("{winner} in {}", depth(terms, formula)),
-        None => winner.to_owned(),
+    let word = head(label.head);
+    match (label.head, &label.amount) {
+        (_, None) => word.to_owned(),
+        (Head::Winner(_), Some(depth)) => format!("{word} in {}", amount(terms, depth)),
+        (_, Some(value)) => format!("{word} {}", amount(terms, value)),
     }
 }

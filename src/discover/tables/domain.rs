@@ -1,30 +1,17 @@
-//! The positions that a rule is sought for, and boards that have some.
+//! The positions that a rule is sought for.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::dimension::Dimension;
-use crate::discover::context::SearchContext;
 use crate::discover::language::conjunction;
 use crate::error::{Result, bail};
-use crate::formula::{Binary, Fault, Formula, Interval, Var};
-use crate::game::{Arena, Game, Meeting, Setting};
-use crate::position::{Layout, MAX_CHIPS, Side, Size, Vector, coordinate};
-use crate::solve::{Solution, Solver};
+use crate::formula::{Binary, Datum, Fault, Formula, Interval, Var};
+use crate::game::{Common, Game, Setting};
+use crate::position::{Side, Size};
 use crate::table::Selection;
 
 /// The most choices of the parameters in one search.
-const MOST_SETTINGS: usize = 256;
-/// How far to look for a board that `--where` allows: its longest side, and its places.
-const FARTHEST_SIDE: i64 = 1024;
-const FARTHEST_PLACES: u128 = 1 << 26;
-/// Most domains have a board within this many cells each way.
-const NEAR_SIDE: i64 = 16;
-/// Sides that are longer than the smallest board's by more than this are thinned out.
-const EVERY_SIDE: i64 = 256;
-
-/// A board on which every step of a sensible game fits.
-const ROOMY: Size = Size { h: 1001, w: 1001 };
+const MOST_ASSIGNMENTS: usize = 256;
 
 #[derive(Clone)]
 pub struct Domain {
@@ -33,82 +20,70 @@ pub struct Domain {
     pub selection: Selection,
     /// The choices of the parameters, ascending.
     pub assignments: Vec<Vec<i64>>,
-    /// The smallest board with a position, which scales every choice of boards.
-    smallest: Size,
+    /// Has the values of the list parameters.
+    pub common: Arc<Common>,
+    /// By parameter: what a rule must require of it.
+    guards: Vec<Formula>,
 }
 
 impl Domain {
-    /// Without a `filter`, a game of several chips that its file sets on a strip stays on strips:
-    /// on a wider board it would fall apart into other games.
     pub fn new(
         game: &Arc<Game>,
         mut selection: Selection,
         assignments: Vec<Vec<i64>>,
-        context: &SearchContext,
+        common: &Arc<Common>,
     ) -> Result<Domain> {
-        if assignments.len() > MOST_SETTINGS {
+        if assignments.len() > MOST_ASSIGNMENTS {
             bail!(
-                "--set gives {} choices of the parameters, and `discover` takes at most {MOST_SETTINGS}; narrow it",
+                "there are {} choices of the parameters, and `discover` takes at most {MOST_ASSIGNMENTS}; narrow them with --set",
                 assignments.len()
             );
         }
-        let steps = chip_steps(game, &assignments)?;
         // The filter goes into one line of the rule.
         if let Some(filter) =
             selection.filter.as_mut().filter(|it| it.text().contains(['#', '\n', '\r']))
         {
             *filter = filter.clone().printed(&game.position_scope());
         }
-        for axis in Dimension::BOTH {
-            let is_idle = steps.iter().flatten().all(|by| axis.pick(by.dx, by.dy) == 0);
-            if is_idle && axis.length(game.size) == 1 && game.chips.len() > 1 {
-                let strip = Formula::var(axis.size()).binary(Binary::Equal, &Formula::constant(1));
-                selection.filter.get_or_insert(strip.printed(&game.board_scope()));
-            }
-        }
-        let mut domain =
-            Domain { game: game.clone(), selection, assignments, smallest: Size { h: 1, w: 1 } };
-        for longest in [NEAR_SIDE, FARTHEST_SIDE] {
-            let sides = Vec::from_iter(1..=longest);
-            let sizes = domain.sizes_among([&sides, &sides], FARTHEST_PLACES, context)?;
-            if let Some(smallest) = sizes.into_iter().min_by_key(|size| size.area()) {
-                domain.smallest = smallest;
-                break;
-            }
-        }
+        let mut domain = Domain {
+            game: game.clone(),
+            selection,
+            assignments,
+            common: common.clone(),
+            guards: Vec::new(),
+        };
+        domain.guards = (0..game.params.len()).map(|it| domain.guard(it)).collect::<Result<_>>()?;
         Ok(domain)
     }
 
-    pub fn smallest(&self) -> Size {
-        self.smallest
+    pub fn with_filter(&self, filter: Option<Formula>) -> Domain {
+        Domain { selection: Selection { filter, ..self.selection }, ..self.clone() }
     }
 
-    /// Whether the game has one chip, so that its boards can be far longer for the same work.
-    pub fn is_lone(&self) -> bool {
-        self.game.chips.len() == 1
+    /// The part on the board of the game's file, for a game that may have no meaning on any other,
+    /// as where a list holds what each cell is worth.
+    pub fn on_own_board(&self) -> Option<Domain> {
+        let game = &self.game;
+        let is_sized =
+            game.has_board() && game.size_formulas.is_none() && game.general_key.is_some();
+        let size = format!("h == {} and w == {}", game.size.h, game.size.w);
+        let size = Formula::read(&size, &game.board_scope()).ok().filter(|_| is_sized)?;
+        Some(self.with_filter(conjunction([size].into_iter().chain(self.selection.filter.clone()))))
     }
 
-    /// The domain without its filter, if a move can lead out of that.
-    pub fn closed_under_play(&self, context: &SearchContext) -> Result<Option<Domain>> {
-        let selection = Selection { filter: None, ..self.selection };
-        let mut moving = self.game.coordinate_vars().chain([Var::Turn]);
-        let is_open = moving.any(|var| self.selection.uses(var));
-        is_open
-            .then(|| Domain::new(&self.game, selection, self.assignments.clone(), context))
-            .transpose()
-    }
-
-    /// The part of the domain whose boards meet a condition; `None` if none is small enough to
-    /// solve.
-    pub fn narrowed(&self, condition: &Formula, context: &SearchContext) -> Result<Option<Domain>> {
-        let filter = conjunction([condition].into_iter().chain(&self.selection.filter).cloned());
-        let part = Domain::new(
-            &self.game,
-            Selection { filter, ..self.selection },
-            self.assignments.clone(),
-            context,
-        )?;
-        Ok(part.settings_of(part.smallest).next().is_some().then(|| part.clone()))
+    /// Every legal position, if the domain lacks some that a proof has to deal with: those that play
+    /// leads to out of the filter, and those that no start reaches.
+    pub fn closed_for_proof(&self) -> Option<Domain> {
+        let game = &self.game;
+        let mut moving = game.coordinate_vars().chain([Var::Turn, Var::Start]);
+        let is_left = moving.any(|var| self.selection.uses(var));
+        let mut closed = if is_left { self.with_filter(None) } else { self.clone() };
+        let mut formulas = game.rule_formulas().chain(game.lets.iter().map(|(_, it)| &**it));
+        if game.start.is_some() && !formulas.any(|formula| formula.uses(Var::Start)) {
+            closed.game = Game { start: None, ..Game::clone(game) }.into();
+            return Some(closed);
+        }
+        is_left.then_some(closed)
     }
 
     /// The parameters that take more than one value.
@@ -120,6 +95,10 @@ impl Domain {
         self.assignments.iter().map(|assignment| assignment[param]).collect()
     }
 
+    pub fn setting(&self, size: Size, params: &[i64]) -> Setting {
+        Setting { common: self.common.clone(), ..Setting::new(&self.game, size, params.to_vec()) }
+    }
+
     /// Whether the rule must start with `turn both`.
     pub fn needs_both_turns(&self) -> bool {
         self.selection.turn != Some(Side::Alice) || self.selection.uses(Var::Turn)
@@ -127,151 +106,76 @@ impl Domain {
 
     /// What a rule must require of a position, so as to claim nothing outside the domain.
     pub fn condition(&self) -> Option<Formula> {
-        let is = |var, value| Formula::var(var).binary(Binary::Equal, &Formula::constant(value));
-        let turn = self.selection.turn.filter(|_| self.needs_both_turns());
-        let turn = turn.map(|side| is(Var::Turn, side as i64).with_text(format!("turn == {side}")));
-        let params = self.game.params.iter().enumerate().filter_map(|(index, param)| {
-            let var = Var::Param(index);
-            let values = Vec::from_iter(self.values_of(index));
-            if let [low, .., high] = values[..]
-                && high.abs_diff(low) < values.len() as u64
-            {
-                let above = Formula::constant(low).binary(Binary::LessOrEqual, &Formula::var(var));
-                let below = Formula::var(var).binary(Binary::LessOrEqual, &Formula::constant(high));
-                let text = format!("{low} <= {} <= {high}", param.name);
-                return Some(above.binary(Binary::And, &below).with_text(text));
-            }
-            let any =
-                values.iter().map(|&value| is(var, value)).reduce(|a, b| a.binary(Binary::Or, &b));
-            any.map(|any| any.printed(&self.game.board_scope()))
+        let turn = self.selection.turn.filter(|_| self.needs_both_turns()).map(|side| {
+            let is = Formula::var(Var::Turn).binary(Binary::Equal, &Formula::constant(side as i64));
+            is.with_text(format!("turn == {side}"))
         });
-        conjunction(turn.into_iter().chain(params).chain(self.selection.filter.clone()))
+        conjunction(
+            turn.into_iter().chain(self.guards.clone()).chain(self.selection.filter.clone()),
+        )
     }
 
-    pub fn places(&self, size: Size) -> u128 {
-        Layout::places(&self.game.grid(size), self.game.chips.len())
-    }
-
-    pub fn total_places(&self, settings: &[Setting]) -> u128 {
-        settings.iter().map(|setting| self.places(setting.size)).sum()
-    }
-
-    /// Whether the filter holds, if the board alone decides that.
-    fn verdict_on(&self, size: Size, params: &[i64]) -> Option<Result<bool, Fault>> {
-        let Some(filter) = &self.selection.filter else { return Some(Ok(true)) };
-        let value_of = |var| board_value(size, params, var);
-        let holds = || filter.eval(|var| value_of(var).unwrap_or(0)).map(|value| value != 0);
-        filter.vars().all(|var| value_of(var).is_some()).then(holds)
-    }
-
-    /// Without the filter, if that leaves all of these boards whole.
-    pub fn selection_on(&self, settings: &[Setting]) -> Selection {
-        let is_whole =
-            |setting: &Setting| self.verdict_on(setting.size, &setting.params) == Some(Ok(true));
-        let filter = self.selection.filter.clone().filter(|_| !settings.iter().all(is_whole));
-        Selection { filter, ..self.selection }
-    }
-
-    /// False only if the filter leaves nothing of the board.
-    pub fn allows(&self, size: Size, params: &[i64]) -> bool {
-        let verdict = self.verdict_on(size, params);
-        let Some(filter) = self.selection.filter.as_ref().filter(|_| verdict.is_none()) else {
-            return verdict != Some(Ok(false));
+    fn guard(&self, param: usize) -> Result<Formula> {
+        let name = &self.game.params[param].name;
+        let values = Vec::from_iter(self.values_of(param));
+        let lists = &self.common.list_values[param];
+        let is = |&value: &i64| {
+            equation(name, lists.get(value as usize).unwrap_or(&Datum::Number(value)))
         };
-        let origin = self.game.origin;
-        let last = self.game.grid(size).last();
+        let text = match values[..] {
+            [low, .., high] if lists.is_empty() && high.abs_diff(low) < values.len() as u64 => {
+                format!("{low} <= {name} <= {high}")
+            }
+            _ => Vec::from_iter(values.iter().map(is)).join(" or "),
+        };
+        match Formula::read(&text, &self.game.position_scope()) {
+            Ok(guard) => Ok(guard),
+            Err(_) => bail!(
+                "a rule has to name the values of `{name}` that it is for, and those are too many to write out; give fewer or shorter ones with --set"
+            ),
+        }
+    }
+
+    /// False only if the filter leaves nothing of this setting.
+    pub fn may_have(&self, size: Size, params: &[i64]) -> bool {
+        let Some(filter) = self.selection.filter.as_ref().filter(|it| it.is_flat()) else {
+            return true;
+        };
         let exactly = |value| Interval::new(value, value);
         let range = filter.range(|var| match var {
-            Var::Slot(slot) => Interval::new(origin, coordinate(&[last; MAX_CHIPS], slot)),
-            _ => board_value(size, params, var).map_or(Interval::new(0, 1), exactly),
+            Var::H => exactly(size.h),
+            Var::W => exactly(size.w),
+            Var::Param(index) => exactly(params[index]),
+            _ => Interval::I64,
         });
-        range != exactly(0)
+        range != exactly(0) && self.verdict_on(size, params) != Some(Ok(false))
     }
 
-    /// The sizes within both limits, which give way to the smallest board of the domain.
-    pub fn sizes(
-        &self,
-        longest: i64,
-        most_places: u128,
-        context: &SearchContext,
-    ) -> Result<Vec<Size>> {
-        let most_places =
-            most_places.max(self.places(self.smallest).saturating_mul(4).min(FARTHEST_PLACES));
-        let [rows, columns] = Dimension::BOTH.map(|axis| {
-            let least = axis.length(self.smallest);
-            let next =
-                |&side: &i64| Some(side + 1 + 4 * (side - least - EVERY_SIDE).max(0) / EVERY_SIDE);
-            Vec::from_iter(
-                std::iter::successors(Some(1), next).take_while(|&side| side < least + longest),
-            )
-        });
-        self.sizes_among([&rows, &columns], most_places, context)
-    }
-
-    /// The sides ascend.
-    fn sizes_among(
-        &self,
-        [rows, columns]: [&[i64]; 2],
-        most_places: u128,
-        context: &SearchContext,
-    ) -> Result<Vec<Size>> {
-        let is_picky =
-            (0..self.game.params.len()).any(|param| self.selection.uses(Var::Param(param)));
-        let assignments = &self.assignments[..if is_picky { self.assignments.len() } else { 1 }];
-        let chips = self.game.chips.len();
-        let may_share =
-            (0..chips).any(|b| (0..b).any(|a| self.game.meeting(a, b) == Meeting::Stack));
-        let allowed = |&size: &Size| {
-            (may_share || size.area() >= chips as u128)
-                && assignments.iter().any(|params| self.allows(size, params))
+    /// Whether the filter holds, if the setting alone decides that.
+    pub fn verdict_on(&self, size: Size, params: &[i64]) -> Option<Result<bool, Fault>> {
+        let Some(filter) = &self.selection.filter else { return Some(Ok(true)) };
+        let is_fixed = |var| matches!(var, Var::H | Var::W | Var::Param(_));
+        let value_of = |var| match var {
+            Var::H => size.h,
+            Var::W => size.w,
+            Var::Param(index) => params[index],
+            _ => 0,
         };
-        let mut sizes = Vec::new();
-        for &h in rows {
-            let row = columns.iter().map(|&w| Size { h, w });
-            for size in row.take_while(|&size| self.places(size) <= most_places) {
-                context.check_time()?;
-                sizes.extend(Some(size).filter(allowed));
-            }
-        }
-        Ok(sizes)
-    }
-
-    pub fn is_flat(&self, axis: Dimension, context: &SearchContext) -> Result<bool> {
-        let sizes = self.sizes(NEAR_SIDE, FARTHEST_PLACES, context)?;
-        Ok(sizes.into_iter().all(|size| axis.length(size) == 1))
-    }
-
-    /// The size with each setting that the filter allows.
-    pub fn settings_of(&self, size: Size) -> impl Iterator<Item = Setting> + '_ {
-        let allowed = self.assignments.iter().filter(move |params| self.allows(size, params));
-        allowed.map(move |params| Setting::new(&self.game, size, params.clone()))
-    }
-
-    /// On one thread, since the boards are small and many.
-    pub fn solve(&self, setting: Setting, context: &SearchContext) -> Result<Solution> {
-        context.check_time()?;
-        Solver { parallel: false, ..context.solver }
-            .solve(&Arena::new(&self.game, setting)?, &|_| ())
+        let holds = || filter.eval(value_of).map(|value| value != 0);
+        (filter.is_flat() && filter.vars().all(is_fixed)).then(holds)
     }
 }
 
-/// By chip, its steps under any setting of the parameters.
-pub fn chip_steps(game: &Arc<Game>, assignments: &[Vec<i64>]) -> Result<Vec<Vec<Vector>>> {
-    let mut steps = vec![Vec::new(); game.chips.len()];
-    for params in assignments {
-        let arena = Arena::new(game, Setting::new(game, ROOMY, params.clone()))?;
-        for ray in Side::BOTH.into_iter().flat_map(|side| arena.rays(side)) {
-            steps[ray.chip].push(ray.by);
-        }
+/// Says that `name` has this value, since `==` takes no lists.
+fn equation(name: &str, value: &Datum) -> String {
+    let Ok(items) = value.items() else { return format!("{name} == {value}") };
+    let items = Vec::from_iter(items.flatten());
+    let length = format!("len({name}) == {}", items.len());
+    if items.len() > 1 && items.iter().all(|item| item.number().is_ok()) {
+        let i = if name.split('[').next() == Some("i") { "j" } else { "i" };
+        let last = items.len() - 1;
+        return format!("{length} and all({name}[{i}] == {value}[{i}] for {i} in 0..{last})");
     }
-    Ok(steps)
-}
-
-fn board_value(size: Size, params: &[i64], var: Var) -> Option<i64> {
-    match var {
-        Var::H => Some(size.h),
-        Var::W => Some(size.w),
-        Var::Param(index) => Some(params[index]),
-        _ => None,
-    }
+    let each = items.iter().enumerate().map(|(at, item)| equation(&format!("{name}[{at}]"), item));
+    Vec::from_iter([length].into_iter().chain(each)).join(" and ")
 }

@@ -1,54 +1,55 @@
 //! Positions as the learner sees them: the values of the terms.
 
 use crate::discover::learn::{Examples, Truth};
-use crate::error::Result;
-use crate::formula::{BatchEvaluator, Formula, Input, Interval, Var};
-use crate::game::Setting;
-use crate::position::{Position, Value};
+use crate::formula::{BatchEvaluator, Formula, Input, Var};
+use crate::game::Arena;
+use crate::position::{Evaluation, Position};
 
-/// Vocabulary are cut to this, so that sums of them cannot overflow.
-const GREATEST_TERM: i64 = 1 << 22;
+/// Terms and amounts are cut to this, so that sums of them cannot overflow.
+const GREATEST: i64 = 1 << 22;
 
-/// Solved positions of one board; `formulas` are those of the terms.
-pub fn encode(
-    setting: &Setting,
-    solved: &[(Position, Value)],
-    formulas: &[Formula],
-) -> Result<Examples> {
-    let positions = Vec::from_iter(solved.iter().map(|(position, _)| position.clone()));
-    let truth = |(position, value): &(Position, Value)| Truth {
-        turn: position.turn,
-        outcome: value.outcome,
-        depth: value.depth.map(|depth| depth as i32),
-    };
-    let terms = term_values(setting, &positions, formulas)?;
-    Ok(Examples::from_columns(terms, solved.iter().map(truth).collect()))
+fn cut(value: i64) -> i32 {
+    value.clamp(-GREATEST, GREATEST) as i32
 }
 
-/// By term, its value at each position.
-pub fn term_values(
-    setting: &Setting,
-    positions: &[Position],
-    formulas: &[Formula],
-) -> Result<Vec<Vec<i32>>> {
-    let slots = positions.first().map_or(0, |position| position.values().len());
-    let vars = (0..slots).map(Var::Slot).chain([Var::Turn]);
-    let column = |var| positions.iter().map(|at| setting.value_at(at, var) as i32).collect();
-    let columns: Vec<(Var, Vec<i32>)> = vars.map(|var| (var, column(var))).collect();
-    let range = Interval::new(0, setting.size.h.max(setting.size.w));
-    let input = |var| match columns.iter().find(|(known, _)| *known == var) {
-        Some((_, values)) => Input::Each(values, range),
-        None => Input::Same(setting.value_of(var)),
+/// Positions of one setting, with what is sought of each; `formulas` are those of the terms.
+pub fn encode(arena: &Arena, solved: &[(Position, Evaluation)], formulas: &[Formula]) -> Examples {
+    let positions = Vec::from_iter(solved.iter().map(|(position, _)| position.clone()));
+    let truth = |(position, value): &(Position, Evaluation)| Truth {
+        turn: position.turn,
+        outcome: value.outcome.expect("no example is in doubt"),
+        amount: value.depth.known().or(value.grundy.known()).or(value.score.known()).map(cut),
+    };
+    Examples::from_columns(
+        term_values(arena, &positions, formulas),
+        solved.iter().map(truth).collect(),
+    )
+}
+
+/// By term, its value at each position, or 0 where it has none. A rule that needs it there fails
+/// its check.
+pub fn term_values(arena: &Arena, positions: &[Position], formulas: &[Formula]) -> Vec<Vec<i32>> {
+    let gather = |value: &dyn Fn(&Position) -> i64| Vec::from_iter(positions.iter().map(value));
+    let columns =
+        Vec::from_iter((0..arena.columns.width()).map(|at| gather(&|it| it.values()[at])));
+    let columns = Vec::from_iter(columns.iter().map(|values| Input::of(values)));
+    let turns = gather(&|position| position.turn as i64);
+    let turns = Input::of(&turns);
+    let input = |var| match var {
+        Var::Slot(slot) => columns[arena.columns.of(slot, 0)],
+        Var::Item(slot, item) => columns[arena.columns.of(slot, item)],
+        Var::Turn => turns,
+        _ => Input::Same(arena.setting.value_of(var)),
     };
     let term = |formula: &Formula| {
         let mut values = vec![0i64; positions.len()];
-        BatchEvaluator::new(formula)
-            .eval(&Default::default(), &input, &|_| true, &mut values)
-            .map_err(|(lane, fault)| setting.fault(fault, formula, &positions[lane]))?;
-        Ok(values
-            .into_iter()
-            .map(|value| value.clamp(-GREATEST_TERM, GREATEST_TERM) as i32)
-            .collect())
+        let mut evaluator = BatchEvaluator::new(&arena.flattened(formula.clone()));
+        if formula.uses(Var::Start)
+            || evaluator.eval(&arena.lists, &input, &|_| true, &mut values).is_err()
+        {
+            values = gather(&|position| arena.eval(formula, position).unwrap_or(0));
+        }
+        values.into_iter().map(cut).collect()
     };
     formulas.iter().map(term).collect()
 }

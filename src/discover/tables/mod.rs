@@ -1,16 +1,23 @@
-//! The oracle: which boards to solve, and the examples that their tables give.
+//! The oracle: which tables to solve or read, and the examples that they give.
 
-mod dimension;
 mod domain;
 mod encode;
-mod horizon;
-pub mod sample;
+mod errata;
+mod given;
+mod numbers;
+mod oracle;
+mod rows;
+mod rung;
 mod scan;
-pub mod settings;
+mod table;
+mod windows;
 
-pub use dimension::Dimension;
-pub use domain::{Domain, chip_steps};
-pub use encode::term_values;
-pub use horizon::far_boards;
-pub use sample::Counterexamples;
-pub use scan::{scan, winners};
+pub use domain::Domain;
+pub use encode::{encode, term_values};
+pub use errata::{Errata, least_priority};
+pub use given::{GivenRows, GivenTable};
+pub use numbers::greatest_constant;
+pub use oracle::{Checked, Oracle};
+pub use scan::{collect_errata, winners};
+pub use table::{Counterexamples, Table};
+pub use windows::Windows;

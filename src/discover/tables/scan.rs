@@ -2,41 +2,43 @@
 
 use std::sync::Mutex;
 
-use super::domain::Domain;
+use super::errata::Errata;
+use super::oracle::Oracle;
+use super::table::Table;
 use crate::discover::context::SearchContext;
 use crate::error::Result;
-use crate::game::{Batch, Setting, Winner};
-use crate::parallel::lock;
+use crate::game::{Batch, Winner};
+use crate::parallel::{PerThread, lock};
 use crate::position::{Outcome, Side};
-use crate::solve::Settings;
-use crate::table::{Needs, Source};
 
-/// Shows `visit` every position of the domain on these boards.
-pub fn scan(
-    domain: &Domain,
-    settings: &[Setting],
+/// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
+pub fn collect_errata<T: Send>(
+    oracle: &dyn Oracle,
+    tables: &[Table],
     context: &SearchContext,
-    visit: &(dyn Fn(&Batch) -> Result<()> + Sync),
-) -> Result<()> {
-    let game = domain.game.clone();
-    let solver = context.solver;
-    let source = Source::Solve(Settings { game, settings: settings.to_vec(), solver });
-    let in_time = |batch: &Batch| context.check_time().and_then(|()| visit(batch));
-    let needs = Needs { depth: solver.depth, grundy: false };
-    source.scan(&domain.selection_on(settings), needs, &|_| (), &in_time).map(drop)
+    start: impl Fn() -> (T, Errata) + Sync,
+    judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
+) -> Result<Errata> {
+    let states = PerThread::default();
+    oracle.scan(tables, context, &|batch| {
+        states.with(&start, |(helper, errata)| judge(batch, helper, errata))
+    })?;
+    let mut whole = start().1;
+    states.into_values().for_each(|(_, part)| whole.merge(part));
+    Ok(whole)
 }
 
 /// The ways to name a winner, the commonest first. `Next` and `Previous` come in only for both
 /// turns, and stand alone where the two players are alike.
 pub fn winners(
-    domain: &Domain,
-    settings: &[Setting],
+    oracle: &dyn Oracle,
+    tables: &[Table],
     context: &SearchContext,
 ) -> Result<Vec<Winner>> {
     // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
     let counts = Mutex::new([[0u64; 3]; 2]);
-    let some: Vec<Setting> = settings.iter().rev().step_by(4).cloned().collect();
-    scan(domain, &some, context, &|batch| {
+    let some: Vec<Table> = tables.iter().rev().step_by(4).cloned().collect();
+    oracle.scan(&some, context, &|batch| {
         let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
         let more = Outcome::ALL.map(count);
         lock(&counts)[batch.turn as usize]
@@ -47,7 +49,7 @@ pub fn winners(
     })?;
     let counts = *lock(&counts);
     let mut winners = Outcome::ALL.map(Winner::Fixed).to_vec();
-    if domain.selection.turn.is_none() {
+    if oracle.domain().selection.turn.is_none() {
         let [[alice_first, bob_second, _], [alice_second, bob_first, _]] = counts;
         if (alice_first, bob_second) == (bob_first, alice_second) {
             winners.drain(..2);

@@ -1,46 +1,30 @@
 //! A rule against whole tables.
 
-use super::errata::{Errata, least_priority};
-use crate::discover::context::SearchContext;
-use crate::discover::tables::{Domain, scan};
+use crate::discover::context::{Goal, SearchContext};
+use crate::discover::tables::{Errata, Oracle, Table, collect_errata, least_priority};
 use crate::error::Result;
-use crate::game::{Batch, Setting};
-use crate::parallel::PerThread;
 use crate::rule::{Judge, Mark, Rule, Statement};
 
-/// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
-pub fn collect_errata<T: Send>(
-    domain: &Domain,
-    settings: &[Setting],
-    context: &SearchContext,
-    start: impl Fn() -> (T, Errata) + Sync,
-    judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
-) -> Result<Errata> {
-    let states = PerThread::default();
-    scan(domain, settings, context, &|batch| {
-        states.with(&start, |(helper, errata)| judge(batch, helper, errata))
-    })?;
-    let mut whole = start().1;
-    states.into_values().for_each(|(_, part)| whole.merge(part));
-    Ok(whole)
-}
-
-/// Judges every position of the domain on these boards. Where the depth is sought, a line that
-/// leaves out a depth that exists is wrong.
+/// Judges every position of these tables. Where the depth is sought, a line that leaves out a depth
+/// that exists is wrong. So is a rule that has no value somewhere.
 pub fn check(
-    domain: &Domain,
-    settings: &[Setting],
+    oracle: &dyn Oracle,
+    tables: &[Table],
     rule: &Rule,
     context: &SearchContext,
 ) -> Result<Errata> {
     let is_silent = |line: usize| {
-        context.solver.depth
+        context.goal() == Goal::Depth
             && matches!(rule.lines[line].says, Statement::Outcome { depth: None, .. })
     };
     let start = || (Judge::new(rule), Errata::new(rule.lines.len()));
-    collect_errata(domain, settings, context, start, |batch, judge, errata| {
+    collect_errata(oracle, tables, context, start, |batch, judge, errata| {
         let least = least_priority(batch);
-        for (lane, mark) in judge.marks(batch)?.iter().map(|&mark| Mark(mark)).enumerate() {
+        let Ok(marks) = judge.marks(batch) else {
+            errata.wrong += 1;
+            return Ok(());
+        };
+        for (lane, mark) in marks.iter().map(|&mark| Mark(mark)).enumerate() {
             errata.positions += u64::from(mark.is_position());
             let Some((line, _)) = mark.claim() else { continue };
             errata.claimed += 1;

@@ -159,6 +159,7 @@ impl Strategy<'_> {
     fn grundy_values(&self, cache: &mut TableCache, count: i64) -> Result<Vec<i64>> {
         let arena = self.session.arena_within(self.session.game.size, count)?;
         let value = |heap| {
+            self.session.deadline().check()?;
             let evaluation = cache.evaluate(&arena, &Position::new(Side::Alice, [heap]), true)?;
             evaluation
                 .grundy

@@ -1,19 +1,21 @@
 //! The terms that chips on a board suggest: wall distances, gaps and sizes, and their names.
 
+use super::dimension::Dimension;
 use super::survey::Survey;
+use crate::discover::features::heaps::Heap;
+use crate::discover::features::periods::long_periods;
 use crate::discover::language::{Quantity, Vocabulary};
-use crate::discover::tables::{Dimension, Domain};
-use crate::formula::{Binary, Unary, Var};
+use crate::discover::tables::Domain;
+use crate::formula::{Binary, Unary};
 use crate::game::Game;
 
 /// What each kind of term costs a reader.
-const TURN_COST: f32 = 0.5;
 const SIZE_COST: f32 = 0.8;
 const GAP_COST: f32 = 0.8;
 const APART_COST: f32 = 0.9;
 const COORDINATE_COST: f32 = 0.9;
 const ROOM_COST: f32 = 1.0;
-const PARAM_COST: f32 = 1.0;
+
 const SPACING_COST: f32 = 1.1;
 const FACING_ROOM_COST: f32 = 1.2;
 const DISTANCE_COST: f32 = 1.3;
@@ -52,19 +54,40 @@ pub enum Subject {
     Chip(usize),
 }
 
-pub fn add_terms(domain: &Domain, survey: &Survey, subject: Subject, terms: &mut Vocabulary) {
-    if domain.selection.turn.is_none() {
-        terms.add(terms.variable(Var::Turn), TURN_COST, None, Some(0));
-    }
-    let mut suggester = Suggester { game: &domain.game, survey, subject, terms };
+/// Gives the spacings of chips that are all alike, which may act as heaps.
+pub fn add_terms(
+    domain: &Domain,
+    survey: &Survey,
+    subject: Subject,
+    terms: &mut Vocabulary,
+) -> Vec<Heap> {
+    let mut suggester =
+        Suggester { game: &domain.game, survey, subject, terms, spacings: Vec::new() };
     for axis in Dimension::BOTH {
         suggester.add_axis(axis);
     }
     suggester.add_distances();
     suggester.add_phases();
-    for param in domain.swept_params() {
-        terms.add(terms.variable(Var::Param(param)), PARAM_COST, None, None);
-    }
+    suggester.spacings
+}
+
+/// By chip: its distances from the walls that it heads for, which may act as heaps.
+pub fn heaps(domain: &Domain, survey: &Survey, terms: &Vocabulary) -> Vec<Vec<Heap>> {
+    let origin = domain.game.origin as i32;
+    let heap = |chip: usize, axis: Dimension| {
+        let at = terms.variable(axis.coordinate(chip));
+        match survey.axes[axis as usize].heading[chip] {
+            -1 => Some(Heap::new(at, Some(origin))),
+            1 => Some(Heap::new(
+                terms.worded(terms.variable(axis.size()).minus(&at)),
+                Some(1 - origin),
+            )),
+            _ => None,
+        }
+    };
+    let of_chip =
+        |chip| Vec::from_iter(Dimension::BOTH.into_iter().filter_map(|it| heap(chip, it)));
+    (0..domain.game.chips.len()).map(of_chip).collect()
 }
 
 struct Suggester<'a> {
@@ -72,6 +95,7 @@ struct Suggester<'a> {
     survey: &'a Survey,
     subject: Subject,
     terms: &'a mut Vocabulary,
+    spacings: Vec<Heap>,
 }
 
 impl Suggester<'_> {
@@ -231,19 +255,19 @@ impl Suggester<'_> {
             let meaning = format!("where the {name} chip stands");
             self.terms.define(&format!("{name}_{short}"), value, &meaning)
         };
-        let names = Vec::from_iter(all.iter().map(Quantity::text)).join(", ");
-        let extreme = |op, function| {
-            Quantity::fold(op, all.clone(), 0).with_text(format!("{function}({names})"))
-        };
+        let extreme = |op, function| Quantity::call(function, op, &all);
         let first = place("first", extreme(Binary::Min, "min"));
         let last = place("last", extreme(Binary::Max, "max"));
         let others = Quantity::fold(Binary::Add, all.clone(), 0).minus(&first).minus(&last);
         let middle = (all.len() == 3).then(|| place("middle", others));
         let places = Vec::from_iter([first].into_iter().chain(middle).chain([last]));
+        self.spacings.push(Heap::new(places[0].clone(), None));
         for (pair, name) in places.windows(2).zip(["first", "second"]) {
             let meaning = format!("{unit} from the {name} chip to the next");
             let name = format!("{name}_{short}_gap");
-            self.add_length(axis, &name, pair[1].minus(&pair[0]), &meaning, SPACING_COST);
+            let gap = self.terms.define(&name, pair[1].minus(&pair[0]), &meaning);
+            self.terms.add(gap.clone(), SPACING_COST, Some(axis as usize), Some(0));
+            self.spacings.push(Heap::new(gap, None));
         }
         for place in places {
             self.terms.add(place, SPACING_COST, Some(axis as usize), None);
@@ -263,7 +287,7 @@ impl Suggester<'_> {
         }
     }
 
-    /// Residues modulo the periods that follow the parameters.
+    /// Residues modulo the periods that follow the parameters, or that are long.
     fn add_phases(&mut self) {
         for axis in Dimension::BOTH {
             let size = self.terms.variable(axis.size());
@@ -271,7 +295,8 @@ impl Suggester<'_> {
                 self.terms.terms.iter().filter(|term| term.dimension == Some(axis as usize));
             let values = along.map(|term| term.value.clone()).filter(|value| *value != size);
             let values = Vec::from_iter(values);
-            for period in &self.survey.axes[axis as usize].varying_periods {
+            let facts = &self.survey.axes[axis as usize];
+            for period in facts.varying_periods.iter().chain(&long_periods(&facts.periods)) {
                 for value in &values {
                     let meaning = format!("the place of {} in its period", value.text());
                     let phase = value.binary(Binary::Modulo, period);

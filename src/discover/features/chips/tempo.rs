@@ -3,14 +3,19 @@
 
 use std::sync::Arc;
 
-use super::geometry;
+use super::boards::Boards;
+use super::dimension::Dimension;
 use super::geometry::Subject;
 use super::survey::Survey;
-use crate::discover::context::{RngStream, SearchContext};
-use crate::discover::language::{ClassLabel, DecisionList, DepthFormula, Quantity, Vocabulary};
-use crate::discover::learn::{DepthFitter, FeaturePool, FitLimits, Learner, MOST_CLAUSES};
+use super::{geometry, sample, settings};
+use crate::discover::context::{Goal, RngStream, SearchContext};
+use crate::discover::features::schema;
+use crate::discover::language::{
+    AmountFormula, ClassLabel, DecisionList, Head, Quantity, Vocabulary,
+};
+use crate::discover::learn::{AmountFitter, FeaturePool, FitLimits, Learner, MOST_CLAUSES};
 use crate::discover::print::{ListPrinter, wording};
-use crate::discover::tables::{Dimension, Domain, sample, settings};
+use crate::discover::tables::Domain;
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Node, NodeId};
 use crate::game::{Capturing, Chip, Game, Slide, Winner};
@@ -34,8 +39,10 @@ pub fn add_terms(
     context: &SearchContext,
 ) -> Result<()> {
     let game = &domain.game;
-    if matches!(game.stuck, Winner::Fixed(_)) || game.chips.iter().any(|chip| chip.owner.is_none())
-    {
+    let is_race = !matches!(game.stuck, Winner::Fixed(_))
+        && game.chips.iter().all(|chip| chip.owner.is_some());
+    // A count is carried over to the chip node by node, which takes formulas without lists.
+    if !is_race || domain.swept_params().any(|param| game.params[param].is_list()) {
         return Ok(());
     }
     let mut counts = Vec::new();
@@ -48,16 +55,18 @@ pub fn add_terms(
             &Arc::new(left_alone(game, chip)),
             selection,
             domain.assignments.clone(),
-            context,
+            &domain.common,
         )?;
-        let Some((own_terms, list)) = count_moves(&alone, index, terms, &context.with_depth(true))?
+        let alone = Boards::new(alone, context)?;
+        let Some((own_terms, list)) =
+            count_moves(&alone, index, terms, &context.with_goal(Goal::Depth))?
         else {
             continue;
         };
 
         let printer = ListPrinter::new(&own_terms, &list);
         let count = by_cases(&printer, &list, |it| {
-            own_terms.depth(it).with_text(wording::depth(&own_terms, it))
+            own_terms.amount(it).with_text(wording::amount(&own_terms, it))
         });
         let spare = by_cases(&printer, &list, |it| left_over(&own_terms, it));
         terms.definitions = printer.terms.definitions;
@@ -97,7 +106,7 @@ pub fn add_terms(
 /// The remainder of the count's division: the ground that a chip can give up at no cost in moves.
 fn left_over(
     terms: &Vocabulary,
-    &DepthFormula { form, shift, divisor, .. }: &DepthFormula,
+    &AmountFormula { form, shift, divisor, .. }: &AmountFormula,
 ) -> Quantity {
     if divisor == 1 {
         return Quantity::number(0);
@@ -109,9 +118,9 @@ fn left_over(
 fn by_cases(
     printer: &ListPrinter,
     list: &DecisionList,
-    value_of: impl Fn(&DepthFormula) -> Quantity,
+    value_of: impl Fn(&AmountFormula) -> Quantity,
 ) -> Quantity {
-    let value = |label: &ClassLabel| label.depth.as_ref().map_or(Quantity::number(0), &value_of);
+    let value = |label: &ClassLabel| label.amount.as_ref().map_or(Quantity::number(0), &value_of);
     let last = list.default.as_ref().map_or(Quantity::number(0), value);
     let mut list = list.clone();
     while list.clauses.pop_if(|clause| value(&clause.label) == last).is_some() {}
@@ -179,31 +188,37 @@ fn left_alone(game: &Game, chip: &Chip) -> Game {
 /// The chip's terms, whose definitions go on from those `known`, and a decision list that has the
 /// count as its depth.
 fn count_moves(
-    alone: &Domain,
+    alone: &Boards,
     chip: usize,
     known: &Vocabulary,
     context: &SearchContext,
 ) -> Result<Option<(Vocabulary, DecisionList)>> {
     let survey = Survey::of(alone, context)?;
     let mut terms = known.without_terms();
-    geometry::add_terms(alone, &survey, Subject::Chip(chip), &mut terms);
+    geometry::add_terms(&alone.domain, &survey, Subject::Chip(chip), &mut terms);
+    schema::add_params(&alone.domain, &mut terms);
     let formulas = Vec::from_iter(terms.formulas().iter().map(|it| on_its_own(it, chip)));
     let settings = settings::first_boards(alone, context)?;
-    let mut examples = sample::examples(alone, &settings, &formulas, context)?;
+    let mut examples = sample::examples(alone, &settings, &formulas, usize::MAX, context)?;
     for truth in &mut examples.truths {
-        let Some(depth) = &mut truth.depth else { return Ok(None) };
+        let Some(depth) = &mut truth.amount else { return Ok(None) };
         *depth /= 2;
     }
     let mut rng = context.rng(RngStream::Tempo, 0);
-    let depth_fitter =
-        DepthFitter::new(&terms, &survey.periods(), vec![alone.game.stuck], context)?;
-    let Some(labels) = depth_fitter.more_labels(&examples, &[], &mut rng, context)? else {
+    let amount_fitter = AmountFitter::new(
+        &terms,
+        &survey.periods(),
+        vec![Head::Winner(alone.domain.game.stuck)],
+        context,
+    )?;
+    let labelling = amount_fitter.more_labels(&examples, &[], &mut rng, context)?;
+    if !labelling.is_complete || labelling.labels.is_empty() {
         return Ok(None);
-    };
+    }
     let mut learner = Learner::new(
         FeaturePool::new(&terms, survey.periods(), &examples),
         &examples,
-        labels,
+        labelling.labels,
         None,
         rng,
         context,

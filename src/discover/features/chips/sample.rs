@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 
+use super::boards::Boards;
 use super::dimension::Dimension;
-use super::domain::Domain;
-use super::encode::encode;
+
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::learn::Examples;
+use crate::discover::tables::{Counterexamples, encode};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::Setting;
@@ -14,30 +15,22 @@ use crate::parallel::each;
 use crate::position::{Cell, Position, Side};
 use crate::solve::Solution;
 
-/// Positions of one board to learn from.
-pub struct Counterexamples {
-    pub setting: Setting,
-    /// Those that a hypothesis got wrong.
-    pub misses: Vec<Position>,
-    /// Others that its clauses spoke of.
-    pub others: Vec<Position>,
-}
-
 /// Examples from each board, with the values of the terms that have these `formulas`.
 pub fn examples(
-    domain: &Domain,
+    boards: &Boards,
     settings: &[Setting],
     formulas: &[Formula],
+    most: usize,
     context: &SearchContext,
 ) -> Result<Examples> {
     const PER_BOARD: usize = 1200;
     /// A sample is copied as it is gathered, and more follow, so it gets one part in this many.
     const MEMORY_SHARE: usize = 6;
-    let batches = (settings.len() * domain.selection.turns().count()).max(1);
+    let batches = (settings.len() * boards.domain.selection.turns().count()).max(1);
     let room =
         context.learner_memory / MEMORY_SHARE / Examples::bytes_each(formulas.len()) / batches;
-    let count = PER_BOARD.min(room.max(1));
-    gather(domain, settings.iter().collect(), formulas, context, |_, solution, rng| {
+    let count = PER_BOARD.min(room.min(most / batches).max(1));
+    gather(boards, settings.iter().collect(), formulas, context, |_, solution, rng| {
         let arena = &solution.arena;
         let layout = &solution.arena.layout();
         let is_strip = arena.chips() == 1 && arena.grid.size.h.min(arena.grid.size.w) == 1;
@@ -48,20 +41,20 @@ pub fn examples(
                 on_borders(solution, turn, count, rng)
             }
         };
-        domain.selection.turns().flat_map(of_turn).collect()
+        boards.domain.selection.turns().flat_map(of_turn).collect()
     })
 }
 
 /// The positions of the counterexamples, and a few beside each miss, which show how far it reaches.
 pub fn of_counterexamples(
-    domain: &Domain,
+    boards: &Boards,
     counterexamples: &[Counterexamples],
     formulas: &[Formula],
     context: &SearchContext,
 ) -> Result<Examples> {
     const NEIGHBOURS: usize = 3;
-    let settings = counterexamples.iter().map(|found_on| &found_on.setting).collect();
-    gather(domain, settings, formulas, context, |index, _, rng| {
+    let settings = counterexamples.iter().map(|found_on| &found_on.table.setting).collect();
+    gather(boards, settings, formulas, context, |index, _, rng| {
         let Counterexamples { misses, others, .. } = &counterexamples[index];
         let mut all = [&misses[..], others].concat();
         for miss in misses {
@@ -78,7 +71,7 @@ pub fn of_counterexamples(
 /// Of the positions that `choose` gives for each board's index, those that are legal and belong to
 /// the domain.
 fn gather(
-    domain: &Domain,
+    boards: &Boards,
     settings: Vec<&Setting>,
     formulas: &[Formula],
     context: &SearchContext,
@@ -86,22 +79,26 @@ fn gather(
 ) -> Result<Examples> {
     let sharing = context.shared_by(rayon::current_num_threads());
     let side_by_side =
-        settings.iter().all(|setting| super::settings::is_solvable(domain, setting, &sharing));
+        settings.iter().all(|setting| super::settings::is_solvable(boards, setting, &sharing));
     let context = if side_by_side { &sharing } else { context };
     let parts = each(side_by_side, settings.into_iter().enumerate(), |(index, setting)| {
-        let solution = domain.solve(setting.clone(), context)?;
+        let solution = boards.solve(setting.clone(), context)?;
         let mut chosen = choose(index, &solution, &mut context.rng(RngStream::Sample, index));
         chosen.sort_unstable();
         chosen.dedup();
         let mut positions = Vec::new();
         for position in chosen {
-            let Some(value) = solution.value(&position) else { continue };
-            let filter = domain.selection.filter.as_ref();
+            if !solution.arena.is_legal(&position)? {
+                continue;
+            }
+            let filter = boards.domain.selection.filter.as_ref();
             if filter.map(|filter| solution.arena.eval(filter, &position)).transpose()? != Some(0) {
-                positions.push((position, context.sought(value)));
+                let sought =
+                    solution.evaluate(&position)?.and_then(|it| context.goal().part_of(&it));
+                positions.extend(sought.map(|sought| (position, sought)));
             }
         }
-        encode(setting, &positions, formulas)
+        Ok(encode(&solution.arena, &positions, formulas))
     })?;
     let mut examples = Examples::new(formulas.len());
     parts.iter().for_each(|part| examples.append(part));

@@ -1,12 +1,14 @@
 //! What the moves and a few tables tell about a game before the search: which walls matter, its
 //! mirror symmetries and its periods.
 
-use std::collections::BTreeMap;
-
-use super::periods::{periods_along, varying_periods};
+use super::boards::{Boards, chip_steps};
+use super::dimension::Dimension;
+use super::settings;
 use crate::discover::context::{RngStream, SearchContext};
+use crate::discover::features::periods::{SeenPeriods, usual_periods, varying_periods};
 use crate::discover::language::Quantity;
-use crate::discover::tables::{Dimension, Domain, chip_steps, settings};
+use crate::discover::learn::least_period;
+use crate::discover::tables::Domain;
 use crate::error::Result;
 use crate::position::{Cell, Position, Side};
 
@@ -35,12 +37,33 @@ pub struct Survey {
     pub axes: [AxisFacts; 2],
 }
 
-/// The most periods kept for an axis.
-const MOST_PERIODS: usize = 3;
-
 impl Survey {
-    pub fn of(domain: &Domain, context: &SearchContext) -> Result<Survey> {
-        let [rows, columns] = Dimension::BOTH.map(|axis| facts(domain, axis, context));
+    pub fn of(boards: &Boards, context: &SearchContext) -> Result<Survey> {
+        let mut survey = Survey::of_moves(&boards.domain)?;
+        for (axis, facts) in Dimension::BOTH.into_iter().zip(&mut survey.axes) {
+            if facts.longest_step > 0 {
+                let seen = periods_along(boards, axis, context)?;
+                facts.periods = usual_periods(&seen);
+                facts.varying_periods = varying_periods(&boards.domain, &seen);
+            }
+            facts.is_flat = boards.is_flat(axis, context)?;
+            facts.is_mirrored = is_mirrored(boards, axis, context)?;
+        }
+        Ok(survey)
+    }
+
+    /// Where the moves of the chips are not the whole story, any wall may matter.
+    pub fn unsolved(domain: &Domain) -> Result<Survey> {
+        let mut survey = Survey::of_moves(domain)?;
+        for facts in &mut survey.axes {
+            facts.walls_matter.fill([true; 2]);
+            facts.size_matters = true;
+        }
+        Ok(survey)
+    }
+
+    fn of_moves(domain: &Domain) -> Result<Survey> {
+        let [rows, columns] = Dimension::BOTH.map(|axis| facts(domain, axis));
         Ok(Survey { axes: [rows?, columns?] })
     }
 
@@ -49,9 +72,9 @@ impl Survey {
     }
 }
 
-fn facts(domain: &Domain, axis: Dimension, context: &SearchContext) -> Result<AxisFacts> {
+fn facts(domain: &Domain, axis: Dimension) -> Result<AxisFacts> {
     let game = &domain.game;
-    let steps = chip_steps(game, &domain.assignments)?;
+    let steps = chip_steps(domain)?;
     let goes = |chip: usize, sign: i64| {
         steps[chip].iter().any(|by| axis.pick(by.dx, by.dy).signum() == sign)
     };
@@ -78,17 +101,8 @@ fn facts(domain: &Domain, axis: Dimension, context: &SearchContext) -> Result<Ax
         .chips
         .windows(2)
         .all(|two| (two[0].owner, &two[0].moves) == (two[1].owner, &two[1].moves));
-    let by_setting = if moves_here { periods_along(domain, axis, context)? } else { Vec::new() };
-    let mut votes = BTreeMap::new();
-    by_setting
-        .iter()
-        .flat_map(|(_, seen)| seen)
-        .for_each(|&period| *votes.entry(period).or_insert(0) += 1);
-    let mut periods: Vec<i32> = votes.keys().copied().collect();
-    periods.sort_by_key(|period| std::cmp::Reverse(votes[period]));
-    periods.truncate(MOST_PERIODS);
     Ok(AxisFacts {
-        is_flat: domain.is_flat(axis, context)?,
+        is_flat: false,
         size_matters: size_is_named
             || walls_matter.contains(&[true; 2])
             || axis.wraps(game) && moves_here,
@@ -100,24 +114,53 @@ fn facts(domain: &Domain, axis: Dimension, context: &SearchContext) -> Result<Ax
             .map(|by| axis.pick(by.dx, by.dy).abs())
             .max()
             .unwrap_or(0),
-        is_mirrored: is_mirrored(domain, axis, context)?,
+        is_mirrored: false,
         is_ordered: game.chips.len() > 1 && are_alike && moves_here && !moves_across,
-        periods,
-        varying_periods: varying_periods(domain, &by_setting),
+        periods: Vec::new(),
+        varying_periods: Vec::new(),
     })
 }
 
-fn is_mirrored(domain: &Domain, axis: Dimension, context: &SearchContext) -> Result<bool> {
+/// For some long boards: the parameters, and the periods above 1 that show as one chip is carried
+/// along the axis, away from both ends.
+fn periods_along(boards: &Boards, axis: Dimension, context: &SearchContext) -> Result<SeenPeriods> {
+    const LINES: usize = 24;
+    let mut rng = context.rng(RngStream::Periods, axis as usize);
+    let mut seen = Vec::new();
+    for setting in settings::long_boards(boards, axis) {
+        let params = setting.params.clone();
+        let solution = boards.solve(setting, context)?;
+        let length = axis.length(solution.arena.grid.size);
+        let mut periods = Vec::new();
+        for _ in 0..LINES {
+            let place = rng.usize(..solution.arena.layout().per_side());
+            let mut position = solution.arena.layout().at_place(Side::Alice, place);
+            let chip = rng.usize(..solution.arena.chips());
+            let outcome_at = |at| {
+                position.place(chip, axis.moved(position.cell(chip), at));
+                solution.value(&position).map(|value| value.outcome)
+            };
+            let outcomes: Vec<_> = (length / 4..length - length / 4).map(outcome_at).collect();
+            periods.extend(
+                least_period(&outcomes).filter(|&period| period > 1).map(|period| period as i32),
+            );
+        }
+        seen.push((params, periods));
+    }
+    Ok(seen)
+}
+
+fn is_mirrored(boards: &Boards, axis: Dimension, context: &SearchContext) -> Result<bool> {
     const BOARDS: usize = 16;
     const LONGEST: i64 = 40;
     const MOST_PLACES: u128 = 1 << 15;
     const POSITIONS: usize = 2000;
     let mut rng = context.rng(RngStream::Mirror, axis as usize);
     let settings =
-        settings::pick(domain, domain.sizes(LONGEST, MOST_PLACES, context)?, BOARDS, &mut rng);
+        settings::pick(boards, boards.sizes(LONGEST, MOST_PLACES, context)?, BOARDS, &mut rng);
     let mut long_enough = 0;
     for setting in settings {
-        let solution = domain.solve(setting, context)?;
+        let solution = boards.solve(setting, context)?;
         let grid = solution.arena.grid;
         long_enough += usize::from(axis.length(grid.size) > 3);
         let mirror =

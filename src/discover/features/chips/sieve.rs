@@ -6,34 +6,29 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::check::collect_errata;
-use super::errata::{Errata, least_priority};
 use crate::discover::context::SearchContext;
-use crate::discover::language::{DecisionList, Feature, Literal};
+use crate::discover::language::{DecisionList, Feature, Head, Literal};
 use crate::discover::learn::form_values;
-use crate::discover::problem::Problem;
-use crate::discover::tables::term_values;
+
+use crate::discover::tables::{Errata, Oracle, Table, collect_errata, least_priority, term_values};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Input, Node, Unary};
-use crate::game::{Batch, Game, MAX_LANES, Setting, Winner};
+use crate::game::{Batch, Game, MAX_LANES, Winner};
 use crate::position::{Cell, Outcome, Position, Side, WORD, mark_within, ones, set_bit};
 use crate::simd::vectorised;
 
 /// A set of a batch's lanes, as the words of a [`Bits`](crate::position::Bits) on the stack.
 type LaneMask = [u64; MAX_LANES / WORD];
 
-pub fn suits(problem: &Problem, context: &SearchContext) -> bool {
-    let has_two_chips = problem.domain.game.chips.len() == 2;
-    has_two_chips
-        && !context.solver.depth
-        && problem.formulas.iter().all(|formula| is_separable(&problem.domain.game, formula))
+pub fn suits(game: &Game, formulas: &[Formula]) -> bool {
+    game.chips.len() == 2 && formulas.iter().all(|formula| is_separable(game, formula))
 }
 
 /// Whether every thread's [`Ladder`]s for these boards fit in the memory allowed.
-pub fn fits(list: &DecisionList, settings: &[Setting], context: &SearchContext) -> bool {
+pub fn fits(list: &DecisionList, tables: &[Table], context: &SearchContext) -> bool {
     let literals = list.clauses.iter().flat_map(|clause| &clause.literals);
     let features = BTreeSet::from_iter(literals.map(|literal| literal.feature));
-    let bytes = |setting: &Setting| {
+    let bytes = |Table { setting, .. }: &Table| {
         let side = setting.size.h.max(setting.size.w).min(MAX_LANES as i64) as usize;
         let rungs = |feature: &Feature| match feature.modulus {
             Some(modulus) => modulus as usize,
@@ -44,9 +39,7 @@ pub fn fits(list: &DecisionList, settings: &[Setting], context: &SearchContext) 
         let batches = (setting.size.area() as usize).div_ceil(MAX_LANES);
         batches * features.iter().map(rungs).sum::<usize>() * size_of::<LaneMask>()
     };
-    settings
-        .iter()
-        .all(|setting| rayon::current_num_threads() * bytes(setting) <= context.learner_memory)
+    tables.iter().all(|table| rayon::current_num_threads() * bytes(table) <= context.learner_memory)
 }
 
 /// Whether the two chips meet only in sums and differences.
@@ -66,10 +59,11 @@ fn is_separable(game: &Game, formula: &Formula) -> bool {
     })
 }
 
-/// As [`check`](super::check::check) does for the list's rule, in a problem that it [`suits`].
+/// The errata of a list of outcomes, whose terms have `formulas` that it [`suits`].
 pub fn check(
-    problem: &Problem,
-    settings: &[Setting],
+    oracle: &dyn Oracle,
+    formulas: &[Formula],
+    tables: &[Table],
     list: &DecisionList,
     context: &SearchContext,
 ) -> Result<Errata> {
@@ -83,11 +77,15 @@ pub fn check(
         |literals: &[Literal]| literals.iter().copied().map(&mut numbered).collect();
     let clauses = list.clauses.iter().map(|clause| (clause.label, &clause.literals[..]));
     let clauses = clauses.chain(list.default.map(|label| (label, &[][..])));
-    let clauses = clauses.map(|(label, literals)| (label.winner, condition(literals)));
-    let sieve = Sieve { clauses: clauses.collect(), features, formulas: &problem.formulas };
+    let clauses = clauses.filter_map(|(label, literals)| match label.head {
+        Head::Winner(winner) => Some((winner, condition(literals))),
+        Head::Grundy | Head::Score => None,
+    });
+    let sieve = Sieve { clauses: clauses.collect(), features, formulas };
     let start = || (None, Errata::new(sieve.clauses.len()));
-    collect_errata(&problem.domain, settings, context, start, |batch, known, errata| {
-        sieve.judge(batch, known, errata)
+    collect_errata(oracle, tables, context, start, |batch, known, errata| {
+        sieve.judge(batch, known, errata);
+        Ok(())
     })
 }
 
@@ -181,23 +179,18 @@ impl Sieve<'_> {
         batch: &Batch,
         chip: usize,
         cells: impl Iterator<Item = Cell>,
-    ) -> Result<Vec<Vec<i32>>> {
+    ) -> Vec<Vec<i32>> {
         let place = |cell| {
             let mut position = Position::of_cells(batch.turn, [batch.arena.grid.cell(0); 2]);
             position.place(chip, cell);
             position
         };
         let positions = Vec::from_iter(cells.map(place));
-        let terms = term_values(&batch.arena.setting, &positions, self.formulas)?;
-        Ok(self.features.iter().map(|it| form_values(it.form, &terms, positions.len())).collect())
+        let terms = term_values(batch.arena, &positions, self.formulas);
+        self.features.iter().map(|it| form_values(it.form, &terms, positions.len())).collect()
     }
 
-    fn judge(
-        &self,
-        batch: &Batch,
-        known: &mut Option<SieveTables>,
-        errata: &mut Errata,
-    ) -> Result<()> {
+    fn judge(&self, batch: &Batch, known: &mut Option<SieveTables>, errata: &mut Errata) {
         let grid = batch.arena.grid;
         let of = (batch.setting_index, batch.turn);
         let lanes = batch.outcomes.len();
@@ -207,7 +200,7 @@ impl Sieve<'_> {
             Some(lookup) => known.insert(lookup),
             None => {
                 let mut offsets =
-                    self.values(batch, 1 - free, grid.cells_from(0).take(grid.area()))?;
+                    self.values(batch, 1 - free, grid.cells_from(0).take(grid.area()));
                 for (values, feature) in offsets.iter_mut().zip(&self.features) {
                     let base = values[0];
                     values.iter_mut().for_each(|value| *value = feature.of(*value - base));
@@ -218,14 +211,13 @@ impl Sieve<'_> {
         let ladders = lookup.ladders.entry((first.cell(free), lanes)).or_default();
         if ladders.len() < self.features.len() {
             let values =
-                self.values(batch, free, (0..lanes).map(|lane| batch.position(lane).cell(free)))?;
+                self.values(batch, free, (0..lanes).map(|lane| batch.position(lane).cell(free)));
             ladders.extend(
                 values.into_iter().zip(&self.features).map(|(values, &it)| Ladder::new(values, it)),
             );
         }
         let offsets = (&lookup.offsets[..], grid.index(first.cell(1 - free)));
         sift(self, ladders, offsets, batch, errata);
-        Ok(())
     }
 }
 
@@ -292,9 +284,10 @@ mod tests {
 
     use super::*;
     use crate::discover::language::{ClassLabel, DecisionClause, LinearForm};
+    use crate::discover::problem::Problem;
     use crate::discover::tables::Domain;
     use crate::position::Size;
-    use crate::solve::Solver;
+    use crate::prove::Procedures;
     use crate::table::Selection;
     use crate::testing::{bundled, cases, game, solver};
 
@@ -302,7 +295,7 @@ mod tests {
         let parts = rng.choose_multiple(terms.iter().copied(), 2).into_iter();
         let form =
             LinearForm::sum(parts.map(|term| (term, [-3, -1, 1, 2][rng.usize(..4)]))).unwrap();
-        let feature = Feature { form, modulus: rng.bool().then(|| rng.i32(2..9)) };
+        let feature = Feature { form, modulus: rng.bool().then(|| rng.i32(2..9)), origin: 0 };
         let low = rng.i32(feature.modulus.map_or(-9..9, |modulus| 0..modulus));
         let high = feature.modulus.map_or(i32::MAX, |modulus| modulus - 1).min(low + rng.i32(0..9));
         match rng.u8(..4) {
@@ -314,24 +307,25 @@ mod tests {
 
     #[test]
     fn it_counts_and_faults_what_the_judge_of_the_text_does() {
-        let context = SearchContext::new(Solver { depth: false, ..solver() }, 0, None, &|_| ());
+        let context = SearchContext::new(solver(), 0, &Procedures::Automata, &|_| ());
         let problem = |game: &std::sync::Arc<Game>| {
             let domain =
-                Domain::new(game, Selection::default(), vec![Vec::new()], &context).unwrap();
-            Problem::new(&domain, &context).unwrap()
+                Domain::new(game, Selection::default(), vec![Vec::new()], &game.common).unwrap();
+            Problem::new(&domain, None, &context).unwrap()
         };
-        assert!(!suits(&problem(&bundled("eat-the-chip")), &context), "`abs(ya - yb)` is no sum");
+        let is_suited = |problem: &Problem| suits(&problem.domain().game, &problem.formulas);
+        assert!(!is_suited(&problem(&bundled("eat-the-chip"))), "`abs(ya - yb)` is no sum");
         let problem = problem(&game(
             "[[chip]]\nname = 'a'\nowner = 'alice'\nmoves = [{ by = [[1, -1], [2, 1]] }]\n\
              [[chip]]\nname = 'b'\nowner = 'bob'\nmoves = [{ by = [[-1, 0], [-1, 2]] }]",
         ));
-        assert!(suits(&problem, &context));
+        assert!(is_suited(&problem));
         let terms = Vec::from_iter(problem.terms.numbers());
         for seed in 0..cases(20) {
             let rng = &mut Rng::with_seed(seed);
             let label = |rng: &mut Rng| ClassLabel {
-                winner: [Winner::Next, Winner::Previous][rng.usize(..2)],
-                depth: None,
+                head: Head::Winner([Winner::Next, Winner::Previous][rng.usize(..2)]),
+                amount: None,
             };
             let clause = |_| {
                 let literals = (0..rng.usize(1..4)).map(|_| random_literal(&terms, rng)).collect();
@@ -347,12 +341,12 @@ mod tests {
             } else {
                 Size { h: rng.i64(2..12), w: rng.i64(2..12) }
             };
-            let settings = [Setting::plain(&problem.domain.game, size)];
+            let boards = super::super::Boards::new(problem.domain().clone(), &context).unwrap();
+            let tables = boards.tables(vec![boards.domain.setting(size, &[])]);
             let rule = problem.rule(&[], &list).unwrap();
-            let quick = check(&problem, &settings, &list, &context).unwrap();
+            let quick = check(&boards, &problem.formulas, &tables, &list, &context).unwrap();
             let plain =
-                crate::discover::verifier::check(&problem.domain, &settings, &rule, &context)
-                    .unwrap();
+                crate::discover::verifier::check(&boards, &tables, &rule, &context).unwrap();
             let counts = |errata: &Errata| (errata.positions, errata.claimed, errata.wrong);
             assert_eq!(counts(&quick), counts(&plain), "{}", rule.text);
         }

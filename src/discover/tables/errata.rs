@@ -7,9 +7,9 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::discover::tables::Counterexamples;
+use super::table::{Counterexamples, Table};
 use crate::formula::Input;
-use crate::game::{Batch, Setting};
+use crate::game::Batch;
 use crate::position::Position;
 
 /// The most wrong positions that one check brings back, and the most of one kind.
@@ -46,20 +46,25 @@ fn priority(of: impl Hash) -> u32 {
 
 /// No position of the batch has a lesser priority, so most batches need no closer look.
 pub fn least_priority(batch: &Batch) -> u32 {
+    if !batch.columns.iter().any(|column| matches!(column, Input::Same(_))) {
+        return 0;
+    }
     let fixed = |input: &Input| if let Input::Same(value) = *input { value } else { 0 };
     let shared = priority((batch.setting_index, batch.turn));
     batch.columns.iter().fold(shared, |hash, column| priority((hash, fixed(column))))
 }
 
 impl Pick {
-    /// Misses are alike if one line makes them on one board, with the chips about as far apart.
+    /// Misses are alike if one line makes them in one table, with the first two integers about as
+    /// far from the last two.
     fn kind(&self) -> u64 {
-        let roughly = |steps: i64| steps.signum() * i64::from((steps * steps).max(1).ilog2());
-        let chips = self.position.values().len() / 2;
-        let first = self.position.cell(0);
-        let last = self.position.cell(chips - 1);
+        let roughly =
+            |steps: i64| steps.signum() * i64::from(steps.saturating_mul(steps).max(1).ilog2());
+        let values = self.position.values();
+        let first = values.first_chunk().copied().unwrap_or([0; 2]);
+        let last = values.last_chunk().copied().unwrap_or([0; 2]);
         let apart =
-            if last == first { [first.x, first.y] } else { [last.x - first.x, last.y - first.y] };
+            if last == first { first } else { [0, 1].map(|at| last[at].saturating_sub(first[at])) };
         FxBuildHasher.hash_one((
             self.line,
             self.setting,
@@ -101,8 +106,10 @@ impl Errata {
         line: usize,
         is_wrong: bool,
     ) {
-        let fold = |hash: u32, [x, y]: &[Input; 2]| priority((hash, x.at(lane), y.at(lane)));
-        let own = batch.columns.as_chunks().0.iter().fold(least_priority, fold);
+        let fold = |hash: u32, two: &[Input]| {
+            priority((hash, two[0].at(lane), two[two.len() - 1].at(lane)))
+        };
+        let own = batch.columns.chunks(2).fold(least_priority, fold);
         let priority = own.max(least_priority);
         let pick = || Pick {
             priority,
@@ -150,9 +157,9 @@ impl Errata {
         other.witnesses.into_iter().flatten().for_each(|witness| self.note_witness(witness));
     }
 
-    /// What there is to learn from, on those of the checked `boards` that have any.
-    pub fn counterexamples(&self, settings: &[Setting]) -> Vec<Counterexamples> {
-        let mut by_board: BTreeMap<usize, Counterexamples> = BTreeMap::new();
+    /// What there is to learn from, on those of the checked `tables` that have any.
+    pub fn counterexamples(&self, tables: &[Table]) -> Vec<Counterexamples> {
+        let mut by_table: BTreeMap<usize, Counterexamples> = BTreeMap::new();
         let erring = BTreeSet::from_iter(self.misses.values().map(|miss| miss.line));
         let witnesses = self.witnesses.iter().enumerate().flat_map(|(line, kept)| {
             let mut kept = Vec::from_iter(kept);
@@ -162,14 +169,14 @@ impl Errata {
         let misses = self.misses.values().map(|miss| (miss, true));
         for (pick, is_miss) in misses.chain(witnesses.map(|witness| (witness, false))) {
             let new = || Counterexamples {
-                setting: settings[pick.setting].clone(),
+                table: tables[pick.setting].clone(),
                 misses: Vec::new(),
                 others: Vec::new(),
             };
-            let found_on = by_board.entry(pick.setting).or_insert_with(new);
+            let found_on = by_table.entry(pick.setting).or_insert_with(new);
             if is_miss { &mut found_on.misses } else { &mut found_on.others }
                 .push(pick.position.clone());
         }
-        by_board.into_values().collect()
+        by_table.into_values().collect()
     }
 }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
+use super::boards::Boards;
 use super::dimension::Dimension;
-use super::domain::Domain;
 use crate::discover::context::{RngStream, SearchContext};
 use crate::error::Result;
 use crate::game::{Arena, Setting};
@@ -21,8 +21,8 @@ struct SizeLimits {
 }
 
 impl SizeLimits {
-    fn sizes(self, domain: &Domain, context: &SearchContext) -> Result<Vec<Size>> {
-        domain.sizes(self.longest, self.places, context)
+    fn sizes(self, boards: &Boards, context: &SearchContext) -> Result<Vec<Size>> {
+        boards.sizes(self.longest, self.places, context)
     }
 }
 
@@ -32,37 +32,16 @@ pub fn sort(settings: &mut Vec<Setting>) {
     settings.dedup();
 }
 
-/// Splits sorted boards into ever larger stages, so that a wrong rule is found out cheaply.
-pub fn stages<'b>(domain: &Domain, settings: &'b [Setting]) -> Vec<&'b [Setting]> {
-    const FIRST_PLACES: u128 = 1 << 19;
-    const GROWTH: u128 = 8;
-    const MOST_PLACES: u128 = 1 << 27;
-    let mut stages = Vec::new();
-    let mut limit = FIRST_PLACES;
-    let mut first = 0;
-    let mut places = 0;
-    for (index, setting) in settings.iter().enumerate() {
-        places += domain.places(setting.size);
-        if places >= limit || index + 1 == settings.len() {
-            stages.push(&settings[first..=index]);
-            limit = (limit * GROWTH).min(MOST_PLACES);
-            first = index + 1;
-            places = 0;
-        }
-    }
-    stages
-}
-
 /// Whether the board is of the domain, and fits in memory.
-pub fn is_solvable(domain: &Domain, setting: &Setting, context: &SearchContext) -> bool {
+pub fn is_solvable(boards: &Boards, setting: &Setting, context: &SearchContext) -> bool {
     let fits = |arena| context.solver.check(&arena, Usage::Keep).is_ok();
-    domain.allows(setting.size, &setting.params)
-        && Arena::new(&domain.game, setting.clone()).is_ok_and(fits)
+    boards.allows(setting.size, &setting.params)
+        && Arena::new(&boards.domain.game, setting.clone()).is_ok_and(fits)
 }
 
-/// Some boards larger than `board`, of at most `most_places`; and itself, unless it is far larger.
+/// Some boards larger than the setting's, of at most `most_places`; and itself, unless it is far larger.
 pub fn boards_around(
-    domain: &Domain,
+    boards: &Boards,
     setting: &Setting,
     most_places: u128,
     context: &SearchContext,
@@ -74,7 +53,7 @@ pub fn boards_around(
         let most_places =
             if size == setting.size { (4 * most_places).max(OWN_PLACES) } else { most_places };
         let setting = Setting { size, ..setting.clone() };
-        (domain.places(size) <= most_places && is_solvable(domain, &setting, context))
+        (boards.places(size) <= most_places && is_solvable(boards, &setting, context))
             .then_some(setting)
     };
     let by_cells = [(0, 0), (0, 1), (1, 0), (2, 2), (5, 0), (0, 5)];
@@ -85,22 +64,22 @@ pub fn boards_around(
 }
 
 /// The boards that the first examples come from: every small one, and a choice of the larger.
-pub fn first_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Setting>> {
+pub fn first_boards(boards: &Boards, context: &SearchContext) -> Result<Vec<Setting>> {
     /// Without a limit on their length, a strip game's tiny boards would be countless.
     const LONGEST_SMALL: i64 = 24;
     const LARGER_BOARDS: usize = 120;
-    let small_total = if domain.is_lone() { 60_000 } else { 200_000 };
-    let larger = SizeLimits { longest: if domain.is_lone() { 100 } else { 40 }, places: 1 << 18 };
+    let small_total = if boards.is_lone() { 60_000 } else { 200_000 };
+    let larger = SizeLimits { longest: if boards.is_lone() { 100 } else { 40 }, places: 1 << 18 };
 
-    let mut small = domain.sizes(LONGEST_SMALL, small_total / 8, context)?;
+    let mut small = boards.sizes(LONGEST_SMALL, small_total / 8, context)?;
     small.sort_by_key(|size| (size.area() * size.h.max(size.w) as u128, *size));
-    let small = small.into_iter().flat_map(|size| domain.settings_of(size));
-    let mut settings = within_total(domain, small, small_total);
+    let small = small.into_iter().flat_map(|size| boards.settings_of(size));
+    let mut settings = within_total(boards, small, small_total);
     let rng = &mut context.rng(RngStream::FirstBoards, 0);
-    settings.extend(pick(domain, larger.sizes(domain, context)?, LARGER_BOARDS, rng));
-    if domain.is_lone() {
+    settings.extend(pick(boards, larger.sizes(boards, context)?, LARGER_BOARDS, rng));
+    if boards.is_lone() {
         let is_strip = |setting: &Setting| setting.size.h == 1 || setting.size.w == 1;
-        let long = Dimension::BOTH.into_iter().flat_map(|axis| long_boards(domain, axis));
+        let long = Dimension::BOTH.into_iter().flat_map(|axis| long_boards(boards, axis));
         settings.extend(long.filter(is_strip));
     }
     sort(&mut settings);
@@ -108,15 +87,15 @@ pub fn first_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Sett
 }
 
 /// For each setting, a few boards that are long along `axis` and of different breadths.
-pub fn long_boards(domain: &Domain, axis: Dimension) -> Vec<Setting> {
+pub fn long_boards(boards: &Boards, axis: Dimension) -> Vec<Setting> {
     const BREADTHS: [i64; 6] = [1, 2, 3, 5, 8, 128];
     /// With more settings than this, strips must do.
     const FEW_SETTINGS: u128 = 4;
     const LONGEST: f64 = 4096.0;
     const SHRINKAGE: f64 = 0.84;
     const LENGTHS: i32 = 32;
-    let assignments = domain.assignments.len().next_power_of_two() as u128;
-    let most_places = if domain.is_lone() { 1 << 16 } else { 1 << 18 } / assignments.isqrt();
+    let assignments = boards.domain.assignments.len().next_power_of_two() as u128;
+    let most_places = if boards.is_lone() { 1 << 16 } else { 1 << 18 } / assignments.isqrt();
     let breadths = if assignments > FEW_SETTINGS { &BREADTHS[..1] } else { &BREADTHS };
     let mut settings = Vec::new();
     for &breadth in breadths {
@@ -124,15 +103,15 @@ pub fn long_boards(domain: &Domain, axis: Dimension) -> Vec<Setting> {
         let mut sizes = lengths.map(|length| {
             axis.pick(Size { h: length, w: breadth }, Size { h: breadth, w: length })
         });
-        let fitting = sizes.find(|&size| domain.places(size) <= most_places);
-        settings.extend(fitting.into_iter().flat_map(|size| domain.settings_of(size)));
+        let fitting = sizes.find(|&size| boards.places(size) <= most_places);
+        settings.extend(fitting.into_iter().flat_map(|size| boards.settings_of(size)));
     }
     settings
 }
 
 /// More boards for a game that proves hard: long and narrow ones, where an irregular start can go
 /// on for longest, and large ones of many sizes, which tell a slanted border from its lookalikes.
-pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Setting>> {
+pub fn further_boards(boards: &Boards, context: &SearchContext) -> Result<Vec<Setting>> {
     const NARROW: SizeLimits = SizeLimits { longest: 110, places: 1 << 18 };
     const BREADTHS: RangeInclusive<i64> = 2..=8;
     const SHORTEST_NARROW: i64 = 25;
@@ -141,12 +120,12 @@ pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Se
     const LARGE_BOARDS: usize = 100;
     const LARGE_TOTAL: u128 = 1 << 26;
     let mut rng = context.rng(RngStream::FurtherBoards, 0);
-    let mut narrow = NARROW.sizes(domain, context)?;
+    let mut narrow = NARROW.sizes(boards, context)?;
     narrow.retain(|&Size { h, w }| BREADTHS.contains(&h.min(w)) && h.max(w) >= SHORTEST_NARROW);
-    let mut settings = pick(domain, narrow, NARROW_BOARDS, &mut rng);
-    let large = shuffled(domain, LARGE.sizes(domain, context)?, rng).take(LARGE_BOARDS);
-    settings.extend(within_total(domain, large, LARGE_TOTAL));
-    settings.retain(|setting| is_solvable(domain, setting, context));
+    let mut settings = pick(boards, narrow, NARROW_BOARDS, &mut rng);
+    let large = shuffled(boards, LARGE.sizes(boards, context)?, rng).take(LARGE_BOARDS);
+    settings.extend(within_total(boards, large, LARGE_TOTAL));
+    settings.retain(|setting| is_solvable(boards, setting, context));
     sort(&mut settings);
     Ok(settings)
 }
@@ -154,37 +133,37 @@ pub fn further_boards(domain: &Domain, context: &SearchContext) -> Result<Vec<Se
 /// Boards that are larger in one direction at least than any of the `known`; more so in each
 /// `round`.
 pub fn fresh_boards(
-    domain: &Domain,
+    boards: &Boards,
     known: &[Setting],
     round: u32,
     context: &SearchContext,
 ) -> Result<Vec<Setting>> {
     const CANDIDATES: usize = 1000;
     const BOARDS: usize = 10;
-    let mut sizes = fresh_limits(domain, known, round).sizes(domain, context)?;
+    let mut sizes = fresh_limits(boards, known, round).sizes(boards, context)?;
     let known: HashSet<Size> = known.iter().map(|setting| setting.size).collect();
     let is_fresh = |size: &Size| known.iter().all(|old| size.h > old.h || size.w > old.w);
     let broadest = sizes.iter().copied().max_by_key(|size| (size.h.min(size.w), size.area()));
     let mut rng = context.rng(RngStream::FreshBoards, round as usize);
     rng.shuffle(&mut sizes);
     let sizes = sizes.into_iter().filter(is_fresh).take(CANDIDATES).collect();
-    let mut settings = pick(domain, sizes, BOARDS.max(domain.assignments.len()), &mut rng);
-    let broadest = broadest.filter(is_fresh).into_iter().flat_map(|size| domain.settings_of(size));
+    let mut settings = pick(boards, sizes, BOARDS.max(boards.domain.assignments.len()), &mut rng);
+    let broadest = broadest.filter(is_fresh).into_iter().flat_map(|size| boards.settings_of(size));
     settings.extend(rng.choice(Vec::from_iter(broadest)));
-    settings.retain(|setting| is_solvable(domain, setting, context));
+    settings.retain(|setting| is_solvable(boards, setting, context));
     sort(&mut settings);
     Ok(settings)
 }
 
 /// The places grow by half of the first amount in each round, and stay ahead of the largest known
 /// board by a quarter more in each.
-fn fresh_limits(domain: &Domain, known: &[Setting], round: u32) -> SizeLimits {
+fn fresh_limits(boards: &Boards, known: &[Setting], round: u32) -> SizeLimits {
     const GREATEST: SizeLimits = SizeLimits { longest: 1 << 14, places: 1 << 23 };
     const GROWING_ROUNDS: u32 = 14;
     const MOST_QUARTERS: u32 = 5;
-    let first_places: u128 = if domain.is_lone() { 1 << 16 } else { 1 << 20 };
+    let first_places: u128 = if boards.is_lone() { 1 << 16 } else { 1 << 20 };
     let by_round = first_places + first_places / 2 * u128::from(round.min(GROWING_ROUNDS));
-    let largest = known.iter().map(|setting| domain.places(setting.size)).max().unwrap_or(0);
+    let largest = known.iter().map(|setting| boards.places(setting.size)).max().unwrap_or(0);
     let ahead = largest + largest * u128::from((round + 1).min(MOST_QUARTERS)) / 4;
     let longest = known.iter().map(|setting| setting.size.h.max(setting.size.w)).max().unwrap_or(1);
     SizeLimits {
@@ -194,30 +173,30 @@ fn fresh_limits(domain: &Domain, known: &[Setting], round: u32) -> SizeLimits {
 }
 
 /// At most `count` boards of the `sizes` at random, narrow ones as often as broad.
-pub fn pick(domain: &Domain, sizes: Vec<Size>, count: usize, rng: &mut Rng) -> Vec<Setting> {
+pub fn pick(boards: &Boards, sizes: Vec<Size>, count: usize, rng: &mut Rng) -> Vec<Setting> {
     let prioritised = |size: Size| (-rng.f64().ln() * size.h.min(size.w) as f64, size);
     let mut sizes = Vec::from_iter(sizes.into_iter().map(prioritised));
     sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let one_of = |&(_, size): &(f64, Size)| rng.choice(Vec::from_iter(domain.settings_of(size)));
+    let one_of = |&(_, size): &(f64, Size)| rng.choice(Vec::from_iter(boards.settings_of(size)));
     sizes.iter().take(count).filter_map(one_of).collect()
 }
 
 /// A board of each of the domain's `sizes`, in a random order.
-fn shuffled(domain: &Domain, mut sizes: Vec<Size>, mut rng: Rng) -> impl Iterator<Item = Setting> {
+fn shuffled(boards: &Boards, mut sizes: Vec<Size>, mut rng: Rng) -> impl Iterator<Item = Setting> {
     rng.shuffle(&mut sizes);
-    sizes.into_iter().filter_map(move |size| rng.choice(Vec::from_iter(domain.settings_of(size))))
+    sizes.into_iter().filter_map(move |size| rng.choice(Vec::from_iter(boards.settings_of(size))))
 }
 
-/// The first of the `boards`, until they have `total` places between them.
+/// The first of the `settings`, until they have `total` places between them.
 fn within_total(
-    domain: &Domain,
+    boards: &Boards,
     settings: impl Iterator<Item = Setting>,
     total: u128,
 ) -> Vec<Setting> {
     let mut places = 0;
     let is_within = |setting: &Setting| {
         let is_within = places < total;
-        places += domain.places(setting.size);
+        places += boards.places(setting.size);
         is_within
     };
     settings.take_while(is_within).collect()

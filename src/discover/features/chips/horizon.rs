@@ -1,11 +1,11 @@
-//! Boards that reach past the numbers in a game's file. A move of up to 70 cells, or an end in row
-//! 500, changes nothing on smaller boards, so those alone cannot vouch for a rule.
+//! Boards that reach past the numbers in a game's file.
 
+use super::boards::Boards;
 use super::dimension::Dimension;
-use super::domain::Domain;
 use super::settings;
 use crate::discover::context::SearchContext;
-use crate::formula::{Formula, Node, NodeId, Var};
+use crate::discover::tables::greatest_constant;
+use crate::formula::{Datum, Formula};
 use crate::game::{Game, Setting};
 use crate::position::Size;
 
@@ -23,12 +23,14 @@ pub struct FarBoards {
 }
 
 /// For each setting whose numbers none of the `known` boards reaches well past.
-pub fn far_boards(domain: &Domain, known: &[Setting], context: &SearchContext) -> Vec<FarBoards> {
+pub fn far_boards(boards: &Boards, known: &[Setting], context: &SearchContext) -> Vec<FarBoards> {
     let for_setting = |params: &Vec<i64>| {
-        let [rows, columns] = Dimension::BOTH.map(|axis| horizon(&domain.game, params, axis));
-        let smallest = domain.smallest();
-        let setting = |size| Setting::new(&domain.game, size, params.clone());
-        let is_allowed = |&size: &Size| domain.allows(size, params);
+        let values = boards.domain.common.lists(params).params;
+        let [rows, columns] =
+            Dimension::BOTH.map(|axis| horizon(&boards.domain.game, &values, axis));
+        let smallest = boards.smallest();
+        let setting = |size| boards.domain.setting(size, params);
+        let is_allowed = |&size: &Size| boards.allows(size, params);
         // The first of a few shapes that `--where` allows.
         let reaching = |past: fn(i64) -> i64| {
             let h = past(rows).max(smallest.h);
@@ -38,8 +40,8 @@ pub fn far_boards(domain: &Domain, known: &[Setting], context: &SearchContext) -
             shapes.into_iter().find(is_allowed)
         };
         let fits = |size, most_places| {
-            domain.places(size) <= most_places
-                && settings::is_solvable(domain, &setting(size), context)
+            boards.places(size) <= most_places
+                && settings::is_solvable(boards, &setting(size), context)
         };
         let is_reached = |size: Size| {
             let reaches = |old: &Setting| old.size.h >= size.h && old.size.w >= size.w;
@@ -63,11 +65,11 @@ pub fn far_boards(domain: &Domain, known: &[Setting], context: &SearchContext) -
         }
         Some(FarBoards { needed: setting(needed), solvable })
     };
-    domain.assignments.iter().filter_map(for_setting).collect()
+    boards.domain.assignments.iter().filter_map(for_setting).collect()
 }
 
 /// The most cells along the axis that a move, an end or the walls speak of.
-fn horizon(game: &Game, params: &[i64], axis: Dimension) -> i64 {
+fn horizon(game: &Game, params: &[Datum], axis: Dimension) -> i64 {
     /// No board this long can be solved, and its double is still a size.
     const FARTHEST: i64 = 1 << 40;
     let greatest = |formula: &Formula| greatest_constant(formula, params);
@@ -81,21 +83,4 @@ fn horizon(game: &Game, params: &[i64], axis: Dimension) -> i64 {
     };
     let ends = game.ends.iter().map(|end| &end.when).chain(&game.walls).filter(is_along);
     moves.chain(ends.map(greatest)).max().unwrap_or(0).min(FARTHEST)
-}
-
-/// The greatest magnitude of any part of the formula that depends on the parameters alone.
-fn greatest_constant(formula: &Formula, params: &[i64]) -> i64 {
-    let mut values: Vec<Option<i64>> = Vec::new();
-    for &node in formula.nodes() {
-        let value = |id: NodeId| values[id.index()];
-        values.push(match node {
-            Node::Const(number) => Some(number),
-            Node::Var(Var::Param(param)) => Some(params[param]),
-            Node::Unary(op, a) => value(a).and_then(|a| op.apply(a).ok()),
-            Node::Binary(op, a, b) => value(a).zip(value(b)).and_then(|(a, b)| op.apply(a, b).ok()),
-            Node::Select(_, a, b) => value(a).max(value(b)),
-            _ => None,
-        });
-    }
-    values.into_iter().flatten().map(i64::saturating_abs).max().unwrap_or(0)
 }

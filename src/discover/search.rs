@@ -1,0 +1,196 @@
+//! The search for one goal: the whole domain at once, then case by case, and then with the support
+//! of a stronger rule.
+
+use std::time::Duration;
+
+use super::cegis::{CaseSplit, Cegis, Lemmas, SearchScope, Synthesis, best_lemmas};
+use super::context::{Goal, SearchContext, StopReason};
+use super::problem::{Problem, RULE_NAME};
+use super::tables::{Checked, Domain, GivenRows};
+use super::verifier::{FoundRule, ProofAttempt, ProofStatus, try_to_prove};
+use crate::error::Result;
+use crate::rule::Rule;
+
+const LEMMA_HEADING: &str =
+    "\n# The proof leans on this stronger rule, which claims nothing here.\nlemma\n";
+
+/// A rule, and what speaks for it.
+pub struct Finding {
+    pub rule: Rule,
+    /// `None` if it is proved.
+    pub why_unproved: Option<String>,
+    /// The tables that it holds on, to follow "Checked on".
+    pub checked: String,
+    pub positions: u64,
+    pub claimed: u64,
+    /// Why those cannot vouch for it.
+    pub shortfall: Option<String>,
+}
+
+impl Finding {
+    fn new(rule: Rule, checked: &Checked, problem: &Problem, context: &SearchContext) -> Self {
+        Finding {
+            rule,
+            why_unproved: None,
+            checked: problem.oracle.describe(checked),
+            positions: checked.positions,
+            claimed: checked.positions,
+            shortfall: problem.oracle.shortfall(checked, context),
+        }
+    }
+}
+
+pub enum Attempt {
+    Found(Finding),
+    /// With any lemmas.
+    Failed(Option<Finding>, StopReason),
+    /// No table that is small enough to solve has a position of the domain whose value is known.
+    NoPositions,
+}
+
+pub struct Search<'a> {
+    pub domain: &'a Domain,
+    pub given: Option<&'a GivenRows>,
+}
+
+impl Search<'_> {
+    pub fn whole(&self, context: &SearchContext) -> Result<Attempt> {
+        self.run(context, None, false)
+    }
+
+    /// With `more_to_do` afterwards, little time goes on a proof.
+    pub fn or_lemmas(
+        &self,
+        for_lemmas: Duration,
+        more_to_do: bool,
+        context: &SearchContext,
+    ) -> Result<Attempt> {
+        self.run(&context.sparing(for_lemmas), Some(context), more_to_do)
+    }
+
+    fn run(
+        &self,
+        context: &SearchContext,
+        for_lemmas: Option<&SearchContext>,
+        more_to_do: bool,
+    ) -> Result<Attempt> {
+        let Some(problem) =
+            context.within_limits(Problem::new(self.domain, self.given, context))?
+        else {
+            return Ok(Attempt::Failed(None, context.stop_reason()));
+        };
+        let spare = for_lemmas.unwrap_or(context);
+        let Some((mut search, synthesis)) = synthesise(&problem, context, spare, more_to_do)?
+        else {
+            return Ok(match context.stop_reason() {
+                StopReason::Exhausted => Attempt::NoPositions,
+                reason => Attempt::Failed(None, reason),
+            });
+        };
+        let (part, reason) = match synthesis {
+            Synthesis::Whole(found) => {
+                drop(search);
+                let found =
+                    if more_to_do { Some(found) } else { with_support(found, &problem, context)? };
+                let Some(FoundRule { rule, checked, status }) = found else {
+                    return Ok(Attempt::Failed(None, StopReason::Exhausted));
+                };
+                let finding = Finding::new(rule, &checked, &problem, context);
+                return Ok(Attempt::Found(match status {
+                    ProofStatus::Proved => Finding { shortfall: None, ..finding },
+                    ProofStatus::Unproved { why, .. } => {
+                        Finding { why_unproved: Some(why), ..finding }
+                    }
+                }));
+            }
+            Synthesis::Part(rule, reason) => (Some(rule), reason),
+            Synthesis::Nothing(reason) => (None, reason),
+        };
+        let lemmas = for_lemmas
+            .map(|it| it.within_limits(best_lemmas(&mut search, part, it)))
+            .transpose()?;
+        let finding = |Lemmas { rule, checked, claimed }| Finding {
+            claimed,
+            ..Finding::new(rule, &checked, &problem, spare)
+        };
+        Ok(Attempt::Failed(lemmas.flatten().flatten().map(finding), reason))
+    }
+}
+
+/// Tries the whole domain at once, and then case by case. `None` if the search cannot start.
+fn synthesise<'p>(
+    problem: &'p Problem,
+    context: &SearchContext,
+    spare: &SearchContext,
+    more_to_do: bool,
+) -> Result<Option<(Cegis<'p>, Synthesis)>> {
+    let Some(split) = context.within_limits(CaseSplit::of(problem, context))? else {
+        return Ok(None);
+    };
+    let scope = if split.is_some() { SearchScope::FirstTry } else { SearchScope::Whole };
+    let Some(mut search) = context.within_limits(Cegis::new(problem, scope, context))?.flatten()
+    else {
+        return Ok(None);
+    };
+    let synthesis = match (search.run(context, more_to_do)?, split) {
+        (Some(synthesised), _) => Synthesis::Whole(synthesised.found),
+        (None, Some(split)) => split.run(problem, context, spare)?,
+        (None, None) => Synthesis::Nothing(context.stop_reason()),
+    };
+    Ok(Some((search, synthesis)))
+}
+
+/// Strengthening. An induction cannot close if play leaves the domain, or if it lacks a rank. A
+/// proved rule for every position, or one with the depth, may then carry the proof, and is printed
+/// as the rule's lemma. `None` if it refutes the rule instead.
+fn with_support(
+    found: FoundRule,
+    own: &Problem,
+    context: &SearchContext,
+) -> Result<Option<FoundRule>> {
+    if !matches!(found.status, ProofStatus::Unproved { is_open: true, .. }) {
+        return Ok(Some(found));
+    }
+    // The rule is in hand, so only a part of the time goes on a second way to prove it.
+    let context = &context.sparing(context.time_left() / 2);
+    let domain = own.domain();
+    let wider = domain.closed_for_proof();
+    let may_need_depth = context.goal() == Goal::Outcome && domain.game.has_depth();
+    let goals = [wider.as_ref().map(|_| context.goal()), may_need_depth.then_some(Goal::Depth)];
+    for goal in goals.into_iter().flatten() {
+        // The game may have a fault at positions that nobody asked about, which only rules out a proof.
+        let Ok(Some(support)) =
+            proved_rule(wider.as_ref().unwrap_or(domain), &context.with_goal(goal))
+        else {
+            continue;
+        };
+        // What fits the positions that play reaches may be false at the others.
+        let replaces = domain.game.start.is_some()
+            && domain.selection.filter.is_none()
+            && goal == context.goal();
+        let text = if replaces {
+            support.text
+        } else {
+            format!("{}{LEMMA_HEADING}{}", found.rule.text, support.text)
+        };
+        let Ok(rule) = Rule::parse(&domain.game, RULE_NAME, &text) else { continue };
+        match try_to_prove(&rule, own, context)? {
+            ProofAttempt::Stands(status @ ProofStatus::Proved) => {
+                return Ok(Some(FoundRule { rule, status, ..found }));
+            }
+            ProofAttempt::Stands(ProofStatus::Unproved { .. }) => (),
+            ProofAttempt::Falls(_) => return Ok(None),
+        }
+    }
+    Ok(Some(found))
+}
+
+fn proved_rule(domain: &Domain, context: &SearchContext) -> Result<Option<Rule>> {
+    let problem = Problem::new(domain, None, context)?;
+    Ok(match synthesise(&problem, context, context, false)? {
+        Some((_, Synthesis::Whole(FoundRule { rule, status: ProofStatus::Proved, .. }))) => {
+            Some(rule)
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,30 @@
+//! The numbers in a game's file. A move of up to 70 counters, or an end at 500, changes nothing in
+//! smaller tables, so those alone cannot vouch for a rule.
+
+use crate::formula::{Datum, Formula, ListNode, Node, NodeId, Var};
+
+/// The greatest magnitude of any part of the formula that depends on the parameters alone.
+pub fn greatest_constant(formula: &Formula, params: &[Datum]) -> i64 {
+    let mut values: Vec<Option<i64>> = Vec::new();
+    for &node in formula.nodes() {
+        let value = |id: NodeId| values[id.index()];
+        values.push(match node {
+            Node::Const(number) => Some(number),
+            Node::Var(Var::Param(param)) => params[param].number().ok(),
+            Node::List(ListNode::Var(Var::Param(param))) => Some(greatest_item(&params[param])),
+            Node::List(ListNode::Index(list, _)) => value(list),
+            Node::Unary(op, a) => value(a).and_then(|a| op.apply(a).ok()),
+            Node::Binary(op, a, b) => value(a).zip(value(b)).and_then(|(a, b)| op.apply(a, b).ok()),
+            Node::Select(_, a, b) => value(a).max(value(b)),
+            _ => None,
+        });
+    }
+    values.into_iter().flatten().map(i64::saturating_abs).max().unwrap_or(0)
+}
+
+fn greatest_item(datum: &Datum) -> i64 {
+    match datum.items() {
+        Ok(items) => items.flatten().map(|item| greatest_item(&item)).max().unwrap_or(0),
+        Err(_) => datum.number().map_or(0, i64::saturating_abs),
+    }
+}

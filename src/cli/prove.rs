@@ -14,7 +14,6 @@ use crate::error::{Error, Result, bail};
 use crate::game::catalogue::Loaded;
 use crate::game::{Game, Sweep};
 use crate::output::Output;
-use crate::prove::Undecided;
 use crate::prove::{Conjecture, Procedures, ProofResult, Prover, SMT_FILE_MARK, SmtSolver};
 use crate::rule::Rule;
 
@@ -105,13 +104,8 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         filter,
         own_rule,
     };
-    let result = match Undecided::of_game(game) {
-        // An SMT solver would not help, so none is asked for.
-        Some(undecided) => ProofResult::Undecided(0, undecided),
-        None => {
-            Prover::new(options.procedures()?, machine.solver(), deadline).prove(&conjecture)?
-        }
-    };
+    let result =
+        Prover::new(options.procedures()?, machine.solver(), deadline).prove(&conjecture)?;
     if let Some(folder) = &options.smt {
         keep(folder, || conjecture.smt_files(&result), &loaded, options.rule.as_deref())?;
     }

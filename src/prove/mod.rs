@@ -36,7 +36,6 @@ use crate::rule::Rule;
 use refute::{GLANCE_PLACES, Refuter};
 use search::{Conclusion, Lemma, Strategy};
 use session::Session;
-use smt::Poison;
 
 /// A rule, as a statement about boards of every size.
 #[derive(Clone, Copy)]
@@ -69,8 +68,8 @@ impl Prover {
     pub fn prove(&self, conjecture: &Conjecture) -> Result<ProofResult> {
         let Conjecture { game, assignments, common, open, rule: whole, filter, own_rule } =
             *conjecture;
-        if let Some(undecided) = Undecided::of_game(game).or_else(|| Undecided::of_open(game, open))
-        {
+        let out_of_scope = || Undecided::of_game(game).or_else(|| Undecided::of_open(game, open));
+        if let Some(undecided) = out_of_scope().filter(|_| game.is_table_only) {
             return Ok(ProofResult::Undecided(0, undecided));
         }
         let restricted = filter.map(|filter| restricted(whole, filter));
@@ -86,26 +85,29 @@ impl Prover {
         let mut first_undecided = None;
         let mut smallest: Option<Box<Refutation>> = None;
         for (index, params) in assignments.iter().enumerate() {
-            let session = &Session::of_setting(self, game, params, common, open)?;
+            let session =
+                &match (Session::of_setting(self, game, params, common, open), out_of_scope()) {
+                    (Ok(session), _) => session,
+                    // A `count` need not have a value on the least board.
+                    (Err(_), Some(undecided)) => {
+                        first_undecided.get_or_insert((index, undecided));
+                        continue;
+                    }
+                    (Err(error), None) => return Err(error),
+                };
             let strategy = Strategy { session, rule, lemmas };
             let has_result = first_undecided.is_some() || smallest.is_some();
             if has_result && session.deadline().has_passed() {
                 break;
             }
             // This comes first because a formula that has no value is an error, linear or not.
-            let at_a_glance = Refuter { session, rule }.on_small_boards(GLANCE_PLACES)?;
-            let conclusion = match (strategy.obstacle(), at_a_glance) {
-                (None | Some(Poison::Exhausted(_)), Some(refutation)) => {
-                    Conclusion::Refuted(Box::new(refutation))
-                }
-                (_, Some(refutation)) if !session.is_plain() => {
-                    Conclusion::Refuted(Box::new(refutation))
-                }
-                (Some(poison), _) => {
-                    Conclusion::Undecided(Undecided::before_induction(&poison.into()))
-                }
-                (None, None) if smallest.is_some() => continue,
-                (None, None) => strategy.run()?,
+            let at_a_glance = Refuter { session, rule }.on_small_boards(GLANCE_PLACES);
+            let conclusion = match (at_a_glance, out_of_scope()) {
+                (Ok(Some(refutation)), _) => Conclusion::Refuted(Box::new(refutation)),
+                (Err(error), None) => return Err(error),
+                _ if smallest.is_some() => continue,
+                (_, Some(undecided)) => strategy.without_induction(undecided),
+                (Ok(None), None) => strategy.run()?,
             };
             match conclusion {
                 Conclusion::Proved(proof) => proofs.push(Some(proof)),

@@ -153,7 +153,7 @@ impl Undecided {
     }
 }
 
-fn may_be_out_of_reach(arena: &Arena, position: &Position) -> bool {
+pub(super) fn may_be_out_of_reach(arena: &Arena, position: &Position) -> bool {
     arena.game.start.is_some() && !arena.is_start(position)
 }
 

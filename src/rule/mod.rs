@@ -1,9 +1,13 @@
 //! Rules: conjectures about a game, read from the top until a line's condition holds.
 
 mod judge;
+mod lookahead;
 mod parse;
+mod successors;
 
 pub use judge::{Judge, Mark};
+pub use lookahead::{Contradiction, Lookahead, MoveLister, Scrutiny};
+pub use successors::{Successors, Transition};
 
 use crate::error::Result;
 use crate::formula::Formula;

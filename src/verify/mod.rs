@@ -5,7 +5,6 @@ mod best_play;
 mod counterexample;
 mod findings;
 mod json;
-mod lookahead;
 mod mismatches;
 mod program;
 mod rule;

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::lookahead::contradiction;
 use super::{Check, Claimant, Verdict};
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::formula::{Datum, Var};
-use crate::game::{Arena, Game, Setting};
+use crate::game::{Arena, Game, MoveGenerator, Setting};
 use crate::position::{Position, Size};
-use crate::rule::Rule;
+use crate::rule::{Contradiction, Lookahead, Rule, Scrutiny, Successors};
 use crate::solve::{Settings, Solver, Usage};
 use crate::table::{Selection, Source};
 
@@ -37,6 +37,10 @@ const ENOUGH_POSITIONS: u64 = 1 << 14;
 const SMALL_VALUE: i64 = 6;
 /// In such a game, moves are looked at from so many of the positions that are asked about.
 const MOST_LOOKAHEADS: u32 = 256;
+/// The most moves that are looked at from one, and the most integers in the positions that they
+/// lead to.
+const MOST_MOVES: usize = 4096;
+const MOST_INTEGERS: usize = 1 << 16;
 
 pub struct Screening {
     rule: Rule,
@@ -208,6 +212,36 @@ impl Screening {
         }
         Ok(trial)
     }
+}
+
+/// A report, if the claim at this legal position cannot be right.
+fn contradiction(rule: &Rule, arena: &Arena, position: &Position) -> Result<Option<String>> {
+    let most_moves = MOST_MOVES.min(MOST_INTEGERS / position.values().len().max(1));
+    if most_moves == 0 {
+        return Ok(None);
+    }
+    let scrutiny = Scrutiny::Results;
+    let lookahead = Lookahead { rule, arena, scrutiny, most_moves, deadline: Deadline::NEVER };
+    let mut generator = MoveGenerator::new(arena);
+    let found = lookahead.contradiction(position, &mut |from, most| {
+        if arena.rays(from.turn).iter().any(|ray| ray.may_skip_more_than(MOST_MOVES as u64)) {
+            return Ok(Successors::default());
+        }
+        Successors::generated(&mut generator, from, most, &|| Ok(()))
+    })?;
+    let Some(Contradiction { claim, is_too_modest, .. }) = found else { return Ok(None) };
+    let line = &rule.lines[claim.line];
+    Ok(Some(format!(
+        "Refuted: the rule contradicts itself at {}, {} to move.\nIt claims {}{}, by line {}: {}\nBy the game's moves and its claims for the positions that follow, {} {}.\n",
+        arena.line(position),
+        position.turn,
+        claim.outcome,
+        claim.score.map_or(String::new(), |score| format!(" with score {score}")),
+        line.number,
+        line.text,
+        position.turn,
+        if is_too_modest { "does better" } else { "does worse" }
+    )))
 }
 
 fn small_sizes() -> Result<Vec<Size>> {

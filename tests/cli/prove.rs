@@ -226,11 +226,13 @@ fn claims_for_alice_refute_with_the_names_swapped_only_in_a_fair_game() {
 
 #[test]
 #[ignore = "needs z3"]
-fn a_clash_that_cannot_be_confirmed_is_named() {
-    let heap = lone_chip("origin = 0", "{ by = [[0, -1]], reach = 'any' }");
-    // The one move that shows this false is too long to be looked at.
-    let ran = heap
-        .run("prove game.toml --rule 'turn both; Previous if yc == 0 or yc == 1000000000; Next'");
+fn a_slide_of_any_length_refutes_and_a_clash_that_cannot_be_confirmed_is_named() {
+    const SLIDE: &str = "{ by = [[0, -1]], reach = 'any' }";
+    let heap = lone_chip("origin = 0", SLIDE);
+    let job = "prove game.toml --rule 'turn both; Previous if yc == 0 or yc == 1000000000; Next'";
+    assert_eq!(clashing_cells(heap.run(&format!("{job} --json"))), [[0, 1_000_000_000], [0, 0]]);
+    // Here that one move has too many cells on its way to look for a wall on each.
+    let ran = lone_chip("origin = 0\nwalls = 'y < 0'", SLIDE).run(job);
     undecided(ran.says("probably false").says("1 1000000001 0 1000000000"), "too large to confirm");
     // Grundy values that are true, but too few, do not clash.
     undecided(heap.run("prove game.toml --rule 'grundy yc if yc == 1000000000'"), "does not close");
@@ -268,15 +270,15 @@ fn a_formula_with_no_value_is_an_error_even_if_it_is_not_linear() {
 #[ignore = "needs z3"]
 fn what_cannot_be_said_and_what_says_nothing_are_undecided() {
     undecided(chiplab("prove three-coins --smt-solver z3 --timeout 5"), "`|` of two variables");
-    undecided(chiplab("prove wythoff --rule 'Bob if xq == isqrt(yq)'"), "`isqrt`");
-    undecided(chiplab("prove circle --rule Alice"), "a product of two variables");
+    undecided(chiplab("prove wythoff --rule 'Bob if xq + isqrt(yq) == 0'"), "`isqrt`");
+    undecided(chiplab("prove circle --rule 'Alice if h > 10 ** 6'"), "a product of two variables");
     undecided(chiplab("prove --rule 'Draw if xa >= xb and xa % w >= 0'"), "a variable divisor");
     undecided(
         chiplab("prove --rule 'Draw if xa >= xb or h > 99 and 1 / 0 != 1 / 0'"),
         "division by zero",
     );
     let torus = lone_chip("wrap = ['rows', 'columns']", "{ by = 'diagonal', reach = 'any' }");
-    undecided(torus.run("prove game.toml --rule Draw"), "diagonal slide");
+    undecided(torus.run("prove game.toml --rule 'Draw if h > 1'"), "diagonal slide");
     for empty in
         ["--rule 'Alice if xa == xb and ya == yb'", "--where 'xa > h'", "one-two-k --set k=0"]
     {

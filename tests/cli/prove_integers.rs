@@ -111,6 +111,56 @@ fn a_false_rule_is_refuted_by_solving_or_by_the_moves() {
 }
 
 #[test]
+fn a_rule_that_no_procedure_takes_is_still_refuted() {
+    let refuted = |job: &str| by_automata(&Folder::new(), job).exits(1).says("Refuted: ");
+    refuted("king-rook --rule Draw");
+    refuted("nim --rule 'Previous if xc * xc == yc; Next'");
+    // No table at a glance has a heap of 16, or a column past 100.
+    refuted("nim-heaps --set m=9 --rule 'Previous if gcd(xor(heap), 16) == 16; Next'");
+    refuted("nim --rule 'Previous if xc == yc and isqrt(yc) < 13; Next'");
+}
+
+/// The positions of the claims that a refutation lists, by the variable `name`.
+fn clashing(ran: Ran, name: &str) -> serde_json::Value {
+    let verdict = ran.exits(1).json();
+    let claims = verdict["counterexample"]["inconsistent"].as_array().unwrap();
+    claims.iter().map(|claim| claim[name].clone()).collect()
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn one_move_among_too_many_to_list_refutes() {
+    const N: i64 = 1 << 40;
+    let heap = "[state]\nn = '0..'\n[[move]]\nfor = 'k in 1..n'\nset = 'n -= k'\n";
+    let prove = |text: &str, rule: &str| {
+        game(text).run(&format!("prove game.toml --json --rule '{}'", rule.replace("FAR", FAR)))
+    };
+    assert_eq!(clashing(prove(heap, "Previous if n == 0 or n == FAR; Next"), "n"), json!([N, 0]));
+    assert_eq!(clashing(prove(heap, "grundy n == FAR ? 77 : n"), "n"), json!([N, 77]));
+    let misere = format!("stuck = 'win'\n{heap}");
+    assert_eq!(clashing(prove(&misere, "Previous if n in [1, FAR]; Next"), "n"), json!([N, 1]));
+    let scoring = format!("{heap}score = 'k'");
+    let all_but_one = "turn both; score (1 - 2 * turn) * (n - (n == FAR))";
+    assert_eq!(clashing(prove(&scoring, all_but_one), "n"), json!([N, 0]));
+    // The claim is true, as the move that would belie it is not one.
+    let short = heap.replace("1..n", "1..n - 1");
+    prove(&short, "Previous if n < 2; Next").exits(0);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn claims_for_alice_refute_with_the_names_swapped_in_misere_play_too() {
+    let job = format!("prove game.toml --json --rule 'Previous if n - {FAR} in [0, 1]'");
+    let heap = "[state]\nn = '0..'\n[[move]]\nif = 'n > 0'\nset = 'n -= 1'\n";
+    let last_loses = format!("{heap}[[end]]\nwhen = 'n == 0'\nwinner = 'next'");
+    for text in [format!("stuck = 'win'\n{heap}"), last_loses.clone()] {
+        assert_eq!(clashing(game(&text).run(&job), "n"), json!([(1_i64 << 40) + 1, 1_i64 << 40]));
+    }
+    // Here both claims are true.
+    game(&last_loses.replace("next", "bob")).run(&job).exits(3);
+}
+
+#[test]
 fn depths_dependent_ranges_and_illegal_positions_are_covered() {
     let folder = game(
         "illegal = 'gap % 2'\n[state]\na = '0..'\nb = '0..a'\n[let]\ngap = 'a - b'\n\
@@ -192,7 +242,7 @@ fn only_a_position_that_play_reaches_refutes() {
 
 #[test]
 fn a_key_that_is_not_covered_is_named() {
-    undecided(chiplab("prove king-rook --rule Draw"), "cannot take a game with royal");
+    undecided(chiplab("prove king-rook --rule 'Draw if xr < 0'"), "cannot take a game with royal");
 }
 
 #[test]
@@ -243,7 +293,7 @@ fn scores_are_proved() {
     prove(coins, &format!("turn both; score {best}")).exits(1);
     let either = format!("turn both; score (1 - 2 * turn) * {best}");
     prove(coins, &format!("{either} + (n >= 3000)")).exits(1);
-    undecided(prove(coins, &format!("{either} + (n > {FAR})")), "probably false");
+    prove(coins, &format!("{either} + (n > {FAR})")).exits(1).says("cannot all be true");
     undecided(prove(coins, "Alice if n % 4"), "only `score` lines");
     let ended = format!(
         "{coins}[[end]]\nwhen = 'n == 0'\nscore = '0'\n[[end]]\nwhen = 'n == {FAR}'\nscore = 'END'"

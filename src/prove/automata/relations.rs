@@ -277,6 +277,11 @@ impl Relations<'_> {
 
     /// Whether `result` is the remainder by a positive divisor.
     pub fn remainder(&self, dividend: Track, divisor: i128, result: Track) -> Result<Dfa, GaveUp> {
+        if self.numeration == Numeration::Binary && divisor.count_ones() == 1 {
+            // Masking takes a state for each digit, where dividing takes one for each remainder.
+            let masked = self.bitwise(BitOp::And, [dividend, SCRATCH, result])?;
+            return self.exists_both(SCRATCH, &masked, &self.constant(SCRATCH, divisor - 1)?);
+        }
         let quotient = SCRATCH - 1;
         let is_left = [(dividend, 1), (quotient, -divisor), (result, -1)];
         let is_left = self.linear(&is_left.into(), 0, Comparison::IsZero)?;

@@ -46,7 +46,7 @@ fn random_term(rng: &mut Rng, numeration: Numeration, depth: u32) -> String {
         3 => format!(
             "({a} {} {})",
             rng.choice(['/', '%', '*']).unwrap(),
-            rng.choice([2, 3, -2]).unwrap()
+            rng.choice([2, 3, -2, 8]).unwrap()
         ),
         4 => format!("{}({a}, {b})", rng.choice(["min", "max"]).unwrap()),
         5 => format!("({a} {} {b})", rng.choice(["<", "==", "<="]).unwrap()),
@@ -113,6 +113,8 @@ fn identities_hold_and_faults_far_out_are_found() {
     for identity in [
         "x + y == (x ^ y) + 2 * (x & y)",
         "(x | y) == -1 - (-1 - x & -1 - y)",
+        "(x % 8 == y % 8) == ((x ^ y) % 8 == 0)",
+        "(x % 2 ** 41 == x) == (0 <= x < 2 ** 41)",
         // Kimberling's identity for the lower Wythoff sequence, and Beatty's theorem in one direction.
         "x < 1 or golden(golden(x)) == golden(x) + x - 1",
         "x < 1 or y < 1 or golden(x) != golden(y) + y",

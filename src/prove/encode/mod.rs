@@ -10,7 +10,7 @@ mod position;
 mod sorting;
 mod space;
 
-pub use claims::EncodedClaims;
+pub use claims::{ClaimedNumber, EncodedClaims};
 #[cfg(test)]
 pub use formula::FormulaEncoder;
 pub use position::{Encoding, State};

@@ -47,6 +47,8 @@ struct ClaimJson {
     claimed_depth: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     claimed_grundy: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claimed_score: Option<i64>,
 }
 
 impl RefutationJson {
@@ -56,6 +58,7 @@ impl RefutationJson {
             claimed: claim.outcome.name(),
             claimed_depth: claim.depth,
             claimed_grundy: claim.grundy,
+            claimed_score: claim.score,
         });
         Self { counterexample: counterexample.json(), inconsistent: claims.collect() }
     }

@@ -1,22 +1,27 @@
 //! Counterexamples. The solver only says where to look: a table or the game's own moves decide.
 
+mod far_move;
 mod inconsistency;
+mod playout;
 mod successors;
 mod witness;
 
-pub use inconsistency::{inconsistent_claims, names_may_be_swapped};
+pub use inconsistency::inconsistent_claims;
+pub use playout::random_position;
 pub use successors::successors;
 
+use self::inconsistency::{Clash, clash};
 use super::budget::{Budget, resident_bytes};
 use super::obligation::Obligation;
 use super::session::Session;
 use super::smt::SatResult;
+use super::undecided::may_be_out_of_reach;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::position::{Position, Size};
 use crate::prove::query::Query;
 use crate::query::TableCache;
-use crate::rule::{Claim, Rule};
+use crate::rule::{Claim, Rule, Successors};
 use crate::solve::{Settings, Solver, Usage};
 use crate::table::{Selection, Source};
 use crate::verify::{Answer, Check, Claimant, Counterexample};
@@ -87,26 +92,49 @@ impl Refuter<'_> {
         Ok(self.on_any_tables(size, LARGEST_SOLVED + OVERHEAD))
     }
 
-    /// For any game: searches forward from the least such position, or else plays its moves.
+    /// For any game: looks at the least such position. With `[start]`, only a start is known to be
+    /// reached.
     fn at_least_witness(&self, query: &Query) -> Result<Option<Refutation>> {
-        let Some((arena, position)) = self.session.least_witness(query)? else { return Ok(None) };
-        if let Some(found) = self.by_search(&arena, &position) {
-            return Ok(Some(found));
-        }
-        let Some(found) = self.by_inconsistency(arena, position, self.share_of_budget()) else {
+        let witness = self.session.least_witness(query)?;
+        let reached = witness.filter(|(arena, position)| !may_be_out_of_reach(arena, position));
+        Ok(reached.and_then(|(arena, position)| self.at_reached(arena, position)))
+    }
+
+    /// Looks along random play, which needs no solver.
+    pub fn by_playouts(&self) -> Option<Refutation> {
+        let (arena, position) = playout::inconsistent_position(self.session, self.rule)?;
+        self.at_reached(arena, position)
+    }
+
+    /// Looks for one move, among too many to list, that does better than the rule says. The
+    /// `reading` is the rule, or the same with its claims for Bob's turn where it counts for both.
+    pub fn by_far_move(&self, reading: &Rule) -> Result<Option<Refutation>> {
+        let suspect = far_move::suspect_move(self.session, reading)?;
+        let Some((arena, pair)) = suspect.filter(|it| !may_be_out_of_reach(&it.0, &it.1[0])) else {
             return Ok(None);
         };
+        let [position, _] = &pair;
+        let claims = clash(self.rule, &arena, position, self.session.budget(), &mut |from, _| {
+            if from == position {
+                far_move::moves_towards(&arena, &pair)
+            } else {
+                Ok(Successors::default())
+            }
+        });
+        Ok(self.of_clash(arena, claims))
+    }
+
+    /// Searches forward from a position that play reaches, or else plays its moves.
+    fn at_reached(&self, arena: Arena, position: Position) -> Option<Refutation> {
+        if let Some(found) = self.by_value(&arena, &position) {
+            return Some(found);
+        }
+        let found = self.by_inconsistency(arena, position, self.share_of_budget())?;
         // One of those claims is false, and a search may tell which.
         let arena = &found.counterexample.arena;
         let later = found.inconsistent.iter().skip(1).take(MOST_SUSPECTS);
         let culprit = later.into_iter().find_map(|(it, _)| self.by_value(arena, it));
-        Ok(Some(culprit.unwrap_or(found)))
-    }
-
-    /// In a game with `[start]`, only a start is known to be reached.
-    fn by_search(&self, arena: &Arena, position: &Position) -> Option<Refutation> {
-        let is_reached = arena.game.start.is_none() || arena.is_start(position);
-        is_reached.then(|| self.by_value(arena, position))?
+        Some(culprit.unwrap_or(found))
     }
 
     /// A value in doubt confirms nothing.
@@ -237,7 +265,6 @@ impl Refuter<'_> {
         self.session.budget_within(self.session.deadline().remaining() / TIME_SHARES)
     }
 
-    /// A formula that overflows on so large a board only leaves the claim unconfirmed.
     fn by_inconsistency(
         &self,
         arena: Arena,
@@ -245,11 +272,16 @@ impl Refuter<'_> {
         budget: Budget,
     ) -> Option<Refutation> {
         let claims = inconsistent_claims(self.rule, &arena, &position, budget);
+        self.of_clash(arena, claims)
+    }
+
+    /// A formula that overflows on so large a board only leaves the claim unconfirmed.
+    fn of_clash(&self, arena: Arena, claims: Result<Option<Clash>>) -> Option<Refutation> {
         if claims.as_ref().is_err_and(|error| error.is_out_of_memory()) {
             self.session.note_lack_of_memory();
         }
         let inconsistent = claims.ok()??;
-        let (_, claim) = inconsistent[0];
+        let (position, claim) = inconsistent[0].clone();
         let counterexample = Counterexample {
             arena,
             position,

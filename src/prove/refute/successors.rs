@@ -4,22 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::game::{Arena, MoveGenerator};
 use crate::position::Position;
 use crate::prove::budget::Meter;
+use crate::rule::{Successors, Transition};
 
 /// How much longer the slides are in each round of [`by_growing_reach`], and in the first.
 const GROWTH: u32 = 4;
 
-pub struct Successors {
-    /// Where each move leads, and whether it captures.
-    pub moves: Vec<(Position, bool)>,
-    /// Whether those are known to be all.
-    pub are_all: bool,
-}
-
-/// Up to `most` moves, or one if that is 0. If there are more, each ray gets its share.
+/// Up to `most` moves, which is at least 1. If there are more, each ray gets its share.
 pub fn successors(
     arena: &Arena,
     position: &Position,
@@ -27,7 +21,8 @@ pub fn successors(
     meter: &Meter,
 ) -> Result<Successors> {
     if !arena.is_plain() {
-        return generated(arena, position, most, meter);
+        let generator = &mut MoveGenerator::new(arena);
+        return Successors::generated(generator, position, most, &|| meter.spend_on_position());
     }
     let first = by_growing_reach(arena, position, most, meter)?;
     let share = most / arena.rays(position.turn).len().max(1);
@@ -44,23 +39,6 @@ pub fn successors(
         }
     }
     Ok(Successors { moves, are_all: false })
-}
-
-/// For a game without sums. The generator can be stopped only by an error.
-fn generated(arena: &Arena, position: &Position, most: usize, meter: &Meter) -> Result<Successors> {
-    let mut moves = Vec::new();
-    let mut are_all = true;
-    let walked = MoveGenerator::new(arena).for_each(position, &mut |edge| {
-        meter.spend_on_position()?;
-        let [next] = edge.parts else { bail!("a sum is not one position") };
-        moves.push((next.clone(), edge.captures));
-        are_all = moves.len() < most;
-        if are_all { Ok(()) } else { bail!("there are enough moves") }
-    });
-    if are_all {
-        walked?;
-    }
-    Ok(Successors { moves, are_all })
 }
 
 /// A walk can be stopped only at a move, and a slide with an `only` may pass any number of cells
@@ -96,7 +74,7 @@ fn first_moves(
 ) -> Result<Successors> {
     let mut moves = Vec::new();
     let flow = arena.for_each_move(position, |next, captures| {
-        moves.push((next.clone(), captures));
+        moves.push(Transition::of_slide(next.clone(), captures));
         let goes_on = moves.len() < most && meter.spend_on_position().is_ok();
         if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::position::{Position, Side, Size, row_slot};
@@ -36,6 +37,14 @@ impl Session<'_> {
     /// Whichever the solver comes upon.
     pub fn witness(&self, query: &Query) -> Result<Option<(Arena, Position)>> {
         Ok(self.model(query)?.and_then(|model| self.position_in(&model)))
+    }
+
+    /// Asks for one now, so that a message can name it after time has run out.
+    pub fn keep_witness(&self, query: &Query) -> Result<()> {
+        if self.decide(query)? == SatResult::Sat {
+            self.model(query)?;
+        }
+        Ok(())
     }
 
     /// For a game of chips: the least board on which there is one.
@@ -96,18 +105,26 @@ impl Session<'_> {
         let first = if self.decide(query)? == SatResult::Sat { self.model(query)? } else { None };
         let Some(mut best) = first else { return Ok(None) };
         let mut script = script.clone();
+        // The other half is for confirming it.
+        let patience = self.deadline().within(self.deadline().remaining() / 2);
         for objective in objectives {
-            best = self.minimised(&script, &objective, best)?;
+            best = self.minimised(&script, &objective, best, patience)?;
             script = script.with_limit(&objective.summed, best.sum(&objective.summed));
         }
         Ok(Some(best))
     }
 
-    fn minimised(&self, script: &Script, objective: &Objective, mut best: Model) -> Result<Model> {
+    fn minimised(
+        &self,
+        script: &Script,
+        objective: &Objective,
+        mut best: Model,
+        patience: Deadline,
+    ) -> Result<Model> {
         let summed = &objective.summed;
         let mut least = objective.least;
         let mut tries = 0;
-        while least < best.sum(summed) {
+        while least < best.sum(summed) && !patience.has_passed() {
             let most = best.sum(summed) - 1;
             // A solver's model is often the least already, or else far above it.
             let limit = match tries {

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use crate::formula::Formula;
-use crate::game::{Arena, Referee};
+use crate::game::Arena;
 use crate::position::{Position, Side, Size};
 use crate::prove::obligation::Measure;
-use crate::prove::refute::successors;
+use crate::prove::refute::{random_position, successors};
 use crate::prove::session::Session;
 
 /// How many positions are drawn, and how far from an end of their range the values are.
@@ -34,22 +34,23 @@ impl<'a> MeasureGuesser<'a> {
         let mut rng = fastrand::Rng::with_seed(0);
         for round in (0..DRAWN).take_while(|_| !session.deadline().has_passed()) {
             let spread = SPREADS[round % SPREADS.len()];
-            if let Some(position) = drawn(&arena, &mut rng, Side::BOTH[round % 2], spread) {
+            if let Some(position) = random_position(&arena, &mut rng, Side::BOTH[round % 2], spread)
+            {
                 guesser.sample(&arena, &position);
             }
         }
         guesser
     }
 
-    /// Adds the moves from a position. One at which the game has an error adds nothing.
+    /// Adds the moves from a position, up to any that is an error.
     pub fn sample(&mut self, arena: &Arena, position: &Position) {
         if !arena.is_legal(position).unwrap_or(false) || !matches!(arena.ended(position), Ok(None))
         {
             return;
         }
         let found = successors(arena, position, MOST_MOVES, &self.session.budget().meter());
-        for (next, _) in found.into_iter().flat_map(|it| it.moves).filter(|(_, captures)| !captures)
-        {
+        let moves = found.into_iter().flat_map(|it| it.moves).filter(|it| !it.captures);
+        for next in moves.flat_map(|it| it.parts) {
             let change =
                 next.values().iter().zip(position.values()).map(|(a, b)| a.saturating_sub(*b));
             self.changes[position.turn as usize].insert(change.collect());
@@ -128,25 +129,4 @@ impl<'a> MeasureGuesser<'a> {
             None => format!("0{text}"),
         }
     }
-}
-
-/// A position within the ranges, which may not be legal.
-fn drawn(arena: &Arena, rng: &mut fastrand::Rng, turn: Side, spread: i64) -> Option<Position> {
-    let mut position = Position::new(turn, vec![0; arena.columns.width()]);
-    for chip in 0..arena.chips() {
-        position.place(chip, arena.grid.cell(rng.usize(..arena.grid.area())));
-    }
-    let mut referee = Referee::new(arena);
-    for (index, variable) in arena.game.variables.iter().enumerate() {
-        let range = referee.range(index, &position).ok().filter(|range| !range.is_empty())?;
-        let (least, most) = range.into_inner();
-        let centre = 0.clamp(least, most);
-        let near =
-            centre.saturating_sub(spread).max(least)..=centre.saturating_add(spread).min(most);
-        for column in arena.columns.all_of(variable.slot) {
-            position.values_mut()[column] = rng.i64(near.clone());
-        }
-    }
-    arena.columns.canonicalise(&mut position);
-    Some(position)
 }

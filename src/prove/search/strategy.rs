@@ -10,7 +10,7 @@ use crate::position::{Outcome, Side};
 use crate::prove::encode::{EncodedClaims, Encoding, State};
 use crate::prove::obligation::{Hypothesis, InductiveStep, Obligation, ObligationKind, ROUND};
 use crate::prove::query::Query;
-use crate::prove::refute::{Refutation, Refuter, SEARCH_PLACES, names_may_be_swapped};
+use crate::prove::refute::{Refutation, Refuter, SEARCH_PLACES};
 use crate::prove::session::Session;
 use crate::prove::smt::{Bool, Poison, SatResult};
 use crate::prove::undecided::{Cause, Undecided};
@@ -65,7 +65,7 @@ pub struct Strategy<'a> {
 
 impl Strategy<'_> {
     /// Why the game or the rule cannot be put to the solver, if it cannot.
-    pub fn obstacle(&self) -> Option<Poison> {
+    fn obstacle(&self) -> Option<Poison> {
         let everything = self.session.query(|encoding, state| {
             EncodedClaims::of(self.rule, encoding, state);
             if encoding.game.has_sums() {
@@ -81,6 +81,9 @@ impl Strategy<'_> {
     }
 
     pub fn run(&self) -> Result<Conclusion> {
+        if let Some(poison) = self.obstacle() {
+            return Ok(self.without_induction(Undecided::before_induction(&poison.into())));
+        }
         // The last line is mostly the broadest, and a far smaller query than the whole rule.
         let last_holds = self.session.query(|encoding, state| {
             let last = self.rule.lines.last().filter(|_| self.rule.speaks_of(state.turn));
@@ -104,7 +107,15 @@ impl Strategy<'_> {
                 SatResult::GaveUp(why) => Cause::Unsupported(why),
             },
         };
-        Ok(Conclusion::Undecided(Undecided::before_induction(&cause)))
+        Ok(self.without_induction(Undecided::before_induction(&cause)))
+    }
+
+    /// Where no proof can be tried, for this reason, the rule may still be refuted.
+    pub fn without_induction(&self, undecided: Undecided) -> Conclusion {
+        match (Refuter { session: self.session, rule: self.rule }).by_playouts() {
+            Some(refutation) => Conclusion::Refuted(Box::new(refutation)),
+            None => Conclusion::Undecided(undecided),
+        }
     }
 
     fn with_growing_timeouts(&self) -> Result<Conclusion> {
@@ -162,10 +173,26 @@ impl Strategy<'_> {
                 ..refutation
             })))
         };
+        if let Some(open) = failure.open.as_ref().filter(|_| !session.is_plain()) {
+            session.keep_witness(&open.query)?;
+        }
+        let refuter = Refuter { session, rule };
+        // Between several plain chips a fault mostly shows on a small board, which the solver finds.
+        if (!session.is_plain() || session.game.chips.len() == 1)
+            && let Some(refutation) = refuter.by_playouts()
+        {
+            return refuted(refutation);
+        }
         if let Some(refutation) = self.contradiction(None)? {
             return refuted(refutation);
         }
         let inconsistency = self.unconfirmed_inconsistency()?;
+        if inconsistency.is_some()
+            && let Some(refutation) =
+                refuter.by_far_move(self.for_bobs_turn_too().as_ref().unwrap_or(rule))?
+        {
+            return refuted(refutation);
+        }
         let mut last_failure = None;
         let mut disagreement = None;
         for lemma in self.lemmas {
@@ -179,7 +206,6 @@ impl Strategy<'_> {
             }
             disagreement = disagreement.or(self.disagreement_with(lemma)?);
         }
-        let refuter = Refuter { session, rule };
         for open in [&failure].into_iter().chain(&last_failure).flat_map(|failure| &failure.open) {
             if let Some(refutation) = refuter.near_model(&open.query)? {
                 return refuted(refutation);
@@ -206,14 +232,19 @@ impl Strategy<'_> {
         self.undecided(last_failure.unwrap_or(failure)).map(Conclusion::Undecided)
     }
 
+    /// The rule with what it implies for Bob's turn, in a game that treats the players alike.
+    fn for_bobs_turn_too(&self) -> Option<Rule> {
+        let game = self.session.game;
+        mirrored(game, self.rule).filter(|_| game.treats_players_alike())
+    }
+
     /// Queries for a position at which some obligation `is_inconsistent`, with more and more turns played out.
     fn inconsistency_queries(
         &self,
         theorem: Option<&Rule>,
         is_inconsistent: impl Fn(&InductiveStep, &Encoding, &State) -> Bool,
     ) -> impl Iterator<Item = Query> {
-        let game = self.session.game;
-        let mirrored = mirrored(game, self.rule).filter(|_| names_may_be_swapped(game));
+        let mirrored = self.for_bobs_turn_too();
         let fewest = if self.rule.both_turns || mirrored.is_some() { 1 } else { ROUND };
         (fewest..=ROUND).filter_map(move |turns| {
             let rule = mirrored.as_ref().unwrap_or(self.rule);

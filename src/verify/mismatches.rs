@@ -4,9 +4,12 @@ use std::fmt::Display;
 use std::io::Write;
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::{Answer, Claimant};
 use crate::contest::Case;
 use crate::error::Result;
+use crate::formula::Datum;
 use crate::game::{Arena, Game, Setting};
 use crate::output::Output;
 use crate::position::Position;
@@ -18,8 +21,11 @@ pub struct Mismatches {
     game: Arc<Game>,
     destination: MismatchFile,
     gzip: bool,
-    /// Rows that are not yet written, each with the columns of its own setting.
+    /// Rows that are not yet written. Those that wait for the header begin at the turn, and have the
+    /// columns of their own setting.
     text: Vec<u8>,
+    /// Whether each list parameter is written out. A program's cases have lists that no sweep numbers.
+    spells_lists: bool,
     /// The columns that follow `claimed,actual`.
     has_depth: bool,
     has_grundy: bool,
@@ -60,6 +66,7 @@ impl Mismatches {
             },
             gzip,
             text: Vec::new(),
+            spells_lists: matches!(claimant, Claimant::Program(_)),
             has_depth,
             has_grundy,
             has_score,
@@ -88,7 +95,12 @@ impl Mismatches {
             return Ok(());
         };
         checked.extend(stretches.iter().map(|(setting, _)| setting.clone()));
-        let header = Header::new(&self.game, &checked)?;
+        let mut header = Header::new(&self.game, &checked)?;
+        if self.spells_lists {
+            let size = ["h", "w"].into_iter().filter(|_| self.game.has_board());
+            let params = self.game.params.iter().map(|param| param.name.as_str());
+            header.setting = size.chain(params).map(String::from).collect();
+        }
         let line = header.line(true, &self.last_columns())?;
         self.destination = MismatchFile::Open(Sink::new(output, &line, self.gzip)?);
         let held = std::mem::take(&mut self.text);
@@ -98,10 +110,11 @@ impl Mismatches {
             let sources = header.sources(&arena);
             for row in held[*start..end].split_inclusive(|&byte| byte == b'\n') {
                 let fields = Vec::from_iter(row.split(|&byte| byte == b','));
-                let (setting_and_turn, rest) = fields.split_at(setting.numbers().count() + 1);
+                let (turn, rest) = fields.split_at(1);
                 let (position, answers) = rest.split_at(arena.columns.width());
                 let padded = sources.iter().map(|column| column.map_or(&[][..], |it| position[it]));
-                let row = [setting_and_turn, &Vec::from_iter(padded), answers].concat();
+                let row = [turn, &Vec::from_iter(padded), answers].concat();
+                self.push_setting(&arena);
                 self.text.extend(row.join(&b','));
                 self.flush_if_full()?;
             }
@@ -160,18 +173,27 @@ impl Mismatches {
     }
 
     fn begin_row(&mut self, arena: &Arena, position: &Position) {
-        match &mut self.destination {
-            MismatchFile::Waiting { stretches, .. }
-                if stretches.last().is_none_or(|(setting, _)| *setting != arena.setting) =>
-            {
+        if let MismatchFile::Waiting { stretches, .. } = &mut self.destination {
+            if stretches.last().is_none_or(|(setting, _)| *setting != arena.setting) {
                 stretches.push((arena.setting.clone(), self.text.len()));
             }
-            _ => {}
+        } else {
+            self.push_setting(arena);
         }
         let text = &mut self.text;
-        push_fields(text, arena.setting.numbers().map(Some));
         push_fields(text, [Some(position.turn)]);
         push_fields(text, position.values().iter().copied().map(Some));
+    }
+
+    fn push_setting(&mut self, arena: &Arena) {
+        if !self.spells_lists {
+            return push_fields(&mut self.text, arena.setting.numbers().map(Some));
+        }
+        let field = |(_, value): (&str, Datum)| match value {
+            Datum::Number(number) => Some(number.to_string()),
+            list => Some(format!("\"{}\"", json!(list))),
+        };
+        push_fields(&mut self.text, arena.named_setting().map(field));
     }
 
     fn end_row(&mut self) -> Result<()> {

@@ -302,3 +302,22 @@ fn a_seed_gives_the_same_files_and_only_its_own_are_replaced() {
     generate("--out .").refuses("01.ans");
     assert_eq!([folder.read("01.ans"), folder.read("b/06.in")], ["mine\n"; 2]);
 }
+
+#[test]
+fn the_mismatches_of_a_program_hold_its_lists() {
+    let folder = Folder::new();
+    let job = "verify deque --program 'echo 1' --large 0 --mismatches wrong.csv";
+    folder.run(job).exits(1);
+    let text = folder.read("wrong.csv");
+    let mut rows = csv::Reader::from_reader(text.as_bytes());
+    assert_eq!(rows.headers().unwrap(), vec!["a", "turn", "l", "r", "claimed", "actual"]);
+    let mut pairs = 0;
+    for row in rows.records().map(Result::unwrap) {
+        // Of two numbers, Alice takes the greater.
+        if let [one, other] = serde_json::from_str::<Vec<i64>>(&row[0]).unwrap()[..] {
+            assert_eq!(row[5], one.abs_diff(other).to_string());
+            pairs += 1;
+        }
+    }
+    assert!(pairs > 0, "{text}");
+}

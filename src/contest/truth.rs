@@ -85,6 +85,11 @@ impl<'p> Truth<'p> {
         self.problem.answer(case, &evaluation)
     }
 
+    /// Frees what searches have solved.
+    pub fn forget(&mut self) {
+        self.cache.clear();
+    }
+
     pub(super) fn needs_depth(&self) -> bool {
         self.needs_depth
     }

@@ -68,6 +68,11 @@ impl TableCache {
         self.moves_left
     }
 
+    /// Frees all that has been solved.
+    pub fn clear(&mut self) {
+        *self = Self { moves_left: self.moves_left, ..Self::new(self.solver) };
+    }
+
     /// The values of a legal position. The default horizon grows to suit it.
     pub fn evaluate(
         &mut self,
@@ -104,7 +109,7 @@ impl TableCache {
         let is_new = earlier.is_none();
         let entry = match self.solve(earlier, &solver, arena, position, horizon) {
             Err(error) if error.is_out_of_memory() && self.held > 0 && self.moves_left > 0 => {
-                *self = Self { moves_left: self.moves_left, ..Self::new(self.solver) };
+                self.clear();
                 return self.evaluate_within(arena, position, grundy, horizon);
             }
             entry => entry?,

@@ -21,6 +21,7 @@ use crate::verify::{Check, Findings, Mismatches, Screening};
 
 /// Large cases are sent so many at a time, and no more once one has shown a fault.
 const LARGE_AT_A_TIME: u64 = 500;
+const MANY_RUNS: usize = 50;
 /// The large cases at which the rule is screened, with the small tables of their settings.
 const SCREENED: usize = 8;
 /// Wider ones are slow, and are taken only if there is no other.
@@ -70,6 +71,7 @@ impl Check<'_> {
             sampler.require_case()?;
         }
         if exam.small == SmallSource::Limits {
+            lighten_for(small.questions.len(), problem, truth);
             ask_small(space, &small, &mut tester)?;
         }
         if tester.found.mismatches() > 0 || small.is_everything && exam.small == SmallSource::Limits
@@ -126,6 +128,7 @@ impl Check<'_> {
                 screen_rule(rule, exam.solver, &questions)?;
             }
             left = if (questions.len() as u64) < wanted { 0 } else { left - wanted };
+            lighten_for(questions.len(), &exam.program.problem, truth);
             for question in questions {
                 let own = &mut tester.found.program;
                 space.extend(&mut own.large_extent, &question.case);
@@ -139,6 +142,14 @@ impl Check<'_> {
         }
         tester.found.program.large = tester.found.checked() - small;
         Ok(())
+    }
+}
+
+/// Each run begins with a fork, whose time grows with the memory that this process holds. Before
+/// many runs, it is cheaper to drop what was solved, and to solve some of it again.
+fn lighten_for(cases: usize, problem: &Problem, truth: &mut Truth) {
+    if cases / problem.cases_per_run() >= MANY_RUNS {
+        truth.forget();
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Arena, Game, Map, Setting, Sweep, catalogue, read_graphs, read_json_values};
 use crate::position::Size;
-use crate::query::{Origin, Presets, Queries, Question};
+use crate::query::{InputSource, Presets, Queries, Question};
 use crate::rule::Judge;
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
@@ -108,7 +108,7 @@ fn table_without_game(format: Format, bytes: &[u8]) -> Result<()> {
 
 fn queries(game: &Arc<Game>, bytes: &[u8]) -> Result<()> {
     let mut presets = Presets::new(&Sweep::new(game))?;
-    let mut queries = Queries::new("fuzz", Origin::Stream, bytes, &mut presets)?;
+    let mut queries = Queries::new("fuzz", InputSource::Stream, bytes, &mut presets)?;
     queries.next_group()?.into_iter().try_for_each(|query| {
         let question: Question = query.question;
         question.parts(crate::Side::Alice).map(|it| drop(question.arena.drawn(&it[0])))

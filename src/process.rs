@@ -24,7 +24,7 @@ const TICK: Duration = Duration::from_millis(100);
 const LONGEST_TICK: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum Termination {
     Exited(ExitStatus),
     TimedOut,
     /// It printed more than was allowed.
@@ -33,7 +33,7 @@ pub enum Ending {
 
 #[derive(Debug, Clone)]
 pub struct Finished {
-    pub ending: Ending,
+    pub ending: Termination,
     pub output: String,
     /// The end of what it wrote to standard error.
     pub errors: String,
@@ -81,13 +81,13 @@ pub fn run_unless_cancelled(
             errors.bytes.drain(..errors.bytes.len().saturating_sub(ERROR_TAIL));
             time_left = time_left.saturating_sub(tick.elapsed().min(LONGEST_TICK));
             if output.bytes.len() > most_output {
-                break Ending::Flooded;
+                break Termination::Flooded;
             } else if has_ended && output.bytes.len() == printed {
-                break Ending::Exited(exit_status(&status.bytes).ok_or_else(|| {
+                break Termination::Exited(exit_status(&status.bytes).ok_or_else(|| {
                     io::Error::other("the process that watched over it was killed")
                 })?);
             } else if (time_left.is_zero() || deadline.is_cancelled()) && status.bytes.is_empty() {
-                break Ending::TimedOut;
+                break Termination::TimedOut;
             }
         };
     drop(supervisor);

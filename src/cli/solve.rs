@@ -13,7 +13,7 @@ use crate::game::Arena;
 use crate::game::catalogue::Loaded;
 use crate::output::Output;
 use crate::position::{Amount, Evaluation, Position, Side};
-use crate::query::{AnswerJson, Oracle, Origin, Presets, Queries};
+use crate::query::{AnswerJson, InputSource, Oracle, Presets, Queries};
 use crate::rule::Rule;
 use crate::solve::Solver;
 use crate::table::Selection;
@@ -189,12 +189,13 @@ impl Answerer<'_> {
     fn answer_input(&mut self, presets: &mut Presets) -> Result<Answers> {
         if self.options.position.is_empty() {
             let input = std::io::stdin();
-            let origin = if input.is_terminal() { Origin::Terminal } else { Origin::Stream };
+            let origin =
+                if input.is_terminal() { InputSource::Terminal } else { InputSource::Stream };
             return self.answer_all(Queries::new("standard input", origin, input, presets)?);
         }
         for position in &self.options.position {
             let queries =
-                Queries::new("--position", Origin::Argument, position.as_bytes(), presets)?;
+                Queries::new("--position", InputSource::Argument, position.as_bytes(), presets)?;
             match self.answer_all(queries)? {
                 Answers::Given(0) => bail!("--position is empty; {}", presets.form()),
                 Answers::Given(_) => {}

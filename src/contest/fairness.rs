@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::{Answer, Problem, Question};
+use super::{Answer, Problem, SolvedCase};
 use crate::error::{Result, bail, excerpt};
 
 /// Two independent hashes of a case's input, which are shorter than it and as good as unique.
@@ -22,8 +22,8 @@ impl<'p> Fairness<'p> {
     }
 
     /// Fails if the answer has no word, or if the same input has had another answer.
-    pub fn admit(&mut self, question: &Question) -> Result<()> {
-        let Question { case, actual, outcome, .. } = question;
+    pub fn admit(&mut self, question: &SolvedCase) -> Result<()> {
+        let SolvedCase { case, actual, outcome, .. } = question;
         let problem = self.problem;
         let game = &problem.game;
         if problem.answers_in_words() && problem.word(*outcome).is_none() {

@@ -39,7 +39,7 @@ pub struct Draft {
     params: usize,
 }
 
-pub struct Inputs<'p> {
+pub struct InputFields<'p> {
     pub problem: &'p Problem,
     pub sweep: &'p Sweep,
     /// Each after those that its limit and its length depend on.
@@ -103,7 +103,7 @@ impl Input<'_> {
     }
 }
 
-impl<'p> Inputs<'p> {
+impl<'p> InputFields<'p> {
     pub fn new(problem: &'p Problem, sweep: &'p Sweep) -> Result<Self> {
         let game = &problem.game;
         let params = (0..game.params.len()).map(Var::Param);

@@ -29,4 +29,4 @@ pub use shrink::shrink;
 pub use small::SmallCases;
 pub use space::{Extent, Space};
 pub use suite::{TestFile, TestKind, test_files};
-pub use truth::{Basis, Question, Truth};
+pub use truth::{Basis, SolvedCase, Truth};

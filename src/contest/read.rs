@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::case::MAX_NUMBERS;
 use super::inputs::{
-    Draft, Inputs, Quantity, count_of, is_list, length_of, measured_list, quantity_of,
+    Draft, InputFields, Quantity, count_of, is_list, length_of, measured_list, quantity_of,
 };
 use super::problem::Field;
 use super::{Case, Problem};
@@ -43,7 +43,7 @@ struct Reading {
 }
 
 struct Reader<'a> {
-    inputs: Inputs<'a>,
+    inputs: InputFields<'a>,
     tokens: Tokens<'a>,
 }
 
@@ -56,7 +56,7 @@ pub fn read_cases(
 ) -> Result<Vec<Case>> {
     let header = items(problem, &problem.header_fields)?;
     let case = items(problem, &problem.case_fields)?;
-    let inputs = Inputs::new(problem, sweep)?;
+    let inputs = InputFields::new(problem, sweep)?;
     require_every_input(&inputs, &[&header[..], &case].concat())?;
 
     let mut content = Vec::new();
@@ -107,7 +107,7 @@ fn item_of(problem: &Problem, formula: &Formula) -> Option<Item> {
 }
 
 /// Refuses a format that does not tell what the answer depends on.
-fn require_every_input(inputs: &Inputs, items: &[Item]) -> Result<()> {
+fn require_every_input(inputs: &InputFields, items: &[Item]) -> Result<()> {
     let game = inputs.game();
     let gives = |item: &Item, quantity| match *item {
         Item::Number(var, _) => quantity == Quantity::Value(var),

@@ -3,7 +3,7 @@
 use super::inputs::{Draft, Input, Quantity, length_of};
 use super::space::{Region, least};
 use super::truth::Finding;
-use super::{Question, Space, Truth};
+use super::{SolvedCase, Space, Truth};
 use crate::error::Result;
 
 /// The most cases that are put to the test, and the most that are drafted.
@@ -23,8 +23,8 @@ struct Shrinker<'a, 't> {
     truth: &'a mut Truth<'t>,
     region: Region,
     /// `None` once there is no more time.
-    fails: &'a mut dyn FnMut(&Question) -> Result<Option<bool>>,
-    best: Question,
+    fails: &'a mut dyn FnMut(&SolvedCase) -> Result<Option<bool>>,
+    best: SolvedCase,
     draft: Draft,
     trials_left: usize,
     numbers_left: usize,
@@ -35,9 +35,9 @@ struct Shrinker<'a, 't> {
 pub fn shrink(
     space: &Space,
     truth: &mut Truth,
-    question: &Question,
-    fails: &mut dyn FnMut(&Question) -> Result<Option<bool>>,
-) -> Result<Question> {
+    question: &SolvedCase,
+    fails: &mut dyn FnMut(&SolvedCase) -> Result<Option<bool>>,
+) -> Result<SolvedCase> {
     let mut shrinker = Shrinker {
         space,
         last_move: truth.moves + MOST_MOVES,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::inputs::{Draft, Input};
 use super::space::{Range, Region};
 use super::truth::Finding;
-use super::{Question, Space, Truth};
+use super::{SolvedCase, Space, Truth};
 use crate::error::Result;
 use crate::formula::Var;
 use crate::position::row_slot;
@@ -29,7 +29,7 @@ const PARAM_REACH: u64 = 20;
 #[derive(Default)]
 pub struct SmallCases {
     /// From the smallest on.
-    pub questions: Vec<Question>,
+    pub questions: Vec<SolvedCase>,
     /// Further cases, whose answers depend on who wins past the horizon.
     pub in_doubt: u64,
     /// Whether the limits allow no other case.

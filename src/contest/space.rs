@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::case::MAX_NUMBERS;
-use super::inputs::{Draft, Input, Inputs, Quantity, count_of};
+use super::inputs::{Draft, Input, InputFields, Quantity, count_of};
 use super::{Case, Problem};
 use crate::error::{Error, Result};
 use crate::formula::Var;
@@ -14,7 +14,7 @@ use crate::text::{grouped, listed};
 pub type Range = RangeInclusive<i64>;
 
 pub struct Space<'p> {
-    pub(super) inputs: Inputs<'p>,
+    pub(super) inputs: InputFields<'p>,
     /// By parameter: what `--set` gives it.
     values_set: Vec<Vec<i64>>,
     /// By input: whether the program is told it, and whether in the header.
@@ -47,7 +47,7 @@ pub struct Extent(Vec<(String, i64)>);
 impl<'p> Space<'p> {
     /// `sweep` has the values of what has no limit, and of any parameter that it sets.
     pub fn new(problem: &'p Problem, sweep: &'p Sweep) -> Result<Self> {
-        let inputs = Inputs::new(problem, sweep)?;
+        let inputs = InputFields::new(problem, sweep)?;
         let header = || problem.contest.header.iter().flatten();
         Ok(Self {
             values_set: sweep.values_set(),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::problem::OpenRun;
-use super::{Fairness, Problem, Question, Sampler, SmallCases, Space, Truth};
+use super::{Fairness, Problem, Sampler, SmallCases, SolvedCase, Space, Truth};
 use crate::error::Result;
 
 /// Of every so many files, one has small cases, and one the greatest.
@@ -25,7 +25,7 @@ pub enum TestKind {
 
 pub struct TestFile {
     pub kind: TestKind,
-    pub questions: Vec<Question>,
+    pub questions: Vec<SolvedCase>,
 }
 
 /// Up to `count` files; fewer if the limits allow too few cases.
@@ -47,7 +47,7 @@ pub fn test_files(
 
     let most_small = if aimed.is_empty() { count } else { count.div_ceil(FILES_PER_SMALL) };
     let mut files = Vec::new();
-    let mut add = |kind, runs: Vec<Vec<Question>>| {
+    let mut add = |kind, runs: Vec<Vec<SolvedCase>>| {
         let runs = runs.into_iter().filter(|run| !run.is_empty());
         files.extend(runs.map(|questions| TestFile { kind, questions }));
         count - files.len()
@@ -76,7 +76,11 @@ pub fn test_files(
 }
 
 /// From the smallest on. Where a file holds one case, the outcomes take turns.
-fn small_runs(problem: &Problem, small: &[Question], most: usize) -> Result<Vec<Vec<Question>>> {
+fn small_runs(
+    problem: &Problem,
+    small: &[SolvedCase],
+    most: usize,
+) -> Result<Vec<Vec<SolvedCase>>> {
     let mut ordered = small.to_vec();
     if problem.cases_per_run() == 1 {
         take_turns(&mut ordered, 0);
@@ -93,11 +97,11 @@ fn small_runs(problem: &Problem, small: &[Question], most: usize) -> Result<Vec<
 /// Each file draws on cases of like bulk, so that one heavy case does not crowd out all others.
 fn aimed_runs(
     problem: &Problem,
-    mut pool: Vec<Question>,
+    mut pool: Vec<SolvedCase>,
     count: usize,
-) -> Result<Vec<Vec<Question>>> {
+) -> Result<Vec<Vec<SolvedCase>>> {
     let bits = |number: u64| number.checked_ilog2();
-    let share = |question: &Question| (problem.share(&question.case) * u32::MAX as f64) as u64;
+    let share = |question: &SolvedCase| (problem.share(&question.case) * u32::MAX as f64) as u64;
     pool.sort_by_cached_key(|it| (bits(share(it)), bits(it.case.width() as u64)));
     let all = pool.len();
     let group = |index: usize| {
@@ -114,7 +118,7 @@ fn greatest_runs(
     sampler: &mut Sampler,
     truth: &mut Truth,
     count: usize,
-) -> Result<Vec<Vec<Question>>> {
+) -> Result<Vec<Vec<SolvedCase>>> {
     let mut runs = Vec::new();
     for left in (0..count).rev() {
         let has_totals = !problem.contest.totals.is_empty();
@@ -130,8 +134,8 @@ fn greatest_runs(
 /// As many as one run has room for.
 fn filled<'q>(
     problem: &Problem,
-    questions: impl Iterator<Item = &'q Question>,
-) -> Result<Vec<Question>> {
+    questions: impl Iterator<Item = &'q SolvedCase>,
+) -> Result<Vec<SolvedCase>> {
     let mut run = OpenRun::new(problem);
     let mut taken = Vec::new();
     for question in questions {
@@ -146,7 +150,7 @@ fn filled<'q>(
 }
 
 /// Orders the cases so that each line of the rule and each outcome comes in turn, from the `first`.
-fn take_turns(questions: &mut Vec<Question>, first: usize) {
+fn take_turns(questions: &mut Vec<SolvedCase>, first: usize) {
     let mut classes = Vec::from_iter(questions.iter().map(|it| (it.basis, it.outcome)));
     classes.sort_unstable();
     classes.dedup();

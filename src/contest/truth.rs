@@ -15,7 +15,7 @@ const CONFIRMING_MOVES: u64 = 500_000;
 
 /// A case with its right answer.
 #[derive(Clone)]
-pub struct Question {
+pub struct SolvedCase {
     pub case: Case,
     pub actual: Answer,
     pub outcome: Outcome,
@@ -32,7 +32,7 @@ pub enum Basis {
 
 /// What becomes of a case that is put to the truth.
 pub enum Finding {
-    Known(Question),
+    Known(SolvedCase),
     InDoubt,
     /// `--where` or `--turn` leaves it out.
     Unwanted,
@@ -133,7 +133,7 @@ impl<'p> Truth<'p> {
     }
 
     /// The question with its answer from a search, if a short one gives it.
-    pub fn confirmed(&mut self, question: &Question) -> Result<Option<Question>> {
+    pub fn confirmed(&mut self, question: &SolvedCase) -> Result<Option<SolvedCase>> {
         // A search far out may meet a limit of its own, such as that on the moves from one position.
         let Some(evaluation) = self.searched(&question.case, CONFIRMING_MOVES).unwrap_or(None)
         else {
@@ -172,7 +172,7 @@ impl<'p> Truth<'p> {
         if !self.selection.has_turn(case.position.turn) || is_score_in_doubt || !is_kept? {
             return Ok(Finding::Unwanted);
         }
-        let question = Question::new(self.problem, case.clone(), evaluation, basis)?;
+        let question = SolvedCase::new(self.problem, case.clone(), evaluation, basis)?;
         Ok(question.map_or(Finding::InDoubt, Finding::Known))
     }
 
@@ -185,7 +185,7 @@ impl<'p> Truth<'p> {
     }
 }
 
-impl Question {
+impl SolvedCase {
     /// `None` if the answer depends on who wins past the horizon.
     pub fn new(
         problem: &Problem,
@@ -194,12 +194,12 @@ impl Question {
         basis: Basis,
     ) -> Result<Option<Self>> {
         let known = problem.answer(&case, evaluation)?.zip(evaluation.outcome);
-        Ok(known.map(|(actual, outcome)| Question { case, actual, outcome, basis }))
+        Ok(known.map(|(actual, outcome)| SolvedCase { case, actual, outcome, basis }))
     }
 }
 
 impl Finding {
-    pub fn known(self) -> Option<Question> {
+    pub fn known(self) -> Option<SolvedCase> {
         if let Finding::Known(question) = self { Some(question) } else { None }
     }
 }

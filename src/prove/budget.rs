@@ -20,15 +20,15 @@ pub enum Exhausted {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Budget {
+pub struct ProofBudget {
     pub deadline: Deadline,
     /// The most bytes that this process and its SMT solver may hold together.
     pub memory: u128,
 }
 
-impl Budget {
+impl ProofBudget {
     #[cfg(test)]
-    pub const UNLIMITED: Budget = Budget { deadline: Deadline::NEVER, memory: u128::MAX };
+    pub const UNLIMITED: ProofBudget = ProofBudget { deadline: Deadline::NEVER, memory: u128::MAX };
 
     /// The bytes that this process leaves of the memory.
     pub fn room(self) -> u128 {
@@ -57,7 +57,7 @@ pub fn resident_bytes() -> u128 {
 
 /// Watches one piece of work. Once it has failed, it always does.
 pub struct Meter {
-    pub budget: Budget,
+    pub budget: ProofBudget,
     /// The work may take half of the room that it found, since a table that grows doubles at once.
     ceiling: OnceCell<u128>,
     unchecked_work: Cell<usize>,

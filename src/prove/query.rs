@@ -63,7 +63,7 @@ pub struct Query {
 }
 
 /// What automata make of a query.
-pub struct Answer {
+pub struct AutomataResult {
     pub result: SatResult,
     /// Values with the fewest digits that make it true.
     pub values: Option<Vec<(String, i128)>>,
@@ -100,8 +100,8 @@ impl Query {
         self.terms.is_some()
     }
 
-    pub fn by_automata(&self, meter: Meter) -> Answer {
-        let bare = |result| Answer { result, values: None };
+    pub fn by_automata(&self, meter: Meter) -> AutomataResult {
+        let bare = |result| AutomataResult { result, values: None };
         let snapshot = self.terms.as_ref().expect("automata are asked only what suits them");
         let decision = match snapshot.restored(meter.budget) {
             Ok((terms, root)) => automata::decide(&terms, root, &meter),
@@ -110,7 +110,7 @@ impl Query {
         };
         match decision {
             Ok(Decision::Unsat) => bare(SatResult::Unsat),
-            Ok(Decision::Sat(values)) => Answer { result: SatResult::Sat, values },
+            Ok(Decision::Sat(values)) => AutomataResult { result: SatResult::Sat, values },
             Err(GaveUp::Exhausted(what)) => bare(SatResult::Exhausted(what)),
             Err(why) => bare(SatResult::GaveUp(why.to_string())),
         }

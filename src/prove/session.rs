@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::budget::{Budget, Exhausted, Meter};
-use super::encode::{Encoding, State, StateSpace};
+use super::budget::{Exhausted, Meter, ProofBudget};
+use super::encode::{GameEncoding, State, StateSpace};
 use super::query::{Procedure, Procedures, Query};
 use super::smt::{Bool, Model, Poison, SatResult, Script};
 use crate::deadline::Deadline;
@@ -42,7 +42,7 @@ impl Prover {
 }
 
 #[derive(Clone)]
-struct Reply {
+struct QueryResult {
     result: SatResult,
     procedure: Procedure,
     /// Automata give one with their answer.
@@ -60,7 +60,7 @@ pub struct Session<'a> {
     /// Whether a query has been cut short by that.
     pub has_timed_out: Cell<bool>,
     has_lacked_memory: Cell<bool>,
-    replies: RefCell<HashMap<Query, Reply>>,
+    replies: RefCell<HashMap<Query, QueryResult>>,
     models: RefCell<HashMap<Script, Option<Model>>>,
 }
 
@@ -98,13 +98,13 @@ impl<'a> Session<'a> {
         self.prover.tables.deadline
     }
 
-    pub fn budget(&self) -> Budget {
-        Budget { deadline: self.deadline(), memory: self.prover.tables.memory }
+    pub fn budget(&self) -> ProofBudget {
+        ProofBudget { deadline: self.deadline(), memory: self.prover.tables.memory }
     }
 
     /// The same, with at most this much time.
-    pub fn budget_within(&self, duration: Duration) -> Budget {
-        Budget { deadline: self.deadline().within(duration), ..self.budget() }
+    pub fn budget_within(&self, duration: Duration) -> ProofBudget {
+        ProofBudget { deadline: self.deadline().within(duration), ..self.budget() }
     }
 
     /// What the run has fallen short of, if anything.
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
 
     /// Whether some query was left unanswered for its size.
     pub fn was_outgrown(&self) -> bool {
-        let has_given_up = |reply: &Reply| matches!(reply.result, SatResult::GaveUp(_));
+        let has_given_up = |reply: &QueryResult| matches!(reply.result, SatResult::GaveUp(_));
         self.exhausted().is_some() || self.replies.borrow().values().any(has_given_up)
     }
 
@@ -146,8 +146,8 @@ impl<'a> Session<'a> {
     }
 
     /// The query for a legal position, on any board, at which `holds`.
-    pub fn query(&self, holds: impl Fn(&Encoding, &State) -> Bool) -> Result<Query, Poison> {
-        let encoding = Encoding::new(self.game, self.params, &self.space, self.budget());
+    pub fn query(&self, holds: impl Fn(&GameEncoding, &State) -> Bool) -> Result<Query, Poison> {
+        let encoding = GameEncoding::new(self.game, self.params, &self.space, self.budget());
         let root = encoding.is_position_where(|state| holds(&encoding, state));
         let terms = &encoding.terms;
         let query = match self.prover.procedures {
@@ -165,7 +165,7 @@ impl<'a> Session<'a> {
     }
 
     /// `None` if there is no time left.
-    fn budget_for(&self, weight: u32) -> Option<Budget> {
+    fn budget_for(&self, weight: u32) -> Option<ProofBudget> {
         let budget = self.budget_within(self.query_timeout.get().saturating_mul(weight));
         (!budget.deadline.has_passed()).then_some(budget)
     }
@@ -179,7 +179,7 @@ impl<'a> Session<'a> {
         Ok(self.reply(query)?.procedure)
     }
 
-    fn reply(&self, query: &Query) -> Result<Reply> {
+    fn reply(&self, query: &Query) -> Result<QueryResult> {
         if let Some(reply) = self.replies.borrow().get(query) {
             return Ok(reply.clone());
         }
@@ -194,10 +194,10 @@ impl<'a> Session<'a> {
     }
 
     /// The solver if it can take the query, and automata where that gives no answer.
-    fn ask(&self, query: &Query) -> Result<Reply> {
+    fn ask(&self, query: &Query) -> Result<QueryResult> {
         let smt = self.prover.procedures.smt().zip(query.script.as_ref());
         let procedure = if smt.is_some() { Procedure::Smt } else { Procedure::Automata };
-        let bare = |result| Reply { result, procedure, model: None };
+        let bare = |result| QueryResult { result, procedure, model: None };
         if query.is_plainly_false() {
             return Ok(bare(SatResult::Unsat));
         }
@@ -209,7 +209,8 @@ impl<'a> Session<'a> {
         if !query.suits_automata() {
             return smt.decide(script, budget).map(bare);
         }
-        let is_answer = |reply: &Reply| matches!(reply.result, SatResult::Sat | SatResult::Unsat);
+        let is_answer =
+            |reply: &QueryResult| matches!(reply.result, SatResult::Sat | SatResult::Unsat);
         let quick =
             script.is_quantified().then(|| by_automata(budget.meter().with_most_work(HEAD_START)));
         let reply = match quick.filter(is_answer) {
@@ -220,16 +221,17 @@ impl<'a> Session<'a> {
         Ok(budget.map(|budget| by_automata(budget.meter())).filter(is_answer).unwrap_or(reply))
     }
 
-    fn ask_automata(&self, query: &Query, meter: Meter) -> Reply {
+    fn ask_automata(&self, query: &Query, meter: Meter) -> QueryResult {
         let answer = query.by_automata(meter);
         let model = answer.values.and_then(|values| Model::of(&values, &self.space.names()));
-        Reply { result: answer.result, procedure: Procedure::Automata, model }
+        QueryResult { result: answer.result, procedure: Procedure::Automata, model }
     }
 
     /// Lets each query, even one that was cut short, take all the time that is left.
     pub fn lift_query_timeout(&self) {
         self.query_timeout.set(Duration::MAX);
-        let has_run_out = |reply: &Reply| reply.result == SatResult::Exhausted(Exhausted::Time);
+        let has_run_out =
+            |reply: &QueryResult| reply.result == SatResult::Exhausted(Exhausted::Time);
         self.replies.borrow_mut().retain(|_, reply| !has_run_out(reply));
         self.models.borrow_mut().retain(|_, model| model.is_some());
     }

@@ -14,13 +14,13 @@ const GROUP_BYTES: usize = 4 << 20;
 /// Enough for a list of a million large numbers.
 const MAX_LINE: usize = 32 << 20;
 
-pub struct Query {
+pub struct NumberedQuestion {
     pub question: Question,
     line: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum InputSource {
     /// Numbered lines, which may start with their count.
     Stream,
     /// The same, typed by someone who waits for each answer.
@@ -31,7 +31,7 @@ pub enum Origin {
 
 pub struct Queries<'a> {
     name: &'a str,
-    origin: Origin,
+    origin: InputSource,
     text: BufReader<PlainText<'a>>,
     /// Lines that were read ahead, without their comments.
     ahead: VecDeque<Vec<u8>>,
@@ -44,7 +44,7 @@ pub struct Queries<'a> {
 impl<'a> Queries<'a> {
     pub fn new(
         name: &'a str,
-        origin: Origin,
+        origin: InputSource,
         bytes: impl Read + 'a,
         presets: &'a mut Presets,
     ) -> Result<Self> {
@@ -64,7 +64,7 @@ impl<'a> Queries<'a> {
 
     /// The next queries; none at the end. Without a count this does not wait for more input than
     /// has come, so that a person or a program can ask one at a time.
-    pub fn next_group(&mut self) -> Result<Vec<Query>> {
+    pub fn next_group(&mut self) -> Result<Vec<NumberedQuestion>> {
         let mut group = Vec::new();
         let mut bytes = 0;
         while group.is_empty() || group.len() < GROUP && bytes < GROUP_BYTES && self.has_more() {
@@ -83,7 +83,7 @@ impl<'a> Queries<'a> {
             };
             bytes += code.len();
             let question = self.question(&code).map_err(|it| self.at_line(self.line, it))?;
-            group.extend(question.map(|question| Query { question, line: self.line }));
+            group.extend(question.map(|question| NumberedQuestion { question, line: self.line }));
         }
         Ok(group)
     }
@@ -110,14 +110,14 @@ impl<'a> Queries<'a> {
     }
 
     /// Puts an error at a query's line.
-    pub fn blame(&self, query: &Query, cause: Error) -> Error {
+    pub fn blame(&self, query: &NumberedQuestion, cause: Error) -> Error {
         self.at_line(query.line, cause)
     }
 
     fn at_line(&self, line: u64, cause: Error) -> Error {
         let place = match self.origin {
-            Origin::Stream | Origin::Terminal => format!(", line {line}"),
-            Origin::Argument => String::new(),
+            InputSource::Stream | InputSource::Terminal => format!(", line {line}"),
+            InputSource::Argument => String::new(),
         };
         Error::new(format!("{}{place}: {cause}", self.name))
     }
@@ -147,8 +147,8 @@ impl<'a> Queries<'a> {
     /// is the count only if just so many lines follow.
     fn is_count(&mut self, number: i64) -> Result<bool> {
         let may_be_position = self.presets.of_numbers(&[number]).is_ok();
-        if self.origin != Origin::Stream || !may_be_position {
-            return Ok(self.origin != Origin::Argument && !may_be_position);
+        if self.origin != InputSource::Stream || !may_be_position {
+            return Ok(self.origin != InputSource::Argument && !may_be_position);
         }
         let mut following = 0;
         while following <= number

@@ -9,7 +9,7 @@ mod play;
 mod question;
 
 pub use cache::TableCache;
-pub use input::{Origin, Queries};
+pub use input::{InputSource, Queries};
 pub use json::AnswerJson;
 pub use oracle::Oracle;
 pub use play::{Choice, Finish, Play};

@@ -1,6 +1,6 @@
 //! Checks a table against a fresh solve.
 
-use super::{Answer, Check, Counterexample, Findings, Mismatches};
+use super::{Assessment, Check, Counterexample, Findings, Mismatches};
 use crate::error::Result;
 use crate::game::Batch;
 use crate::position::{Amount, Evaluation};
@@ -65,7 +65,7 @@ impl Check<'_> {
 
 /// The solver's answer and the table's, in all that the table tells. `None` if either has a doubt,
 /// unless they differ in what both know.
-fn comparable(batch: &Batch, solved: Evaluation, listed: Evaluation) -> Option<[Answer; 2]> {
+fn comparable(batch: &Batch, solved: Evaluation, listed: Evaluation) -> Option<[Assessment; 2]> {
     let mut pair = [solved, listed];
     let mut has_doubt = false;
     let mut is_shared = |is_told: bool, amounts: [Amount; 2]| {
@@ -80,7 +80,7 @@ fn comparable(batch: &Batch, solved: Evaluation, listed: Evaluation) -> Option<[
     if !is_shared(batch.scores.is_some(), pair.map(|it| it.score)) {
         pair.iter_mut().for_each(|it| it.score = Amount::None);
     }
-    let claimed = Answer::known(&pair[0], has_depth)?;
-    let actual = Answer::known(&pair[1], has_depth)?;
+    let claimed = Assessment::known(&pair[0], has_depth)?;
+    let actual = Assessment::known(&pair[1], has_depth)?;
     (!has_doubt || claimed != actual).then_some([claimed, actual])
 }

@@ -9,7 +9,7 @@ use crate::rule::Claim;
 
 /// What someone says a position is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Answer {
+pub struct Assessment {
     pub outcome: Outcome,
     /// `None` if the depth is not spoken of, and `Some(None)` if there is said to be none.
     pub depth: Option<Option<i64>>,
@@ -17,7 +17,7 @@ pub struct Answer {
     pub score: Option<i64>,
 }
 
-impl Answer {
+impl Assessment {
     pub fn outcome_only(outcome: Outcome) -> Self {
         Self { outcome, depth: None, grundy: None, score: None }
     }
@@ -34,7 +34,7 @@ impl Answer {
     }
 }
 
-impl From<Claim> for Answer {
+impl From<Claim> for Assessment {
     fn from(claim: Claim) -> Self {
         Self {
             outcome: claim.outcome,
@@ -45,7 +45,7 @@ impl From<Claim> for Answer {
     }
 }
 
-impl From<Value> for Answer {
+impl From<Value> for Assessment {
     fn from(value: Value) -> Self {
         Self {
             outcome: value.outcome,
@@ -56,7 +56,7 @@ impl From<Value> for Answer {
     }
 }
 
-impl std::fmt::Display for Answer {
+impl std::fmt::Display for Assessment {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.outcome)?;
         match self.depth {
@@ -74,9 +74,9 @@ pub struct Counterexample {
     pub arena: Arena,
     pub position: Position,
     /// `None` where a program gave no valid answer.
-    pub claimed: Option<Answer>,
+    pub claimed: Option<Assessment>,
     /// `None` where the board is too large to solve.
-    pub actual: Option<Answer>,
+    pub actual: Option<Assessment>,
     /// The line that made the claim, as an index into [`Rule::lines`](crate::rule::Rule::lines).
     pub line: Option<usize>,
 }
@@ -96,7 +96,7 @@ impl Counterexample {
 
     pub fn json(&self) -> Map<String, Json> {
         let mut object = position_json(&self.arena, &self.position);
-        let mut add = |suffix: &str, part: &dyn Fn(Answer) -> Json| {
+        let mut add = |suffix: &str, part: &dyn Fn(Assessment) -> Json| {
             for (whose, answer) in [("claimed", self.claimed), ("actual", self.actual)] {
                 object.insert(format!("{whose}{suffix}"), answer.map_or(Json::Null, part));
             }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Counterexample;
-use super::program::ProgramFindings;
+use super::program_findings::ProgramFindings;
 use crate::game::Arena;
 use crate::position::{Outcome, Position};
 use crate::table::Coverage;

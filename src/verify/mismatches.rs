@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Answer, Claimant};
+use super::{Assessment, Claimant};
 use crate::contest::Case;
 use crate::error::Result;
 use crate::formula::Datum;
@@ -138,8 +138,8 @@ impl Mismatches {
         &mut self,
         arena: &Arena,
         position: &Position,
-        claimed: Option<Answer>,
-        actual: Answer,
+        claimed: Option<Assessment>,
+        actual: Assessment,
         line: Option<usize>,
     ) -> Result<()> {
         self.begin_row(arena, position);

@@ -7,11 +7,13 @@ mod findings;
 mod json;
 mod mismatches;
 mod program;
+mod program_findings;
+mod reproducer;
 mod rule;
 mod screening;
 mod words;
 
-pub use counterexample::{Answer, Counterexample, position_json};
+pub use counterexample::{Assessment, Counterexample, position_json};
 pub use findings::{Findings, LineCount, Verdict};
 pub use mismatches::Mismatches;
 pub use program::{Exam, LargeCases, Program, SmallSource, screen_rule};

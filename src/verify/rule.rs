@@ -1,6 +1,6 @@
 //! Checks a rule.
 
-use super::{Answer, Check, Counterexample, Findings, LineCount, Mismatches};
+use super::{Assessment, Check, Counterexample, Findings, LineCount, Mismatches};
 use crate::error::Result;
 use crate::game::{Batch, UNKNOWN};
 use crate::parallel::PerThread;
@@ -140,11 +140,11 @@ fn compare(
     rule: &Rule,
     batch: &Batch,
     lane: usize,
-) -> Result<(Option<Answer>, Option<Answer>, Option<usize>)> {
+) -> Result<(Option<Assessment>, Option<Assessment>, Option<usize>)> {
     let claim = rule.claim(batch.arena, &batch.position(lane), batch.depths.is_some())?;
     let has_depth = batch.depths.is_some() && rule.claims_depth();
-    let actual = Answer::known(&batch.evaluation(lane), has_depth);
-    Ok((claim.map(Answer::from), actual, claim.map(|claim| claim.line)))
+    let actual = Assessment::known(&batch.evaluation(lane), has_depth);
+    Ok((claim.map(Assessment::from), actual, claim.map(|claim| claim.line)))
 }
 
 vectorised! {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::terms::{Term, TermRole};
 use crate::contest::inputs::Draft;
-use crate::contest::{Basis, Case, Question, Space};
+use crate::contest::{Basis, Case, SolvedCase, Space};
 use crate::position::Outcome;
 
 /// Wider cases are too slow to vary.
@@ -25,7 +25,7 @@ pub struct Corpus {
     kinds: FxHashMap<(usize, Vec<i8>), usize>,
 }
 
-pub fn class_of(question: &Question) -> Class {
+pub fn class_of(question: &SolvedCase) -> Class {
     (question.basis, question.outcome)
 }
 
@@ -36,7 +36,7 @@ pub fn sides(terms: &[Term], case: &Case) -> Vec<i8> {
 }
 
 impl Corpus {
-    pub fn add(&mut self, space: &Space, terms: &[Term], question: &Question) {
+    pub fn add(&mut self, space: &Space, terms: &[Term], question: &SolvedCase) {
         let class = class_of(question);
         let known = self.classes.iter().position(|(known, _)| *known == class);
         let index = known.unwrap_or_else(|| {

@@ -21,7 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::inputs::Draft;
 use super::space::{Flaw, Region};
 use super::truth::Finding;
-use super::{Case, Question, SmallCases, Space, Truth};
+use super::{Case, SmallCases, SolvedCase, Space, Truth};
 use crate::error::Result;
 use corpus::{Class, Corpus};
 use draw::{Drawer, Style};
@@ -63,7 +63,7 @@ pub struct Sampler<'a> {
     /// How many cases the costs are shared among.
     count: u64,
     seen: FxHashSet<u64>,
-    ready: VecDeque<Question>,
+    ready: VecDeque<SolvedCase>,
     /// For answers from the rule, and from a search; each is found once it is needed.
     regions: [Option<Regions>; 2],
     /// Whether the next round is for a search.
@@ -139,7 +139,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// A new case; `None` once no more can be found.
-    pub fn next(&mut self, truth: &mut Truth) -> Option<Question> {
+    pub fn next(&mut self, truth: &mut Truth) -> Option<SolvedCase> {
         for _ in 0..MOST_IDLE_ROUNDS {
             if !self.ready.is_empty() {
                 break;
@@ -167,7 +167,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Up to `wanted` cases, each as great as it can be where `crowd` of them make one run.
-    pub fn greatest(&mut self, truth: &mut Truth, crowd: usize, wanted: usize) -> Vec<Question> {
+    pub fn greatest(&mut self, truth: &mut Truth, crowd: usize, wanted: usize) -> Vec<SolvedCase> {
         let by_rule = self.crowded(crowd);
         let mut found = Vec::new();
         let mut anchor = None;
@@ -189,7 +189,7 @@ impl<'a> Sampler<'a> {
         found
     }
 
-    fn offer(&mut self, question: Question) {
+    fn offer(&mut self, question: SolvedCase) {
         if !self.seen.insert(question.case.digest()) {
             return;
         }

@@ -9,7 +9,7 @@ use super::{DRAWS, MOVES_PER_CASE, Sampler, reach};
 use crate::contest::inputs::Draft;
 use crate::contest::space::Region;
 use crate::contest::truth::Finding;
-use crate::contest::{Case, Question, Truth};
+use crate::contest::{Case, SolvedCase, Truth};
 
 /// The attempts at the wanted class, after which any will do.
 const ATTEMPTS: usize = 6;
@@ -35,7 +35,7 @@ impl Sampler<'_> {
         region: &Region,
         is_greatest: bool,
         moves: Option<u64>,
-    ) -> Vec<Question> {
+    ) -> Vec<SolvedCase> {
         self.rounds += 1;
         let wanted = self.corpus.class(self.rounds);
         let scale = if is_greatest || self.rng.bool() { Scale::Large } else { Scale::Any };
@@ -100,7 +100,7 @@ impl Sampler<'_> {
         region: &Region,
         base: &Draft,
         effort: usize,
-    ) -> Option<[Question; 2]> {
+    ) -> Option<[SolvedCase; 2]> {
         let style = Style::Greatest { slack: 0, rest: Scale::Large };
         let movable = self.drawer.movable(region, style);
         let mut candidates = Vec::new();
@@ -212,7 +212,7 @@ impl Sampler<'_> {
         draft: &Draft,
         case: &Case,
         moves: Option<u64>,
-    ) -> Option<Question> {
+    ) -> Option<SolvedCase> {
         let claimed = truth.by_rule(case);
         let finding = match (truth.tolerate(claimed), moves) {
             (Finding::Unanswered, Some(moves)) => {
@@ -242,7 +242,7 @@ impl Sampler<'_> {
         draft: &Draft,
         line: &Direction,
         class: Class,
-    ) -> Option<Question> {
+    ) -> Option<SolvedCase> {
         [1, -1, 2, -2].into_iter().take(helm.effort).find_map(|steps| {
             let case = self.space.case(&helm.moved(draft, line, steps)?).ok()?;
             truth.by_rule(&case).ok()?.known().filter(|question| class_of(question) != class)

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{Decision, GaveUp, Numeration, decide};
 use crate::formula::{Formula, Scope, Var};
-use crate::prove::budget::Budget;
+use crate::prove::budget::ProofBudget;
 use crate::prove::encode::FormulaEncoder;
 use crate::prove::smt::{BitOp, Bool, Int, TermStore};
 use crate::testing;
@@ -12,9 +12,9 @@ use crate::testing;
 const NAMES: [&str; 2] = ["x", "y"];
 
 fn decided(query: impl FnOnce(&TermStore, [Int; 2]) -> Bool) -> Result<Decision, GaveUp> {
-    let terms = TermStore::new(Budget::UNLIMITED);
+    let terms = TermStore::new(ProofBudget::UNLIMITED);
     let root = query(&terms, NAMES.map(|name| terms.variable(name.to_owned())));
-    decide(&terms, root, &Budget::UNLIMITED.meter())
+    decide(&terms, root, &ProofBudget::UNLIMITED.meter())
 }
 
 fn parsed(text: &str) -> Formula {

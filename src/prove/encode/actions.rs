@@ -1,8 +1,8 @@
 //! The moves that assign to variables, in terms.
 
-use super::formula::{Bindings, Partial};
+use super::formula::{Bindings, PartialValue};
 use super::operators::Encoded;
-use super::position::{Encoding, State};
+use super::position::{GameEncoding, State};
 use crate::formula::{Clause, Formula};
 use crate::game::{Action, Assignment};
 use crate::prove::smt::{Bool, Int};
@@ -30,7 +30,7 @@ pub(super) struct Quest<'a> {
     pub wants_faults: bool,
 }
 
-impl Encoding<'_> {
+impl GameEncoding<'_> {
     /// Whether some `[[move]]` meets the quest. `illegal` is not looked at.
     pub(super) fn any_action(&self, state: &State, quest: Quest) -> Bool {
         let actions = self.game.actions.iter();
@@ -52,7 +52,7 @@ impl Encoding<'_> {
 }
 
 pub(super) struct ActionEncoder<'a> {
-    pub encoding: &'a Encoding<'a>,
+    pub encoding: &'a GameEncoding<'a>,
     /// What the formulas read.
     pub state: &'a State,
     /// What the assignments change: the same with the turn passed, and with any chip moved.
@@ -92,7 +92,7 @@ impl ActionEncoder<'_> {
         let parts = self.action.parts.iter().map(|it| self.assigned(it, bound, &mut faults));
         let mut parts = Vec::from_iter(parts);
         if let Some(score) = &self.action.score {
-            let Partial { value, fault } = encoding.partial(score, self.state, bound);
+            let PartialValue { value, fault } = encoding.partial(score, self.state, bound);
             let points = encoding.encoder().number_of(score, &value);
             parts.iter_mut().for_each(|part| part.points = Some(points));
             faults.push(fault);

@@ -1,6 +1,6 @@
 //! What a rule claims of a position, in terms.
 
-use super::position::{Encoding, State};
+use super::position::{GameEncoding, State};
 use crate::position::Outcome;
 use crate::prove::smt::{Bool, Int, TermStore};
 use crate::rule::{Rule, Statement};
@@ -24,7 +24,7 @@ pub struct EncodedClaims {
 }
 
 impl EncodedClaims {
-    pub fn of(rule: &Rule, encoding: &Encoding, state: &State) -> EncodedClaims {
+    pub fn of(rule: &Rule, encoding: &GameEncoding, state: &State) -> EncodedClaims {
         let t = &encoding.terms;
         let absent = ClaimedNumber { is_claimed: Bool::FALSE, value: t.constant(0) };
         let none = [Bool::FALSE; 3];
@@ -89,7 +89,7 @@ impl EncodedClaims {
     }
 
     /// Whether a formula that the rule needs at this position may have no value.
-    pub fn fault(rule: &Rule, encoding: &Encoding, state: &State) -> Bool {
+    pub fn fault(rule: &Rule, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let mut faults = Vec::new();
         let mut is_reached = Bool::from(rule.speaks_of(state.turn));

@@ -12,7 +12,7 @@ use crate::prove::smt::{Bool, Int, TermStore};
 
 /// A value that counts only where there is no fault.
 #[derive(Clone)]
-pub struct Partial {
+pub struct PartialValue {
     pub value: Symbolic,
     /// True wherever the evaluator faults, overflow apart. It may be true elsewhere too.
     pub fault: Bool,
@@ -20,7 +20,7 @@ pub struct Partial {
 
 /// Where a formula's names get their terms.
 #[derive(Clone, Copy)]
-pub struct Inputs<'a> {
+pub struct Environment<'a> {
     pub lists: &'a Lists,
     pub value_of: &'a dyn Fn(Var) -> Int,
 }
@@ -64,7 +64,7 @@ fn partial_sums(nodes: &[Node]) -> Vec<bool> {
 pub struct FormulaEncoder<'t>(pub &'t TermStore);
 
 impl FormulaEncoder<'_> {
-    pub fn encode(&self, formula: &Formula, inputs: Inputs, bound: &Bindings) -> Partial {
+    pub fn encode(&self, formula: &Formula, inputs: Environment, bound: &Bindings) -> PartialValue {
         let nodes = formula.nodes();
         let is_partial = partial_sums(nodes);
         let closed = vec![None; nodes.len()];
@@ -76,7 +76,7 @@ impl FormulaEncoder<'_> {
                 walk.closed[id.index()] = Some(walk.compute(id, turn));
             }
         }
-        let nothing = Partial { value: Encoded::Bool(Bool::FALSE).into(), fault: Bool::FALSE };
+        let nothing = PartialValue { value: Encoded::Bool(Bool::FALSE).into(), fault: Bool::FALSE };
         self.needed(formula, walk.value(formula.root(), turn)).unwrap_or(nothing)
     }
 
@@ -107,13 +107,13 @@ impl FormulaEncoder<'_> {
 
     #[cfg(test)]
     pub fn number(&self, formula: &Formula, value_of: impl Fn(Var) -> Int) -> Int {
-        let inputs = Inputs { lists: &Lists::default(), value_of: &value_of };
+        let inputs = Environment { lists: &Lists::default(), value_of: &value_of };
         self.number_of(formula, &self.encode(formula, inputs, &Bindings::default()).value)
     }
 
     #[cfg(test)]
     pub fn truth(&self, formula: &Formula, value_of: impl Fn(Var) -> Int) -> Bool {
-        let inputs = Inputs { lists: &Lists::default(), value_of: &value_of };
+        let inputs = Environment { lists: &Lists::default(), value_of: &value_of };
         self.truth_of(formula, &self.encode(formula, inputs, &Bindings::default()).value)
     }
 }
@@ -121,7 +121,7 @@ impl FormulaEncoder<'_> {
 /// One turn of the loops around a node.
 struct LoopTurn {
     bound: Bindings,
-    known: RefCell<FxHashMap<NodeId, Linear<Partial>>>,
+    known: RefCell<FxHashMap<NodeId, Linear<PartialValue>>>,
 }
 
 impl LoopTurn {
@@ -133,10 +133,10 @@ impl LoopTurn {
 struct Translator<'a> {
     encoder: FormulaEncoder<'a>,
     nodes: &'a [Node],
-    inputs: Inputs<'a>,
+    inputs: Environment<'a>,
     is_partial: Vec<bool>,
     /// By node: its value, if no loop changes it.
-    closed: Vec<Option<Linear<Partial>>>,
+    closed: Vec<Option<Linear<PartialValue>>>,
 }
 
 /// Takes the values of one node's children, and keeps their faults.
@@ -153,7 +153,7 @@ impl Operands<'_> {
 
     /// For a child that is not always evaluated.
     fn value_if(&mut self, id: NodeId, is_needed: impl FnOnce() -> Bool) -> Linear<Symbolic> {
-        let Partial { value, fault } = self.walk.value(id, self.turn)?;
+        let PartialValue { value, fault } = self.walk.value(id, self.turn)?;
         if fault != Bool::FALSE {
             self.faults.push(self.walk.encoder.0.and_then(fault, is_needed));
         }
@@ -172,14 +172,14 @@ impl Operands<'_> {
         self.walk.encoder.items(&self.value(id)?)
     }
 
-    fn kept(&mut self, Partial { value, fault }: Partial) -> Symbolic {
+    fn kept(&mut self, PartialValue { value, fault }: PartialValue) -> Symbolic {
         self.faults.push(fault);
         value
     }
 }
 
 impl Translator<'_> {
-    fn value(&self, id: NodeId, turn: &LoopTurn) -> Linear<Partial> {
+    fn value(&self, id: NodeId, turn: &LoopTurn) -> Linear<PartialValue> {
         if let Some(known) = self.closed[id.index()].as_ref().or(turn.known.borrow().get(&id)) {
             return known.clone();
         }
@@ -188,12 +188,12 @@ impl Translator<'_> {
         value
     }
 
-    fn compute(&self, id: NodeId, turn: &LoopTurn) -> Linear<Partial> {
+    fn compute(&self, id: NodeId, turn: &LoopTurn) -> Linear<PartialValue> {
         let mut operands = Operands { walk: self, turn, faults: Vec::new() };
         let value = self.node(id, &mut operands)?;
         let faults = operands.faults;
         let fault = if faults.is_empty() { Bool::FALSE } else { self.encoder.0.any(faults) };
-        Ok(Partial { value, fault })
+        Ok(PartialValue { value, fault })
     }
 
     fn node(&self, id: NodeId, operands: &mut Operands) -> Linear<Symbolic> {
@@ -268,7 +268,7 @@ impl Translator<'_> {
         const UNKNOWN: &str = "a list that is not known here";
         let encoder = self.encoder;
         let t = encoder.0;
-        let Inputs { lists, value_of } = self.inputs;
+        let Environment { lists, value_of } = self.inputs;
         Ok(match node {
             ListNode::Var(Var::Param(param)) => {
                 encoder.datum(lists.params.get(param).ok_or(UNKNOWN)?)?
@@ -299,7 +299,7 @@ impl Translator<'_> {
                 let mut all = Vec::new();
                 for (guard, item) in operands.items(list)? {
                     let turn = LoopTurn::new(operands.turn.bound.with(local, item));
-                    let Partial { value, fault } = self.value(body, &turn)?;
+                    let PartialValue { value, fault } = self.value(body, &turn)?;
                     operands.faults.push(t.all([fault, guard]));
                     all.extend(encoder.items_if(guard, &value)?);
                     encoder.check_length(all.len())?;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::formula::{FormulaEncoder, Partial};
+use super::formula::{FormulaEncoder, PartialValue};
 use super::operators::{Encoded, Linear};
 use crate::formula::{Binary, Datum, Reduction};
 use crate::prove::smt::{Bool, Int, SmtTerm};
@@ -148,13 +148,13 @@ impl FormulaEncoder<'_> {
         }
     }
 
-    pub(super) fn item(&self, list: &Symbolic, index: Int) -> Linear<Partial> {
+    pub(super) fn item(&self, list: &Symbolic, index: Int) -> Linear<PartialValue> {
         let t = self.0;
         let is_negative = t.less(index, t.constant(0));
         if let &Symbolic::Range(first, last) = list {
             let item = t.add(first, index);
             let fault = t.any([is_negative, t.less(last, item)]);
-            return Ok(Partial { value: Encoded::Int(item).into(), fault });
+            return Ok(PartialValue { value: Encoded::Int(item).into(), fault });
         }
         let mut found: Option<Symbolic> = None;
         let mut length = t.constant(0);
@@ -167,7 +167,7 @@ impl FormulaEncoder<'_> {
             length = t.add(length, self.int(Encoded::Bool(guard)));
         }
         let value = found.unwrap_or(Encoded::Bool(Bool::FALSE).into());
-        Ok(Partial { value, fault: t.any([is_negative, t.at_most(length, index)]) })
+        Ok(PartialValue { value, fault: t.any([is_negative, t.at_most(length, index)]) })
     }
 
     pub(super) fn contains(&self, list: &Symbolic, wanted: Int) -> Linear<Bool> {
@@ -181,10 +181,10 @@ impl FormulaEncoder<'_> {
         Ok(t.any(self.items(list)?.into_iter().map(is_wanted).collect::<Linear<Vec<_>>>()?))
     }
 
-    pub(super) fn reduce(&self, op: Reduction, list: &Symbolic) -> Linear<Partial> {
+    pub(super) fn reduce(&self, op: Reduction, list: &Symbolic) -> Linear<PartialValue> {
         let t = self.0;
         let zero = t.constant(0);
-        let total = |value: Encoded| Ok(Partial { value: value.into(), fault: Bool::FALSE });
+        let total = |value: Encoded| Ok(PartialValue { value: value.into(), fault: Bool::FALSE });
         let count = |truths: &mut dyn Iterator<Item = Bool>| {
             total(Encoded::Int(t.sum(truths.map(|it| (self.int(Encoded::Bool(it)), 1)), 0)))
         };
@@ -220,7 +220,7 @@ impl FormulaEncoder<'_> {
         }
     }
 
-    fn extreme(&self, op: Binary, numbers: &[(Bool, Encoded)]) -> Linear<Partial> {
+    fn extreme(&self, op: Binary, numbers: &[(Bool, Encoded)]) -> Linear<PartialValue> {
         let t = self.0;
         let mut best = Encoded::Bool(Bool::FALSE);
         let mut is_empty = Bool::TRUE;
@@ -229,7 +229,7 @@ impl FormulaEncoder<'_> {
             best = self.choose(guard, with, best);
             is_empty = t.all([is_empty, t.not(guard)]);
         }
-        Ok(Partial { value: best.into(), fault: is_empty })
+        Ok(PartialValue { value: best.into(), fault: is_empty })
     }
 
     /// Whether some item passes the test. A range need not be written out for that.

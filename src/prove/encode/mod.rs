@@ -13,5 +13,5 @@ mod space;
 pub use claims::{ClaimedNumber, EncodedClaims};
 #[cfg(test)]
 pub use formula::FormulaEncoder;
-pub use position::{Encoding, State};
+pub use position::{GameEncoding, State};
 pub use space::{SIZE, StateSpace, TURN};

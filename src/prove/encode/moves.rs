@@ -2,7 +2,7 @@
 
 use super::actions::{ActionEncoder, Quest};
 use super::formula::Bindings;
-use super::position::{CellTerms, Encoding, State};
+use super::position::{CellTerms, GameEncoding, State};
 use crate::formula::Var;
 use crate::game::{Capturing, Meeting, Slide};
 use crate::prove::smt::{Bool, Int};
@@ -15,7 +15,7 @@ const LONGEST_LISTED: i128 = 2000;
 /// A condition on the position that a move leads to, given whether the move captures.
 pub type Postcondition<'a> = &'a dyn Fn(&State, Bool) -> Bool;
 
-impl Encoding<'_> {
+impl GameEncoding<'_> {
     /// Whether `then` holds after some move. An `[[end]]` is not looked at.
     pub fn any_move(&self, state: &State, then: Postcondition) -> Bool {
         let t = &self.terms;
@@ -23,7 +23,8 @@ impl Encoding<'_> {
             Bool::TRUE => then(next, captures),
             is_allowed => t.and_then(t.any([captures, is_allowed]), || then(next, captures)),
         };
-        let by_chips = self.any_slide(Turn { from: state, then: &if_allowed, wants_faults: false });
+        let by_chips =
+            self.any_slide(SlideQuest { from: state, then: &if_allowed, wants_faults: false });
         if self.game.actions.is_empty() {
             return by_chips;
         }
@@ -45,14 +46,14 @@ impl Encoding<'_> {
         let t = &self.terms;
         let then = &|next: &State, captures| t.not(t.any([captures, self.keeps_ranges(next)]));
         let is_wanted = &|parts: &[State]| t.any(parts.iter().map(|part| then(part, Bool::FALSE)));
-        let by_chips = || self.any_slide(Turn { from: state, then, wants_faults: true });
+        let by_chips = || self.any_slide(SlideQuest { from: state, then, wants_faults: true });
         t.any([
             t.and_then(self.game.general_key.is_some().into(), by_chips),
             self.any_action(state, Quest { is_wanted, wants_faults: true }),
         ])
     }
 
-    fn any_slide(&self, turn: Turn) -> Bool {
+    fn any_slide(&self, turn: SlideQuest) -> Bool {
         let mover = turn.from.turn;
         let chips = 0..self.game.chips.len();
         let next = turn.from.with_turn(mover.other());
@@ -67,15 +68,15 @@ impl Encoding<'_> {
         self.terms.any(chips.map(|chip| self.move_chip(&next, chip, turn)))
     }
 
-    fn move_each(&self, state: &State, chips: &[usize], turn: Turn) -> Bool {
+    fn move_each(&self, state: &State, chips: &[usize], turn: SlideQuest) -> Bool {
         let Some((&chip, others)) = chips.split_first() else {
             return (turn.then)(state, Bool::FALSE);
         };
         let then = &|moved: &State, _| self.move_each(moved, others, turn);
-        self.move_chip(state, chip, Turn { then, ..turn })
+        self.move_chip(state, chip, SlideQuest { then, ..turn })
     }
 
-    fn move_chip(&self, state: &State, chip: usize, turn: Turn) -> Bool {
+    fn move_chip(&self, state: &State, chip: usize, turn: SlideQuest) -> Bool {
         let t = &self.terms;
         let moves = self.game.chips[chip].moves.iter().filter(|one| one.is_for(turn.from.turn));
         let rays = moves.flat_map(|one| one.by.iter().map(move |by| (one, by)));
@@ -93,7 +94,7 @@ impl Encoding<'_> {
 
 /// What is asked of the chips' moves from one position.
 #[derive(Clone, Copy)]
-struct Turn<'a> {
+struct SlideQuest<'a> {
     from: &'a State,
     then: Postcondition<'a>,
     /// Whether a move also counts if its `set` or its `score` is an error.
@@ -102,12 +103,12 @@ struct Turn<'a> {
 
 /// One chip going in one direction, which is not `[0, 0]`.
 struct SlideEncoder<'a> {
-    encoding: &'a Encoding<'a>,
+    encoding: &'a GameEncoding<'a>,
     state: &'a State,
     chip: usize,
     definition: &'a Slide,
     by: CellTerms,
-    turn: Turn<'a>,
+    turn: SlideQuest<'a>,
 }
 
 impl SlideEncoder<'_> {

@@ -1,13 +1,13 @@
 //! A game on a board of unknown size, in terms: its positions and ends.
 
-use super::formula::{Bindings, FormulaEncoder, Inputs, Partial};
+use super::formula::{Bindings, Environment, FormulaEncoder, PartialValue};
 use super::lists::Symbolic;
 use super::space::{SIZE, StateSpace, TURN};
 use crate::error::excerpt;
 use crate::formula::{Formula, Var};
 use crate::game::{Game, Given, Meeting};
 use crate::position::{Outcome, Side, column_slot, row_slot};
-use crate::prove::budget::Budget;
+use crate::prove::budget::ProofBudget;
 use crate::prove::smt::{Bool, Int, TermStore};
 
 /// A row and a column, or a step along each.
@@ -57,7 +57,7 @@ struct EncodedRange {
 }
 
 /// A game with its parameters fixed, and the store in which one query about it is built.
-pub struct Encoding<'g> {
+pub struct GameEncoding<'g> {
     pub terms: TermStore,
     pub game: &'g Game,
     params: &'g [i64],
@@ -70,8 +70,13 @@ pub struct Encoding<'g> {
     ranges: Vec<EncodedRange>,
 }
 
-impl<'g> Encoding<'g> {
-    pub fn new(game: &'g Game, params: &'g [i64], space: &'g StateSpace, budget: Budget) -> Self {
+impl<'g> GameEncoding<'g> {
+    pub fn new(
+        game: &'g Game,
+        params: &'g [i64],
+        space: &'g StateSpace,
+        budget: ProofBudget,
+    ) -> Self {
         let terms = TermStore::new(budget);
         let length = |name: &str| {
             if game.has_board() { terms.variable(name.to_owned()) } else { terms.constant(1) }
@@ -80,12 +85,12 @@ impl<'g> Encoding<'g> {
         let turn = terms.variable(TURN.to_owned());
         let vars = Vec::from_iter(space.variables.iter().map(|it| terms.variable(it.name.clone())));
         let encoding =
-            Encoding { terms, game, params, space, size, turn, vars, ranges: Vec::new() };
+            GameEncoding { terms, game, params, space, size, turn, vars, ranges: Vec::new() };
         // A model gives each of them a value, so each is declared.
         space.open_params.iter().for_each(|(_, name)| _ = encoding.terms.parameter(name.clone()));
         let anywhere = State::new(Side::Alice, encoding.vars.clone());
         let ranges = (0..row_slot(game.chips.len())).map(|slot| encoding.range(slot, &anywhere));
-        Encoding { ranges: ranges.collect(), ..encoding }
+        GameEncoding { ranges: ranges.collect(), ..encoding }
     }
 
     fn range(&self, column: usize, state: &State) -> EncodedRange {
@@ -113,7 +118,7 @@ impl<'g> Encoding<'g> {
     }
 
     /// Whether `illegal` lets the position be. Where it has no value it does, so that
-    /// [`Encoding::game_faults`] is asked there.
+    /// [`GameEncoding::game_faults`] is asked there.
     pub(super) fn is_allowed(&self, state: &State) -> Bool {
         let t = &self.terms;
         let Some(illegal) = &self.game.illegal else { return Bool::TRUE };
@@ -260,22 +265,27 @@ impl<'g> Encoding<'g> {
         FormulaEncoder(&self.terms)
     }
 
-    pub(super) fn partial(&self, formula: &Formula, state: &State, bound: &Bindings) -> Partial {
+    pub(super) fn partial(
+        &self,
+        formula: &Formula,
+        state: &State,
+        bound: &Bindings,
+    ) -> PartialValue {
         let inputs =
-            Inputs { lists: &self.space.lists, value_of: &|var| self.value_of(var, state) };
+            Environment { lists: &self.space.lists, value_of: &|var| self.value_of(var, state) };
         self.encoder().encode(formula, inputs, bound)
     }
 
     /// For a formula that no obligation shows to have a value, so that its form must.
     pub(super) fn total(&self, formula: &Formula, value_of: &dyn Fn(Var) -> Int) -> Symbolic {
-        let inputs = Inputs { lists: &self.space.lists, value_of };
+        let inputs = Environment { lists: &self.space.lists, value_of };
         self.without_fault(formula, self.encoder().encode(formula, inputs, &Bindings::default()))
     }
 
     pub(super) fn without_fault(
         &self,
         formula: &Formula,
-        Partial { value, fault }: Partial,
+        PartialValue { value, fault }: PartialValue,
     ) -> Symbolic {
         if fault != Bool::FALSE {
             let text = excerpt(formula.text());

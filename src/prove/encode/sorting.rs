@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::position::{Encoding, State};
+use super::position::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
 
 /// The most orders of one list after one move.
@@ -10,7 +10,7 @@ const MOST_ORDERS: usize = 5040;
 
 type Then<'a> = &'a dyn Fn(&[Int]) -> Bool;
 
-impl Encoding<'_> {
+impl GameEncoding<'_> {
     fn sorted_slots(&self) -> Vec<usize> {
         self.game.variables.iter().filter(|it| it.is_sorted).map(|it| it.slot).collect()
     }

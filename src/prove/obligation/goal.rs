@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use crate::position::{Outcome, Side};
 use crate::prove::encode::EncodedClaims;
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int, TermStore};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,14 +81,14 @@ impl Goal {
 pub type Assumption<'a> = &'a dyn Fn(&State, Goal) -> Bool;
 
 pub struct Unrolling<'a> {
-    encoding: &'a Encoding<'a>,
+    encoding: &'a GameEncoding<'a>,
     assumed: Assumption<'a>,
     /// Many orders of moves lead to one position.
     known: RefCell<HashMap<(State, Goal, u32), Bool>>,
 }
 
 impl<'a> Unrolling<'a> {
-    pub fn new(encoding: &'a Encoding<'a>, assumed: Assumption<'a>) -> Self {
+    pub fn new(encoding: &'a GameEncoding<'a>, assumed: Assumption<'a>) -> Self {
         Self { encoding, assumed, known: RefCell::default() }
     }
 

@@ -3,7 +3,7 @@
 use super::goal::{Aim, Goal};
 use crate::game::Game;
 use crate::position::{Outcome, Side};
-use crate::prove::encode::{EncodedClaims, Encoding};
+use crate::prove::encode::{EncodedClaims, GameEncoding};
 use crate::prove::smt::Bool;
 
 /// Something that a player must be able to do wherever the rule makes one kind of claim.
@@ -48,7 +48,7 @@ impl ObligationKind {
     }
 
     /// Whether the obligation arises from these claims.
-    pub fn arises(self, encoding: &Encoding, claims: &EncodedClaims) -> Bool {
+    pub fn arises(self, encoding: &GameEncoding, claims: &EncodedClaims) -> Bool {
         let t = &encoding.terms;
         let timed = claims.depth.is_claimed;
         match self {

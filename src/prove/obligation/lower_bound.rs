@@ -1,6 +1,6 @@
 //! Well-foundedness: what falls shows that play ends only if it cannot fall for ever.
 
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
 
 /// The bound is this times `h + w`. Any expression that no move changes is sound. A linear term that
@@ -9,7 +9,7 @@ use crate::prove::smt::{Bool, Int};
 const SLOPE: i128 = -(1 << 64);
 
 /// Whether play goes on from this position, and `value` is below the bound there.
-pub fn breaks_lower_bound(encoding: &Encoding, state: &State, value: Int) -> Bool {
+pub fn breaks_lower_bound(encoding: &GameEncoding, state: &State, value: Int) -> Bool {
     let t = &encoding.terms;
     let bound = t.sum(encoding.size.map(|length| (length, SLOPE)), 0);
     encoding.by_end(state, |_| Bool::FALSE, t.less(value, bound))

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::formula::{Binary, Formula, Unary, Var};
 use crate::game::Arena;
 use crate::position::{Side, Size, Vector};
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::Bool;
 
 const GREATEST_WEIGHT: i64 = 64;
@@ -51,7 +51,7 @@ impl Measure {
     }
 
     /// Whether some move from this position does not do what [`Measure::describe`] says.
-    pub fn fails(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn fails(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let least_fall = i8::from(self.lowered_by.contains(&state.turn));
         let most = t.plus(encoding.number(&self.sum, state), -least_fall);
@@ -65,7 +65,7 @@ impl Measure {
         encoding.by_end(state, |_| Bool::FALSE, fails)
     }
 
-    pub fn is_unbounded(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn is_unbounded(&self, encoding: &GameEncoding, state: &State) -> Bool {
         breaks_lower_bound(encoding, state, encoding.number(&self.sum, state))
     }
 

@@ -1,7 +1,7 @@
 //! The periodicity theorem of Guy and Smith, for one heap that moves may split. What it needs of the
 //! moves is not read off their text, but is an obligation like any other.
 
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
 
 /// The most parts of one move that are matched with those of another.
@@ -32,7 +32,7 @@ impl Period {
 
     /// Whether this is a heap of at least `shown` at which the theorem's step fails: it has ended,
     /// or its moves do not match those from the heap that is one period larger.
-    pub fn step_fails(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn step_fails(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let heap = state.vars[0];
         let larger = &State::new(state.turn, vec![t.plus(heap, self.length)]);
@@ -53,7 +53,7 @@ impl Period {
 
     /// Whether in some order each of the `larger` parts is the same as one of the `smaller`, or is
     /// one period more than one that is at least `start`.
-    fn are_alike(&self, encoding: &Encoding, smaller: &[Int], larger: &[Int]) -> Bool {
+    fn are_alike(&self, encoding: &GameEncoding, smaller: &[Int], larger: &[Int]) -> Bool {
         let t = &encoding.terms;
         if smaller.len() != larger.len() || smaller.len() > MOST_PARTS {
             return Bool::FALSE;
@@ -72,7 +72,7 @@ impl Period {
 }
 
 /// Whether play goes on from here, and some move leaves a part that is no smaller than the heap.
-pub fn leaves_no_less(encoding: &Encoding, state: &State) -> Bool {
+pub fn leaves_no_less(encoding: &GameEncoding, state: &State) -> Bool {
     let t = &encoding.terms;
     let is_no_less = |part: &State| t.at_most(state.vars[0], part.vars[0]);
     let fails = encoding.any_parts(state, &|parts| t.any(parts.iter().map(is_no_less)));

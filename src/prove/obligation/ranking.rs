@@ -3,7 +3,7 @@
 
 use super::lower_bound::breaks_lower_bound;
 use crate::position::Side;
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
 use crate::rule::Rank;
 
@@ -18,7 +18,7 @@ pub struct RankingFunction {
 
 impl RankingFunction {
     /// Whether there is a rank, and its terms, padded with zeros.
-    fn of(&self, encoding: &Encoding, state: &State) -> (Bool, Vec<Int>) {
+    fn of(&self, encoding: &GameEncoding, state: &State) -> (Bool, Vec<Int>) {
         let t = &encoding.terms;
         let length = self.lines.iter().map(|line| line.terms.len()).max().unwrap_or(0);
         let mut is_ranked = Bool::FALSE;
@@ -38,7 +38,7 @@ impl RankingFunction {
     }
 
     /// Whether the position has a rank, and some term of that is below its bound.
-    pub(super) fn is_unbounded(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub(super) fn is_unbounded(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let (is_ranked, terms) = self.of(encoding, state);
         let too_low = terms.into_iter().map(|term| breaks_lower_bound(encoding, state, term));
@@ -46,7 +46,7 @@ impl RankingFunction {
     }
 
     /// A strict order, in which no chain falls for ever if each term is bounded below.
-    pub fn is_lower(&self, encoding: &Encoding, later: &State, earlier: &State) -> Bool {
+    pub fn is_lower(&self, encoding: &GameEncoding, later: &State, earlier: &State) -> Bool {
         let t = &encoding.terms;
         let (is_ranked, now) = self.of(encoding, later);
         let (was_ranked, before) = self.of(encoding, earlier);

@@ -6,7 +6,7 @@ use super::kind::ObligationKind;
 use super::lower_bound::breaks_lower_bound;
 use super::ranking::RankingFunction;
 use crate::position::Side;
-use crate::prove::encode::{EncodedClaims, Encoding, State};
+use crate::prove::encode::{EncodedClaims, GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
 use crate::rule::Rule;
 
@@ -36,7 +36,7 @@ pub struct InductiveStep<'a> {
 
 impl InductiveStep<'_> {
     /// Whether the obligation arises in this position, and the step does not show that it is done.
-    pub fn fails(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn fails(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let claims = EncodedClaims::of(self.rule, encoding, state);
         t.and_then(self.kind.arises(encoding, &claims), || {
@@ -65,7 +65,7 @@ impl InductiveStep<'_> {
 
     /// Whether the obligation arises in this position, and the depth or a term of the rank that
     /// the step lowers is below its bound.
-    pub fn is_unbounded(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn is_unbounded(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let claims = EncodedClaims::of(self.rule, encoding, state);
         let is_too_low = match self.hypothesis {
@@ -76,7 +76,7 @@ impl InductiveStep<'_> {
     }
 
     /// Whether the obligation arises in this position, and by the rule's own claims cannot be done.
-    pub fn is_contradicted(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn is_contradicted(&self, encoding: &GameEncoding, state: &State) -> Bool {
         let t = &encoding.terms;
         let claims = EncodedClaims::of(self.rule, encoding, state);
         let Some(goal) = self.kind.goal(&claims) else { return self.fails(encoding, state) };
@@ -92,7 +92,7 @@ impl InductiveStep<'_> {
     }
 
     /// The same, but not where a Grundy value or a score fails only because a later one is not claimed.
-    pub fn is_surely_contradicted(&self, encoding: &Encoding, state: &State) -> Bool {
+    pub fn is_surely_contradicted(&self, encoding: &GameEncoding, state: &State) -> Bool {
         encoding.terms.and_then(self.is_contradicted(encoding, state), || match self.kind {
             ObligationKind::Grundy => encoding.every_move(state, &|next, _| {
                 let at = next.with_turn(state.turn);
@@ -110,13 +110,13 @@ impl InductiveStep<'_> {
         })
     }
 
-    fn follows_from_theorem(&self, encoding: &Encoding, state: &State, goal: Goal) -> Bool {
+    fn follows_from_theorem(&self, encoding: &GameEncoding, state: &State, goal: Goal) -> Bool {
         let follows =
             |rule| goal.follows_from(&encoding.terms, &EncodedClaims::of(rule, encoding, state));
         self.theorem.map_or(Bool::FALSE, follows)
     }
 
-    fn is_score(&self, encoding: &Encoding, state: &State, own: Int) -> Bool {
+    fn is_score(&self, encoding: &GameEncoding, state: &State, own: Int) -> Bool {
         let t = &encoding.terms;
         // Whether the score there is known, and passes the test.
         let passes = |at: &State, rules: &[Option<&Rule>], test: &dyn Fn(Int) -> Bool| {
@@ -148,7 +148,12 @@ impl InductiveStep<'_> {
         t.any([by_theorem, encoding.by_final_score(state, |it| t.equal(it, own), is_best)])
     }
 
-    fn is_grundy_value(&self, encoding: &Encoding, state: &State, claims: &EncodedClaims) -> Bool {
+    fn is_grundy_value(
+        &self,
+        encoding: &GameEncoding,
+        state: &State,
+        claims: &EncodedClaims,
+    ) -> Bool {
         let t = &encoding.terms;
         let own = claims.grundy.value;
         let zero = t.constant(0);

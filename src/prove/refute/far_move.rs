@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formula::{Binary, Builder, Formula, ListNode, Node, Reduction, Var};
 use crate::game::{Arena, Game, MoveGenerator, Ray};
 use crate::position::{Outcome, Position, Side, Wrap};
-use crate::prove::encode::{ClaimedNumber, EncodedClaims, Encoding, State};
+use crate::prove::encode::{ClaimedNumber, EncodedClaims, GameEncoding, State};
 use crate::prove::session::Session;
 use crate::prove::smt::{Bool, Int};
 use crate::rule::{Rule, Successors, Transition};
@@ -58,7 +58,7 @@ fn is_range(list: &Formula) -> bool {
 /// Whether a move of Alice's that earns these `points` and leads `to` there belies her `own` claims.
 fn outdoes(
     rule: &Rule,
-    encoding: &Encoding,
+    encoding: &GameEncoding,
     own: &EncodedClaims,
     to: &State,
     points: Option<Int>,
@@ -84,7 +84,7 @@ fn outdoes(
 /// Whether the setting is the arena's, and such a move leads `from` one position `to` the other.
 fn is_outdoing_move(
     rule: &Rule,
-    encoding: &Encoding,
+    encoding: &GameEncoding,
     arena: &Arena,
     from: &Position,
     to: &State,

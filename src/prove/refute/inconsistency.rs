@@ -4,7 +4,7 @@ use super::successors::successors;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::position::Position;
-use crate::prove::budget::Budget;
+use crate::prove::budget::ProofBudget;
 use crate::rule::{Claim, Lookahead, MoveLister, Rule, Scrutiny};
 
 /// The most moves that are looked at from one position.
@@ -18,7 +18,7 @@ pub fn inconsistent_claims(
     rule: &Rule,
     arena: &Arena,
     position: &Position,
-    budget: Budget,
+    budget: ProofBudget,
 ) -> Result<Option<Clash>> {
     let meter = &budget.meter();
     clash(rule, arena, position, budget, &mut |from, most| successors(arena, from, most, meter))
@@ -29,7 +29,7 @@ pub(super) fn clash(
     rule: &Rule,
     arena: &Arena,
     position: &Position,
-    budget: Budget,
+    budget: ProofBudget,
     list_moves: MoveLister,
 ) -> Result<Option<Clash>> {
     // Grundy values are read with the other side to move, which play from a start may not reach.

@@ -11,7 +11,7 @@ pub use playout::random_position;
 pub use successors::successors;
 
 use self::inconsistency::{Clash, clash};
-use super::budget::{Budget, resident_bytes};
+use super::budget::{ProofBudget, resident_bytes};
 use super::obligation::Obligation;
 use super::session::Session;
 use super::smt::SatResult;
@@ -24,7 +24,7 @@ use crate::query::TableCache;
 use crate::rule::{Claim, Rule, Successors};
 use crate::solve::{Settings, Solver, Usage};
 use crate::table::{Selection, Source};
-use crate::verify::{Answer, Check, Claimant, Counterexample};
+use crate::verify::{Assessment, Check, Claimant, Counterexample};
 
 /// The work of a look at the smallest boards, in places, before any proof is tried.
 pub const GLANCE_PLACES: u128 = 1 << 19;
@@ -145,7 +145,7 @@ impl Refuter<'_> {
             TableCache::new(Solver { deadline: budget.deadline, depth: true, ..self.solver() });
         cache.allow_moves(MOST_SEARCHED);
         let evaluation = cache.evaluate(arena, position, claim.grundy.is_some()).ok()?;
-        let actual = Answer::known(&evaluation, claim.depth.is_some())?;
+        let actual = Assessment::known(&evaluation, claim.depth.is_some())?;
         let differ =
             |claimed: Option<i64>, actual| claimed.zip(actual).is_some_and(|(a, b)| a != b);
         let is_wrong = actual.outcome != claim.outcome
@@ -261,7 +261,7 @@ impl Refuter<'_> {
         Ok(None)
     }
 
-    fn share_of_budget(&self) -> Budget {
+    fn share_of_budget(&self) -> ProofBudget {
         self.session.budget_within(self.session.deadline().remaining() / TIME_SHARES)
     }
 
@@ -269,7 +269,7 @@ impl Refuter<'_> {
         &self,
         arena: Arena,
         position: Position,
-        budget: Budget,
+        budget: ProofBudget,
     ) -> Option<Refutation> {
         let claims = inconsistent_claims(self.rule, &arena, &position, budget);
         self.of_clash(arena, claims)

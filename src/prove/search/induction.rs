@@ -6,7 +6,7 @@ use super::measure_guess::MeasureGuesser;
 use super::rank_synthesis::RankSynthesis;
 use crate::error::Result;
 use crate::position::Side;
-use crate::prove::encode::{EncodedClaims, Encoding, State};
+use crate::prove::encode::{EncodedClaims, GameEncoding, State};
 use crate::prove::obligation::{
     Hypothesis, InductiveStep, Measure, Obligation, ObligationKind, ROUND, RankingFunction,
 };
@@ -45,7 +45,7 @@ pub enum Induced {
 }
 
 /// Whether an obligation fails at a position.
-type Failure<'a> = &'a dyn Fn(&Encoding, &State) -> Bool;
+type Violation<'a> = &'a dyn Fn(&GameEncoding, &State) -> Bool;
 
 /// What came of one obligation.
 pub(super) enum Discharge {
@@ -96,10 +96,10 @@ impl KInduction<'_> {
 
     /// The terms of the game and of the rule mean something only where neither has an error.
     pub(super) fn rule_out_errors(&self) -> Result<Induced> {
-        let of_game = |encoding: &Encoding, at: &State| encoding.game_faults(at);
+        let of_game = |encoding: &GameEncoding, at: &State| encoding.game_faults(at);
         let of_rule =
-            |encoding: &Encoding, at: &State| EncodedClaims::fault(self.rule, encoding, at);
-        let checks: [(_, _, _, Failure); 2] = [
+            |encoding: &GameEncoding, at: &State| EncodedClaims::fault(self.rule, encoding, at);
+        let checks: [(_, _, _, Violation); 2] = [
             (
                 "game-is-defined",
                 "no move leaves a range, and the game's formulas have values",
@@ -140,7 +140,7 @@ impl KInduction<'_> {
         &self,
         slug: String,
         statement: String,
-        fails: impl Fn(&Encoding, &State) -> Bool,
+        fails: impl Fn(&GameEncoding, &State) -> Bool,
     ) -> Result<Discharge> {
         let obligation = match self.session.query(fails) {
             Ok(query) => Obligation {
@@ -193,7 +193,7 @@ impl KInduction<'_> {
             return Ok(Some(vec![falls]));
         }
         let statement = "that sum is bounded below".to_owned();
-        let is_unbounded = |encoding: &Encoding, at: &State| measure.is_unbounded(encoding, at);
+        let is_unbounded = |encoding: &GameEncoding, at: &State| measure.is_unbounded(encoding, at);
         match self.check("play-ends-bounded".to_owned(), statement, is_unbounded)? {
             Discharge::Done(bounded) => Ok(Some(vec![falls, bounded])),
             _ => Ok(None),
@@ -210,7 +210,7 @@ impl KInduction<'_> {
             else {
                 break;
             };
-            let fails = |encoding: &Encoding, at: &State| measure.fails(encoding, at);
+            let fails = |encoding: &GameEncoding, at: &State| measure.fails(encoding, at);
             match (self.check("play-ends".to_owned(), measure.describe(), fails)?, &mut guesser) {
                 (Discharge::Done(falls), _) => return Ok(Some((measure, falls))),
                 (Discharge::Violated(open), Some(guesser)) => {

@@ -6,7 +6,7 @@ use super::strategy::{Conclusion, Proof, Strategy};
 use crate::error::{Error, Result};
 use crate::position::{Position, Side};
 use crate::prove::budget::Exhausted;
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::obligation::{
     Hypothesis, InductiveStep, Obligation, ObligationKind, Period, leaves_no_less,
 };
@@ -138,7 +138,7 @@ impl Strategy<'_> {
                 "a table shows the period {length} for `{start} <= {name} < {shown}`, and from there on \
                  the moves repeat with it"
             );
-            let fails = |encoding: &Encoding, at: &State| period.step_fails(encoding, at);
+            let fails = |encoding: &GameEncoding, at: &State| period.step_fails(encoding, at);
             match induction.check("period".to_owned(), statement.clone(), fails)? {
                 Discharge::Done(step) => {
                     return Ok(Periodicity::Proved(self.as_rule(&values, period)?, step));

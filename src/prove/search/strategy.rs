@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formula::{Binary, Formula, Var};
 use crate::game::{Game, Winner};
 use crate::position::{Outcome, Side};
-use crate::prove::encode::{EncodedClaims, Encoding, State};
+use crate::prove::encode::{EncodedClaims, GameEncoding, State};
 use crate::prove::obligation::{Hypothesis, InductiveStep, Obligation, ObligationKind, ROUND};
 use crate::prove::query::Query;
 use crate::prove::refute::{Refutation, Refuter, SEARCH_PLACES};
@@ -242,7 +242,7 @@ impl Strategy<'_> {
     fn inconsistency_queries(
         &self,
         theorem: Option<&Rule>,
-        is_inconsistent: impl Fn(&InductiveStep, &Encoding, &State) -> Bool,
+        is_inconsistent: impl Fn(&InductiveStep, &GameEncoding, &State) -> Bool,
     ) -> impl Iterator<Item = Query> {
         let mirrored = self.for_bobs_turn_too();
         let fewest = if self.rule.both_turns || mirrored.is_some() { 1 } else { ROUND };

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::script::{Script, ScriptKind};
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::process::{Ending, Finished};
+use crate::process::{Finished, Termination};
 
 /// Options for z3.
 pub type Tactic = &'static [&'static str];
@@ -57,7 +57,7 @@ impl Portfolio {
             if is_quantified && is_answer {
                 self.last_tactic.store(index, Ordering::Relaxed);
             }
-            let is_paused = finished.ending == Ending::TimedOut && !is_last;
+            let is_paused = finished.ending == Termination::TimedOut && !is_last;
             if is_paused {
                 waiting.push_back((index, 2 * slice));
             }

@@ -9,8 +9,8 @@ use super::portfolio::Portfolio;
 use super::script::Script;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, bail, excerpt};
-use crate::process::{self, Ending, Finished};
-use crate::prove::budget::{Budget, Exhausted};
+use crate::process::{self, Finished, Termination};
+use crate::prove::budget::{Exhausted, ProofBudget};
 
 const MOST_OUTPUT: usize = 1 << 20;
 const VERSION_TIMEOUT: Duration = Duration::from_secs(2);
@@ -99,8 +99,8 @@ impl SmtSolver {
     /// One that is slow to start, as on a busy machine, counts as running.
     fn runs(&self) -> bool {
         self.version().is_ok_and(|finished| match finished.ending {
-            Ending::Exited(status) => status.success(),
-            ending => ending == Ending::TimedOut,
+            Termination::Exited(status) => status.success(),
+            ending => ending == Termination::TimedOut,
         })
     }
 
@@ -124,7 +124,7 @@ impl SmtSolver {
             process::run_unless_cancelled(command, input.into(), limit, MOST_OUTPUT, deadline)
                 .map_err(|cause| cannot_start(&cause.to_string()))?;
         match finished.ending {
-            Ending::Exited(status)
+            Termination::Exited(status)
                 if status.code().is_some_and(|it| CANNOT_START.contains(&it)) =>
             {
                 Err(cannot_start(&finished.errors.trim().replace(char::is_control, " ")))
@@ -135,7 +135,7 @@ impl SmtSolver {
 
     /// `input` is the script's text, with whatever else is asked. `None` if there is no room for
     /// the solver.
-    fn feed(&self, script: &Script, input: &str, budget: Budget) -> Result<Option<Finished>> {
+    fn feed(&self, script: &Script, input: &str, budget: ProofBudget) -> Result<Option<Finished>> {
         // The solver reads a copy of the input.
         let data_bytes = budget.room().saturating_sub(CODE_BYTES + input.len() as u128);
         if data_bytes < LEAST_DATA_BYTES {
@@ -169,7 +169,7 @@ impl SmtSolver {
 
     /// Only a clean exit with the one word counts: after an error, a solver goes on without the
     /// statement that it could not read.
-    pub fn decide(&self, script: &Script, budget: Budget) -> Result<SatResult> {
+    pub fn decide(&self, script: &Script, budget: ProofBudget) -> Result<SatResult> {
         let Some(Finished { ending, output, errors }) =
             self.feed(script, &script.for_solver(), budget)?
         else {
@@ -178,12 +178,12 @@ impl SmtSolver {
         let printed = format!("{output} {errors}");
         let lacks_memory = OUT_OF_MEMORY.iter().any(|words| printed.to_lowercase().contains(words));
         Ok(match (ending, output.trim()) {
-            (Ending::TimedOut, _) => SatResult::Exhausted(Exhausted::Time),
+            (Termination::TimedOut, _) => SatResult::Exhausted(Exhausted::Time),
             _ if lacks_memory => SatResult::Exhausted(Exhausted::Memory),
-            (Ending::Exited(status), "unsat") if status.success() => SatResult::Unsat,
-            (Ending::Exited(status), "sat") if status.success() => SatResult::Sat,
+            (Termination::Exited(status), "unsat") if status.success() => SatResult::Unsat,
+            (Termination::Exited(status), "sat") if status.success() => SatResult::Sat,
             (_, "unknown") => SatResult::Unknown("answered `unknown`".to_owned()),
-            (Ending::Exited(status), _) if !status.success() => {
+            (Termination::Exited(status), _) if !status.success() => {
                 let words = excerpt(printed.trim());
                 SatResult::Unknown(format!("failed ({status}) and printed `{words}`"))
             }
@@ -199,7 +199,7 @@ impl SmtSolver {
         &self,
         script: &Script,
         variables: &[&str],
-        budget: Budget,
+        budget: ProofBudget,
     ) -> Result<Option<Model>> {
         let input = format!(
             "(set-option :produce-models true)\n{}(get-value ({}))\n",

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::moduli::OpenRemainder;
-use crate::prove::budget::{Budget, Exhausted, Meter};
+use crate::prove::budget::{Exhausted, Meter, ProofBudget};
 
 /// The most terms in one query to the solver.
 const MAX_TERMS: usize = 400_000;
@@ -157,7 +157,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn restored(&self, budget: Budget) -> Result<(TermStore, Bool), Poison> {
+    pub fn restored(&self, budget: ProofBudget) -> Result<(TermStore, Bool), Poison> {
         let terms = TermStore::new(budget);
         for term in self.list.iter() {
             terms.intern(term.clone());
@@ -167,7 +167,7 @@ impl Snapshot {
 }
 
 impl TermStore {
-    pub fn new(budget: Budget) -> TermStore {
+    pub fn new(budget: ProofBudget) -> TermStore {
         let terms = TermStore {
             list: RefCell::default(),
             ids: RefCell::default(),

@@ -9,8 +9,8 @@ use super::translation::is_at;
 use crate::formula::{Formula, Var};
 use crate::game::{Arena, Game, MoveGenerator};
 use crate::position::{Position, Side, row_slot};
-use crate::prove::budget::Budget;
-use crate::prove::encode::{Encoding, State};
+use crate::prove::budget::ProofBudget;
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::obligation::{Hypothesis, InductiveStep, ObligationKind};
 use crate::prove::session::Session;
 use crate::prove::smt::{Bool, SatResult};
@@ -37,7 +37,7 @@ const RISKY: [&str; 6] = [
 fn holds_at(
     arena: &Arena,
     position: &Position,
-    test: &dyn Fn(&Encoding, &State) -> Bool,
+    test: &dyn Fn(&GameEncoding, &State) -> Bool,
 ) -> Option<bool> {
     let prover = prover(20);
     let session = Session::new(&prover, &arena.game, &arena.setting.params);
@@ -73,7 +73,7 @@ enum Compared {
 /// `None` if the prover cannot take the game.
 fn compare(arena: &Arena, position: &Position) -> Option<Compared> {
     let context = format!("{}\n{}", arena.at(position), arena.game.text);
-    let holds = |test: &dyn Fn(&Encoding, &State) -> Bool| holds_at(arena, position, test);
+    let holds = |test: &dyn Fn(&GameEncoding, &State) -> Bool| holds_at(arena, position, test);
     if !arena.is_legal(position).unwrap() {
         assert!(!holds(&|_, _| Bool::TRUE)?, "{context}");
         return Some(Compared::Illegal);
@@ -88,7 +88,7 @@ fn compare(arena: &Arena, position: &Position) -> Option<Compared> {
         assert_eq!(holds(&|encoding, at| encoding.game_faults(at))?, end.is_none(), "{context}");
         return Some(Compared::Error);
     }
-    let agrees = |encoding: &Encoding, state: &State| {
+    let agrees = |encoding: &GameEncoding, state: &State| {
         let t = &encoding.terms;
         let is =
             |next: &State, captures, (wanted, does_capture, points): &(Position, bool, i64)| {
@@ -235,7 +235,7 @@ fn automata_and_the_solver_agree_on_the_steps_of_linear_games() {
             [fails, session.query(|encoding, at| encoding.game_faults(at))].into_iter().flatten()
         {
             let solver = super::prover(20);
-            let budget = Budget { deadline: solver.tables.deadline, ..Budget::UNLIMITED };
+            let budget = ProofBudget { deadline: solver.tables.deadline, ..ProofBudget::UNLIMITED };
             let smt =
                 solver.procedures.smt().unwrap().decide(query.script.as_ref().unwrap(), budget);
             let answers =

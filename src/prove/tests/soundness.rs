@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::prover;
 use crate::game::{Arena, Game, catalogue};
 use crate::position::{Layout, Outcome, Position, Side, Value};
-use crate::prove::budget::Budget;
+use crate::prove::budget::ProofBudget;
 use crate::prove::refute::inconsistent_claims;
 use crate::prove::refute::{GLANCE_PLACES, Refuter};
 use crate::prove::search::{Induced, KInduction};
@@ -197,7 +197,7 @@ fn in_generated_games_a_clash_lists_a_false_claim_and_all_that_it_needs() {
         let lie = listing(&arena, &rows, both_turns);
         for (position, ..) in &rows {
             let Some(listed) =
-                inconsistent_claims(&lie, &arena, position, Budget::UNLIMITED).unwrap()
+                inconsistent_claims(&lie, &arena, position, ProofBudget::UNLIMITED).unwrap()
             else {
                 continue;
             };
@@ -206,7 +206,9 @@ fn in_generated_games_a_clash_lists_a_false_claim_and_all_that_it_needs() {
             assert!(needed.iter().any(|row| !truth.contains(row)), "seed {seed}");
             let alone = listing(&arena, &needed, both_turns);
             assert!(
-                inconsistent_claims(&alone, &arena, position, Budget::UNLIMITED).unwrap().is_some(),
+                inconsistent_claims(&alone, &arena, position, ProofBudget::UNLIMITED)
+                    .unwrap()
+                    .is_some(),
                 "seed {seed}"
             );
             clashes += 1;
@@ -239,7 +241,7 @@ fn in_generated_games_true_listings_are_proved_and_false_ones_never() {
         proved += u64::from(stop.is_none());
         for (position, ..) in &truth {
             assert_eq!(
-                inconsistent_claims(&whole, &arena, position, Budget::UNLIMITED).unwrap(),
+                inconsistent_claims(&whole, &arena, position, ProofBudget::UNLIMITED).unwrap(),
                 None,
                 "{}",
                 context(&whole)

@@ -9,9 +9,9 @@ use super::prover;
 use crate::formula::{Formula, Scope, Var};
 use crate::game::Arena;
 use crate::position::{Cell, Outcome, Position, Side};
-use crate::prove::budget::Budget;
+use crate::prove::budget::ProofBudget;
 use crate::prove::encode::FormulaEncoder;
-use crate::prove::encode::{Encoding, State};
+use crate::prove::encode::{GameEncoding, State};
 use crate::prove::session::Session;
 use crate::prove::smt::{Bool, Poison, SatResult, Script, TermStore};
 use crate::testing::{self, GameShape, random_arena};
@@ -28,7 +28,7 @@ fn differs(formula: &Formula, points: &[[i64; 2]]) -> Result<Script, Poison> {
 
 /// Whether, at any of the points, the term is not what the evaluator says plus `more`.
 fn differs_by(more: i128, formula: &Formula, points: &[[i64; 2]]) -> (TermStore, Bool) {
-    let t = TermStore::new(Budget::UNLIMITED);
+    let t = TermStore::new(ProofBudget::UNLIMITED);
     let variables = ["x", "y"].map(|name| t.variable(name.to_owned()));
     let place = |var| usize::from(var == Var::Slot(1));
     let term = FormulaEncoder(&t).number(formula, |var| variables[place(var)]);
@@ -93,7 +93,8 @@ fn formulas_mean_what_the_evaluator_says() {
         let points: Vec<[i64; 2]> = (0..25).map(|_| [rng.i64(-14..15), rng.i64(-14..15)]).collect();
         match differs(&formula(&text), &points) {
             Ok(script) => {
-                let reply = prover(60).procedures.smt().unwrap().decide(&script, Budget::UNLIMITED);
+                let reply =
+                    prover(60).procedures.smt().unwrap().decide(&script, ProofBudget::UNLIMITED);
                 assert_eq!(reply.unwrap(), SatResult::Unsat, "{text}");
                 compared += 1;
             }
@@ -128,7 +129,8 @@ fn flattening_neither_gains_nor_loses_an_answer() {
                 assert!(!chosen.contains(&&*text), "{text}");
                 continue;
             };
-            let reply = prover(60).procedures.smt().unwrap().decide(&script, Budget::UNLIMITED);
+            let reply =
+                prover(60).procedures.smt().unwrap().decide(&script, ProofBudget::UNLIMITED);
             assert_eq!(reply.unwrap(), expected, "{text} at {points:?}");
             compared += 1;
         }
@@ -162,7 +164,7 @@ fn what_is_not_linear_or_may_have_no_value_is_named() {
     }
 }
 
-pub fn is_at(encoding: &Encoding, state: &State, position: &Position) -> Bool {
+pub fn is_at(encoding: &GameEncoding, state: &State, position: &Position) -> Bool {
     let t = &encoding.terms;
     let values = state.vars.iter().zip(position.values().iter().copied());
     let same = values.map(|(&term, value)| t.equal(term, t.constant(value)));
@@ -170,7 +172,12 @@ pub fn is_at(encoding: &Encoding, state: &State, position: &Position) -> Bool {
 }
 
 /// Whether the model's end or moves differ from the arena's.
-fn moves_differ(encoding: &Encoding, state: &State, arena: &Arena, position: &Position) -> Bool {
+fn moves_differ(
+    encoding: &GameEncoding,
+    state: &State,
+    arena: &Arena,
+    position: &Position,
+) -> Bool {
     let t = &encoding.terms;
     let mut moves = Vec::new();
     let _ = arena.for_each_move(position, |next, captures| {
@@ -211,7 +218,7 @@ fn positions_ends_and_moves_are_the_arenas() {
         let position = Position::of_cells(Side::BOTH[seed as usize % 2], cells);
         let prover = prover(10);
         let session = Session::new(&prover, &arena.game, &arena.setting.params);
-        let ask = |more: &dyn Fn(&Encoding, &State) -> Bool| {
+        let ask = |more: &dyn Fn(&GameEncoding, &State) -> Bool| {
             let script = session.query(|encoding, state| {
                 let t = &encoding.terms;
                 let is_sized =

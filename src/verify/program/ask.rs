@@ -6,50 +6,37 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::command;
-use crate::contest::{Answer, Problem, Question};
+use crate::contest::{Answer, Problem, SolvedCase};
 use crate::error::{Error, Result, excerpt};
-use crate::process::{self, Ending};
+use crate::process::{self, Termination};
 use crate::text::bytes;
+use crate::verify::reproducer::RunFailure;
 
 /// A run may print this many bytes, and [`OUTPUT_PER_ITEM`] more for each word or number.
 const OUTPUT_PER_RUN: usize = 1 << 20;
 const OUTPUT_PER_ITEM: usize = 256;
 
-/// Why a run gave no valid answers.
-#[derive(Debug, Clone)]
-pub struct Failure {
-    /// Completes "the program ...".
-    pub cause: String,
-    pub timed_out: bool,
-    /// By SIGKILL, which a machine that is short of memory sends to any program.
-    pub was_killed: bool,
-    /// The start of its standard output.
-    pub output: String,
-    /// The end of its standard error.
-    pub errors: String,
-}
-
 /// An answer to each question, or why there is none.
 #[derive(Clone)]
 pub enum Reply {
     Answers(Vec<Answer>),
-    Failed(Failure),
+    Failed(RunFailure),
 }
 
 impl Reply {
-    pub fn failure(self) -> Option<Failure> {
+    pub fn failure(self) -> Option<RunFailure> {
         match self {
             Reply::Answers(_) => None,
             Reply::Failed(failure) => Some(failure),
         }
     }
 
-    pub fn is_right(&self, questions: &[Question]) -> bool {
+    pub fn is_right(&self, questions: &[SolvedCase]) -> bool {
         matches!(self, Reply::Answers(answers) if answers.iter().eq(questions.iter().map(|it| &it.actual)))
     }
 
     /// Whether it gives a valid but wrong answer to the question at `index`.
-    pub fn errs_on(&self, questions: &[Question], index: usize) -> bool {
+    pub fn errs_on(&self, questions: &[SolvedCase], index: usize) -> bool {
         matches!(self, Reply::Answers(answers) if answers[index] != questions[index].actual)
     }
 
@@ -74,12 +61,12 @@ impl Program {
     }
 
     /// What the program reads.
-    pub fn input(&self, questions: &[Question]) -> Result<String> {
+    pub fn input(&self, questions: &[SolvedCase]) -> Result<String> {
         self.problem.input(questions.iter().map(|question| &question.case))
     }
 
     /// The error is for a program that cannot be started.
-    pub fn ask(&self, questions: &[Question], timeout: Duration) -> Result<Reply> {
+    pub fn ask(&self, questions: &[SolvedCase], timeout: Duration) -> Result<Reply> {
         let right = Vec::from_iter(questions.iter().map(|question| &question.actual));
         let most_output =
             OUTPUT_PER_RUN + OUTPUT_PER_ITEM * right.iter().map(|it| it.items()).sum::<usize>();
@@ -88,21 +75,28 @@ impl Program {
         let run = process::run(&mut command, self.input(questions)?.into(), timeout, most_output)
             .map_err(|cause| self.cannot_start(&cause))?;
         let answers = match run.ending {
-            Ending::Exited(status) if status.success() => {
+            Termination::Exited(status) if status.success() => {
                 self.problem.read_answers(&run.output, &right)
             }
-            Ending::Exited(status) => Err(crash(status)),
-            Ending::TimedOut => Err(format!("timed out after {} s", timeout.as_secs_f64())),
-            Ending::Flooded => Err(format!("printed more than {}", bytes(most_output as u128))),
+            Termination::Exited(status) => Err(crash(status)),
+            Termination::TimedOut => Err(format!("timed out after {} s", timeout.as_secs_f64())),
+            Termination::Flooded => {
+                Err(format!("printed more than {}", bytes(most_output as u128)))
+            }
         };
-        let timed_out = run.ending == Ending::TimedOut;
-        let was_killed =
-            matches!(run.ending, Ending::Exited(status) if status.signal() == Some(libc::SIGKILL));
+        let timed_out = run.ending == Termination::TimedOut;
+        let was_killed = matches!(run.ending, Termination::Exited(status) if status.signal() == Some(libc::SIGKILL));
         Ok(match answers {
             Ok(answers) => Reply::Answers(answers),
             Err(cause) => {
                 let output = excerpt(run.output.trim());
-                Reply::Failed(Failure { cause, timed_out, was_killed, output, errors: run.errors })
+                Reply::Failed(RunFailure {
+                    cause,
+                    timed_out,
+                    was_killed,
+                    output,
+                    errors: run.errors,
+                })
             }
         })
     }

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::ask::Program;
-use super::reproducer::{Fault, Reproducer};
 use super::shrink::Shrinker;
 use super::tester::{QUESTION_BYTES, Tester};
 use crate::contest::{
-    self, Basis, Case, Extent, Problem, Question, Sampler, SmallCases, Space, Truth,
+    self, Basis, Case, Extent, Problem, Sampler, SmallCases, SolvedCase, Space, Truth,
 };
 use crate::error::{Result, bail};
 use crate::formula::Var;
@@ -17,6 +16,7 @@ use crate::position::{Amount, Outcome};
 use crate::rule::Rule;
 use crate::solve::Solver;
 use crate::table::{Needs, Source};
+use crate::verify::reproducer::{Reproducer, Symptom};
 use crate::verify::{Check, Findings, Mismatches, Screening};
 
 /// Large cases are sent so many at a time, and no more once one has shown a fault.
@@ -189,7 +189,7 @@ fn take(problem: &Problem, arena: &Arc<Arena>, batch: &Batch, tester: &mut Teste
                 case.line()
             );
         }
-        match Question::new(problem, case, &evaluation, Basis::Search)? {
+        match SolvedCase::new(problem, case, &evaluation, Basis::Search)? {
             Some(question) => tester.push(question)?,
             None => tester.found.unknown += 1,
         }
@@ -219,7 +219,7 @@ fn ask_small(space: &Space, small: &SmallCases, tester: &mut Tester) -> Result<(
 pub fn screen_rule<'q>(
     rule: &Rule,
     solver: Solver,
-    questions: impl IntoIterator<Item = &'q Question>,
+    questions: impl IntoIterator<Item = &'q SolvedCase>,
 ) -> Result<()> {
     let mut screening = Screening::new(rule.clone(), solver);
     let by_rule = questions.into_iter().filter(|question| question.basis != Basis::Search);
@@ -248,13 +248,13 @@ fn shrink_case(
     let is_slow = reproducer.failure().is_some_and(|it| it.timed_out || it.was_killed);
     if reproducer.lines == 1 && !is_slow {
         let shrinker = Shrinker::new(&exam.program);
-        let fault_of = |question: &Question| shrinker.fault_alone(question, &reproducer.fault);
-        let fails = &mut |question: &Question| {
+        let fault_of = |question: &SolvedCase| shrinker.fault_alone(question, &reproducer.fault);
+        let fails = &mut |question: &SolvedCase| {
             shrinker.has_time().then(|| Ok(fault_of(question)?.is_some())).transpose()
         };
         let culprit = contest::shrink(space, truth, &reproducer.culprit, fails)?;
         // The smaller case is blamed only if its fault repeats.
-        let fault: Option<Fault> = fault_of(&culprit)?;
+        let fault: Option<Symptom> = fault_of(&culprit)?;
         if let Some(fault) = fault {
             let input = exam.program.input(std::slice::from_ref(&culprit))?;
             *reproducer = Reproducer { input, lines: 1, culprit, fault, is_repeatable: true };

@@ -2,7 +2,7 @@
 
 use super::ask::{Program, Reply};
 use super::retry::Retrier;
-use crate::contest::{Question, TestFile};
+use crate::contest::{SolvedCase, TestFile};
 use crate::error::Result;
 
 impl Program {
@@ -15,7 +15,7 @@ impl Program {
                 Reply::Answers(answers) => {
                     let mut cases = (1..).zip(questions.iter().zip(&answers));
                     let wrong = cases.find(|(_, (question, answer))| question.actual != **answer);
-                    wrong.map(|(number, (Question { actual, .. }, answer))| {
+                    wrong.map(|(number, (SolvedCase { actual, .. }, answer))| {
                         let [given, right] = [answer, actual].map(|it| self.problem.printed(it));
                         format!("answered {given} for {right} in case {number}")
                     })

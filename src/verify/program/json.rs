@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::reproducer::Reproducer;
 use crate::contest::{Answer, Basis};
+use crate::verify::reproducer::Reproducer;
 use crate::verify::{Claimant, Report, position_json};
 
 impl Report<'_> {

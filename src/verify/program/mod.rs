@@ -4,10 +4,8 @@
 mod ask;
 mod check;
 mod command;
-mod findings;
 mod grade;
 mod json;
-mod reproducer;
 mod retry;
 mod shrink;
 mod tester;
@@ -15,4 +13,3 @@ mod words;
 
 pub use ask::Program;
 pub use check::{Exam, LargeCases, SmallSource, screen_rule};
-pub use findings::ProgramFindings;

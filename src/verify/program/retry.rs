@@ -1,7 +1,7 @@
 //! Tells a program's own faults from flaky runs, by running it again with nothing beside it.
 
 use super::ask::{Program, Reply};
-use crate::contest::Question;
+use crate::contest::SolvedCase;
 use crate::error::{Result, bail};
 use crate::parallel::each;
 use crate::text::counted;
@@ -43,9 +43,9 @@ impl<'p> Retrier<'p> {
     /// The reply that counts for a run whose first was `reply`, given among the runs of `company`.
     pub fn confirm(
         &mut self,
-        run: &[Question],
+        run: &[SolvedCase],
         reply: Reply,
-        company: &[&[Question]],
+        company: &[&[SolvedCase]],
     ) -> Result<Reply> {
         if reply.is_right(run) || self.is_refuted && matches!(reply, Reply::Answers(_)) {
             return Ok(reply);
@@ -86,12 +86,12 @@ impl<'p> Retrier<'p> {
         Ok(right.unwrap_or(reply))
     }
 
-    fn clashes_in(&mut self, company: &[&[Question]]) -> Result<bool> {
+    fn clashes_in(&mut self, company: &[&[SolvedCase]]) -> Result<bool> {
         if company.len() < 2 {
             return Ok(false);
         }
         let program = self.program;
-        let passes = |run: &&[Question]| Ok(program.ask(run, program.timeout)?.is_right(run));
+        let passes = |run: &&[SolvedCase]| Ok(program.ask(run, program.timeout)?.is_right(run));
         for _ in 0..RETRIES {
             self.clashes = self.clashes || each(true, company, passes)?.contains(&false);
         }
@@ -113,12 +113,12 @@ impl<'p> Retrier<'p> {
     }
 }
 
-fn in_words(fault: &Reply, run: &[Question]) -> String {
+fn in_words(fault: &Reply, run: &[SolvedCase]) -> String {
     match fault {
         Reply::Failed(failure) => failure.cause.clone(),
         Reply::Answers(answers) => {
             let wrong = run.iter().zip(answers).filter(|(it, answer)| it.actual != **answer);
-            let first = wrong.take(1).map(|(Question { case, actual, .. }, answer)| {
+            let first = wrong.take(1).map(|(SolvedCase { case, actual, .. }, answer)| {
                 format!("answered {answer} for {actual} at {}", case.line())
             });
             first.collect()

@@ -4,10 +4,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::ask::{Failure, Program, Reply};
-use super::reproducer::{Fault, Reproducer};
-use crate::contest::{Answer, Question};
+use super::ask::{Program, Reply};
+use crate::contest::{Answer, SolvedCase};
 use crate::error::Result;
+use crate::verify::reproducer::{Reproducer, RunFailure, Symptom};
 
 /// Shrinking may take this many times the time limit of a run, and at least [`LEAST_BUDGET`].
 const BUDGET_IN_TIMEOUTS: u32 = 4;
@@ -23,7 +23,7 @@ pub struct Shrinker<'p> {
     deadline: Instant,
     slowest: Option<Duration>,
     /// The last input that showed the fault, with the failure if it was one.
-    shown: Option<(Vec<Question>, Option<Failure>)>,
+    shown: Option<(Vec<SolvedCase>, Option<RunFailure>)>,
 }
 
 impl<'p> Shrinker<'p> {
@@ -33,11 +33,11 @@ impl<'p> Shrinker<'p> {
     }
 
     /// For a run that gave no valid answers, more than once.
-    pub fn failure(mut self, run: &[Question], failure: Failure) -> Result<Reproducer> {
+    pub fn failure(mut self, run: &[SolvedCase], failure: RunFailure) -> Result<Reproducer> {
         if run.len() == 1 {
-            return self.reproducer(run, 0, Fault::Failed(failure), true);
+            return self.reproducer(run, 0, Symptom::Failed(failure), true);
         }
-        let fails = |_: &[Question], reply: &Reply| matches!(reply, Reply::Failed(_));
+        let fails = |_: &[SolvedCase], reply: &Reply| matches!(reply, Reply::Failed(_));
         let length = gallop(run.len(), |length| self.shows(&run[..length], fails))?;
         self.drop_context(run[..length].to_vec(), fails)?;
         // A trial with little patience proves no hang.
@@ -47,44 +47,44 @@ impl<'p> Shrinker<'p> {
             _ => self.program.ask(&lines, self.program.timeout)?.failure(),
         };
         match confirmed {
-            Some(found) => self.reproducer(&lines, lines.len() - 1, Fault::Failed(found), true),
-            None => self.reproducer(run, run.len() - 1, Fault::Failed(failure), true),
+            Some(found) => self.reproducer(&lines, lines.len() - 1, Symptom::Failed(found), true),
+            None => self.reproducer(run, run.len() - 1, Symptom::Failed(failure), true),
         }
     }
 
     /// For a run whose answer to question `wrong` was wrong.
     pub fn wrong_answer(
         mut self,
-        run: &[Question],
+        run: &[SolvedCase],
         wrong: usize,
         answer: Answer,
     ) -> Result<Reproducer> {
-        let errs_last = |lines: &[Question], reply: &Reply| reply.errs_on(lines, lines.len() - 1);
+        let errs_last = |lines: &[SolvedCase], reply: &Reply| reply.errs_on(lines, lines.len() - 1);
         if run.len() > 1 {
             self.drop_context(run[..=wrong].to_vec(), errs_last)?;
         }
         if let Some((lines, _)) = self.shown.take() {
-            return self.reproducer(&lines, lines.len() - 1, Fault::Wrong(answer), true);
+            return self.reproducer(&lines, lines.len() - 1, Symptom::Wrong(answer), true);
         }
-        let errs = |lines: &[Question], reply: &Reply| reply.errs_on(lines, wrong);
+        let errs = |lines: &[SolvedCase], reply: &Reply| reply.errs_on(lines, wrong);
         if run.len() > 1 {
             let shows = |more: usize| self.shows(&run[..wrong + more], errs);
             gallop(run.len() - wrong + 1, shows)?;
         }
         let is_repeatable = run.len() == 1 || self.shown.is_some();
         let lines = self.shown.take().map_or(run.to_vec(), |(lines, _)| lines);
-        self.reproducer(&lines, wrong, Fault::Wrong(answer), is_repeatable)
+        self.reproducer(&lines, wrong, Symptom::Wrong(answer), is_repeatable)
     }
 
     /// The fault of a case by itself, if that is of the same kind as `like`.
-    pub fn fault_alone(&self, question: &Question, like: &Fault) -> Result<Option<Fault>> {
+    pub fn fault_alone(&self, question: &SolvedCase, like: &Symptom) -> Result<Option<Symptom>> {
         let reply = self.program.ask(std::slice::from_ref(question), self.program.timeout)?;
         Ok(match (reply, like) {
-            (Reply::Answers(mut answers), Fault::Wrong(_)) => {
-                answers.pop().filter(|answer| *answer != question.actual).map(Fault::Wrong)
+            (Reply::Answers(mut answers), Symptom::Wrong(_)) => {
+                answers.pop().filter(|answer| *answer != question.actual).map(Symptom::Wrong)
             }
-            (reply, Fault::Failed(_)) if !reply.may_be_from_load() => {
-                reply.failure().map(Fault::Failed)
+            (reply, Symptom::Failed(_)) if !reply.may_be_from_load() => {
+                reply.failure().map(Symptom::Failed)
             }
             _ => None,
         })
@@ -97,8 +97,8 @@ impl<'p> Shrinker<'p> {
     /// Removes as many lines before the last as the fault can do without.
     fn drop_context(
         &mut self,
-        mut lines: Vec<Question>,
-        is_fault: impl Fn(&[Question], &Reply) -> bool + Copy,
+        mut lines: Vec<SolvedCase>,
+        is_fault: impl Fn(&[SolvedCase], &Reply) -> bool + Copy,
     ) -> Result<()> {
         let all = lines.len();
         let kept = gallop(all + 1, |kept| self.shows(&lines[all - kept..], is_fault))?;
@@ -112,8 +112,8 @@ impl<'p> Shrinker<'p> {
     /// The first and the last line are known to be needed.
     fn ddmin(
         &mut self,
-        mut lines: Vec<Question>,
-        is_fault: impl Fn(&[Question], &Reply) -> bool + Copy,
+        mut lines: Vec<SolvedCase>,
+        is_fault: impl Fn(&[SolvedCase], &Reply) -> bool + Copy,
     ) -> Result<()> {
         let mut cut = lines.len().saturating_sub(2);
         let mut at = 1;
@@ -134,8 +134,8 @@ impl<'p> Shrinker<'p> {
     /// One trial. Once time has run out, none shows anything.
     fn shows(
         &mut self,
-        lines: &[Question],
-        is_fault: impl Fn(&[Question], &Reply) -> bool,
+        lines: &[SolvedCase],
+        is_fault: impl Fn(&[SolvedCase], &Reply) -> bool,
     ) -> Result<bool> {
         if let Some((shown, _)) = &self.shown
             && shown.iter().map(|it| it.case.digest()).eq(lines.iter().map(|it| it.case.digest()))
@@ -162,9 +162,9 @@ impl<'p> Shrinker<'p> {
 
     fn reproducer(
         &self,
-        lines: &[Question],
+        lines: &[SolvedCase],
         culprit: usize,
-        fault: Fault,
+        fault: Symptom,
         is_repeatable: bool,
     ) -> Result<Reproducer> {
         let input = self.program.input(lines)?;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::ask::{Program, Reply};
 use super::retry::Retrier;
 use super::shrink::Shrinker;
-use crate::contest::{Answer, Basis, Fairness, Question};
+use crate::contest::{Answer, Basis, Fairness, SolvedCase};
 use crate::error::{Error, Result};
 use crate::parallel::each;
 use crate::verify::{Findings, Mismatches};
@@ -13,7 +13,7 @@ use crate::verify::{Findings, Mismatches};
 /// So many cases wait for each thread, or one run if that is more.
 const WAITING_PER_THREAD: usize = 40_000;
 /// A question's room in a list that doubles, and then as a copy and as text.
-pub const QUESTION_BYTES: u128 = 4 * size_of::<Question>() as u128;
+pub const QUESTION_BYTES: u128 = 4 * size_of::<SolvedCase>() as u128;
 
 pub struct Tester<'a> {
     program: &'a Program,
@@ -23,12 +23,12 @@ pub struct Tester<'a> {
     fairness: Fairness<'a>,
     retrier: Retrier<'a>,
     pub found: Findings,
-    waiting: Vec<Question>,
+    waiting: Vec<SolvedCase>,
     smallest_wrong: Option<WrongAnswer>,
 }
 
 struct WrongAnswer {
-    run: Vec<Question>,
+    run: Vec<SolvedCase>,
     index: usize,
     answer: Answer,
 }
@@ -55,7 +55,7 @@ impl<'a> Tester<'a> {
     }
 
     /// The question is asked once there are enough.
-    pub fn push(&mut self, question: Question) -> Result<()> {
+    pub fn push(&mut self, question: SolvedCase) -> Result<()> {
         self.fairness.admit(&question)?;
         self.found.program.first_case.get_or_insert_with(|| question.case.digest());
         self.waiting.push(question);
@@ -111,7 +111,7 @@ impl<'a> Tester<'a> {
     }
 
     /// The replies up to the first that has no valid answers.
-    fn ask_until_failure(&self, runs: &[&[Question]]) -> Result<Vec<Reply>> {
+    fn ask_until_failure(&self, runs: &[&[SolvedCase]]) -> Result<Vec<Reply>> {
         let program = self.program;
         let first_failed = AtomicUsize::new(usize::MAX);
         let replies = each(self.retrier.is_parallel(), runs.iter().enumerate(), |(index, run)| {
@@ -127,7 +127,7 @@ impl<'a> Tester<'a> {
         Ok(replies.into_iter().map_while(|reply| reply).collect())
     }
 
-    fn runs<'q>(&self, mut questions: &'q [Question]) -> Result<Vec<&'q [Question]>> {
+    fn runs<'q>(&self, mut questions: &'q [SolvedCase]) -> Result<Vec<&'q [SolvedCase]>> {
         let mut runs = Vec::new();
         while !questions.is_empty() {
             let length = self.program.problem.run_length(questions.iter().map(|it| &it.case))?;
@@ -136,7 +136,7 @@ impl<'a> Tester<'a> {
         Ok(runs)
     }
 
-    fn record(&mut self, run: &[Question], answers: Vec<Answer>) -> Result<()> {
+    fn record(&mut self, run: &[SolvedCase], answers: Vec<Answer>) -> Result<()> {
         let mut smallest: Option<(usize, Answer)> = None;
         for (index, (question, answer)) in run.iter().zip(answers).enumerate() {
             self.count(question, &answer);
@@ -158,8 +158,8 @@ impl<'a> Tester<'a> {
         Ok(())
     }
 
-    fn count(&mut self, question: &Question, answer: &Answer) {
-        let Question { case, actual, outcome, basis } = question;
+    fn count(&mut self, question: &SolvedCase, answer: &Answer) {
+        let SolvedCase { case, actual, outcome, basis } = question;
         let found = &mut self.found;
         found.checked[case.position.turn as usize] += 1;
         let claimed = match answer {

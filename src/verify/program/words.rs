@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::Exam;
-use super::reproducer::Reproducer;
-use crate::contest::{Answer, Basis, Problem, Question};
+use crate::contest::{Answer, Basis, Problem, SolvedCase};
 use crate::solve::Solver;
 use crate::text::{counted, grouped, listed, printable};
+use crate::verify::reproducer::Reproducer;
 use crate::verify::{self, Claimant, Counterexample, Report, Verdict};
 
 const ERROR_LINES_SHOWN: usize = 5;
@@ -104,13 +104,13 @@ impl Report<'_> {
         if is_first && smallest.lines == 1 || is_mute {
             sections.push(format_help(problem, smallest, is_first));
         }
-        let Question { case, outcome, basis, .. } = &smallest.culprit;
+        let SolvedCase { case, outcome, basis, .. } = &smallest.culprit;
         if *basis == Basis::Search && case.width() <= WIDEST_DRAWN {
             let example = Counterexample {
                 arena: (*case.arena).clone(),
                 position: case.position.clone(),
                 claimed: None,
-                actual: Some(verify::Answer::outcome_only(*outcome)),
+                actual: Some(verify::Assessment::outcome_only(*outcome)),
                 line: None,
             };
             sections.push(self.best_play(&example, solver));
@@ -123,7 +123,7 @@ impl Report<'_> {
     }
 
     fn smallest(&self, exam: &Exam, reproducer: &Reproducer) -> String {
-        let Question { case, actual, basis, .. } = &reproducer.culprit;
+        let SolvedCase { case, actual, basis, .. } = &reproducer.culprit;
         let own = &self.findings.program;
         let title =
             if own.large > 0 { "Counterexample, shrunk" } else { "Smallest counterexample" };

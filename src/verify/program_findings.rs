@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ask::Failure;
-use super::reproducer::Reproducer;
+use super::reproducer::{Reproducer, RunFailure};
 use crate::contest::{Answer, Extent};
 use crate::error::Error;
 
@@ -36,7 +35,7 @@ pub struct ProgramFindings {
 }
 
 impl ProgramFindings {
-    pub fn failure(&self) -> Option<&Failure> {
+    pub fn failure(&self) -> Option<&RunFailure> {
         self.failed_run.as_ref()?.failure()
     }
 

@@ -75,6 +75,16 @@ fn a_fault_far_out_is_never_proved() {
             "benches/games/prove/candy-piles.rule",
             "Previous if pile[2] > FAR and pile[1] == 0",
         ),
+        (
+            format!("{GAMES}/alice-and-brown.toml"),
+            "benches/games/prove/alice-and-brown.rule",
+            "Previous if a > FAR and a - b == 2",
+        ),
+        (
+            format!("{GAMES}/r-wythoff.toml"),
+            "benches/games/prove/r-wythoff.rule",
+            "Previous if heap[0] == 0 and heap[1] > FAR",
+        ),
     ] {
         let own = std::fs::read_to_string(repo(rule)).unwrap();
         let (start, lines) = own.split_once("turn both\n").unwrap();

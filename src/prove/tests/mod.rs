@@ -1,5 +1,6 @@
 //! The prover's parts against the evaluator, the game's own moves, and tables.
 
+mod clashes;
 mod integers;
 mod lower_bounds;
 mod soundness;

@@ -188,11 +188,10 @@ impl BatchEvaluator {
             shapes.push(Shape { range, register });
         }
         self.shapes = shapes;
-        let within =
-            |low, high| self.shapes.iter().all(|it| Interval::new(low, high).covers(it.range));
-        if within(i16::MIN.into(), i16::MAX.into()) {
+        let all = self.shapes.iter().fold(Interval::new(0, 0), |all, it| all.hull(it.range));
+        if all.fits::<i16>() {
             Registers::Narrow(Bank::new(count))
-        } else if within(i32::MIN.into(), i32::MAX.into()) {
+        } else if all.fits::<i32>() {
             Registers::Medium(Bank::new(count))
         } else {
             Registers::Wide(Bank::new(count))

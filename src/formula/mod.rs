@@ -4,6 +4,7 @@
 //! and the [`Specialiser`] flattens a formula wherever its lists have known lengths.
 
 mod batch;
+pub mod circuit;
 mod datum;
 mod eval;
 mod interpreter;

@@ -1,6 +1,6 @@
 //! Bounds on the values of a formula, from bounds on its variables.
 
-use super::{Binary, Formula, Node, Unary, Var};
+use super::{Binary, Formula, LaneInt, Node, Unary, Var};
 
 /// The whole numbers from `low` to `high`. Wider than `i64`, so that overflow shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,10 @@ impl Interval {
 
     pub(super) fn fits_i64(self) -> bool {
         Self::I64.covers(self)
+    }
+
+    pub fn fits<T: LaneInt>(self) -> bool {
+        Interval::new(T::min_value().into(), T::max_value().into()).covers(self)
     }
 
     fn magnitude(self) -> i128 {
@@ -75,18 +79,20 @@ pub(super) fn ranges(nodes: &[Node], range_of: impl Fn(Var) -> Interval) -> Vec<
     ranges
 }
 
-fn unary(op: Unary, a: Interval) -> Interval {
+pub(super) fn unary(op: Unary, a: Interval) -> Interval {
     match op {
         Unary::Negate => Interval { low: -a.high, high: -a.low },
         Unary::Not => Interval::new(0, 1),
         Unary::Abs => Interval { low: 0, high: a.magnitude() },
         Unary::Isqrt => Interval { low: 0, high: a.high.max(0).isqrt() },
-        Unary::Popcount | Unary::Ilog2 => Interval::new(0, 63),
+        Unary::Popcount | Unary::Ilog2 => {
+            Interval::new(0, (u128::BITS - a.high.max(0).leading_zeros()).into())
+        }
         Unary::Golden => Interval { low: 0, high: 2 * a.high.max(0) },
     }
 }
 
-fn binary(op: Binary, a: Interval, b: Interval) -> Interval {
+pub(super) fn binary(op: Binary, a: Interval, b: Interval) -> Interval {
     let shift = |by: i128| by.clamp(0, 63);
     match op {
         Binary::Add => a.corners(b, |a, b| a + b),
@@ -95,6 +101,10 @@ fn binary(op: Binary, a: Interval, b: Interval) -> Interval {
         Binary::Divide if b.low > 0 => a.corners(b, i128::div_euclid),
         Binary::Divide => Interval { low: -a.magnitude(), high: a.magnitude() },
         Binary::Modulo => Interval { low: (b.low + 1).min(0), high: (b.high - 1).max(0) },
+        Binary::BitAnd if a.low >= 0 || b.low >= 0 => {
+            let masks = [a, b].into_iter().filter(|it| it.low >= 0);
+            Interval { low: 0, high: masks.fold(i128::MAX, |least, it| least.min(it.high)) }
+        }
         Binary::BitAnd | Binary::BitOr | Binary::BitXor => {
             let both = a.hull(b);
             let span = (both.magnitude() as u128 + 1).next_power_of_two() as i128;

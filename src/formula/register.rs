@@ -1,6 +1,6 @@
 //! The operators over many lanes, in whole blocks so that no loop has a remainder.
 
-use num_traits::{AsPrimitive, PrimInt, Signed};
+use num_traits::{AsPrimitive, PrimInt, Signed, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::eval::Evaluated;
 use super::{Binary, Unary};
@@ -11,13 +11,24 @@ const BLOCKS: usize = 16;
 pub const LANES: usize = BLOCK * BLOCKS;
 
 /// An integer type to compute in.
-pub trait LaneInt: PrimInt + Signed + Into<i64> + 'static {
+pub trait LaneInt:
+    PrimInt + Signed + WrappingAdd + WrappingSub + WrappingMul + Into<i64> + Send + Sync + 'static
+{
     /// Keeps the low bits.
     fn cut(value: i64) -> Self;
 }
 
-impl<T: PrimInt + Signed + Into<i64> + 'static> LaneInt for T
+impl<T> LaneInt for T
 where
+    T: PrimInt
+        + Signed
+        + WrappingAdd
+        + WrappingSub
+        + WrappingMul
+        + Into<i64>
+        + Send
+        + Sync
+        + 'static,
     i64: AsPrimitive<T>,
 {
     #[inline(always)]
@@ -42,10 +53,9 @@ impl<R: LaneInt> Register<R> {
         Box::new(Self([[R::zero(); BLOCK]; BLOCKS]))
     }
 
-    #[inline(always)]
     pub fn load<T: LaneInt>(&mut self, values: &[T]) -> bool {
         self.0[(values.len() - 1) / BLOCK] = [R::cut(values[0].into()); BLOCK];
-        convert_lanes(values, self.0.as_flattened_mut());
+        convert(values, self.0.as_flattened_mut());
         true
     }
 
@@ -67,14 +77,9 @@ impl<R: LaneInt> Register<R> {
 
 vectorised! {
     fn convert<R: LaneInt, T: LaneInt>(values: &[R], out: &mut [T]) {
-        convert_lanes(values, out);
-    }
-}
-
-#[inline(always)]
-fn convert_lanes<R: LaneInt, T: LaneInt>(values: &[R], out: &mut [T]) {
-    for (out, &value) in out.iter_mut().zip(values) {
-        *out = T::cut(value.into());
+        for (out, &value) in out.iter_mut().zip(values) {
+            *out = T::cut(value.into());
+        }
     }
 }
 
@@ -97,6 +102,23 @@ vectorised! {
             }
         }
         true
+    }
+}
+
+vectorised! {
+    fn is_at_least<R: LaneInt>(least: R, count: usize, a: Operand<'_, R>) -> bool {
+        let blocks = if a.stride == 0 { 1 } else { count.div_ceil(BLOCK) };
+        let lanes = a.register.0[..blocks].as_flattened();
+        lanes.iter().fold(R::max_value(), |so_far, &lane| so_far.min(lane)) >= least
+    }
+}
+
+vectorised! {
+    /// Whether each lane is a shift by fewer bits than a lane has.
+    fn are_shifts<R: LaneInt>(count: usize, a: Operand<'_, R>) -> bool {
+        let blocks = if a.stride == 0 { 1 } else { count.div_ceil(BLOCK) };
+        let bits = a.register.0[..blocks].as_flattened().iter().fold(R::zero(), |all, &it| all | it);
+        (0..8 * size_of::<R>() as i64).contains(&bits.into())
     }
 }
 
@@ -131,6 +153,34 @@ pub fn select<R: LaneInt>(
     map(out, count, [condition, then, otherwise], |a, b, c| if a.is_zero() { c } else { b })
 }
 
+/// `a + factor * b`, which may wrap round.
+pub fn add_multiple<R: LaneInt>(
+    out: &mut Register<R>,
+    count: usize,
+    a: Operand<R>,
+    factor: i64,
+    b: Operand<R>,
+) -> bool {
+    let multiplier = R::cut(factor);
+    match factor {
+        1 => map(out, count, [a, b, b], |a, b, _| a.wrapping_add(&b)),
+        -1 => map(out, count, [a, b, b], |a, b, _| a.wrapping_sub(&b)),
+        _ => {
+            map(out, count, [a, b, b], move |a, b, _| a.wrapping_add(&b.wrapping_mul(&multiplier)))
+        }
+    }
+}
+
+/// Each index must be within the table.
+pub fn lookup<R: LaneInt>(
+    out: &mut Register<R>,
+    count: usize,
+    table: &[i64],
+    index: Operand<R>,
+) -> bool {
+    map(out, count, [index; 3], |index, _, _| R::cut(table[index.into() as usize]))
+}
+
 /// `fits` says that the result cannot overflow.
 #[inline(always)]
 pub fn unary<R: LaneInt>(
@@ -144,6 +194,9 @@ pub fn unary<R: LaneInt>(
         Unary::Not => map(out, count, [a; 3], |a, _, _| truth(a.is_zero())),
         Unary::Negate if fits => map(out, count, [a; 3], |a, _, _| -a),
         Unary::Abs if fits => map(out, count, [a; 3], |a, _, _| a.max(-a)),
+        Unary::Popcount if is_at_least(R::zero(), count, a) => {
+            map(out, count, [a; 3], |a, _, _| R::cut(a.count_ones().into()))
+        }
         _ => map_checked(out, count, [a; 2], |a, _| op.apply(a)),
     }
 }
@@ -160,15 +213,20 @@ pub fn binary<R: LaneInt>(
     let divisor = Some::<i64>(b.block(0)[0].into()).filter(|&it| b.stride == 0 && it > 0);
     let halvings = divisor.filter(|it| it.count_ones() == 1).map(|it| it.trailing_zeros() as usize);
     // A double holds any 32-bit quotient closely enough to round it down correctly.
-    let floats = divisor.is_some() && size_of::<R>() <= 4;
-    let quotient = |a: R, b: R| {
-        let floor = (a.into() as i32 as f64 / b.into() as i32 as f64).floor();
-        // Adding this leaves the whole number in the low bits, which unlike `as` has a vector form.
-        i64::from((floor + (3u64 << 51) as f64).to_bits() as i32)
-    };
+    let floats = || size_of::<R>() <= 4 && is_at_least(R::one(), count, b);
+    // Adding this leaves the whole number in the low bits, which unlike `as` has a vector form.
+    let floor =
+        |ratio: f64| R::cut(((ratio.floor() + (3u64 << 51) as f64).to_bits() as i32).into());
+    let float = |a: R| f64::from(a.into() as i32);
+    let quotient = move |a: R, b: R| floor(float(a) / float(b));
+    // The half keeps an exact multiple from being rounded to just below itself.
+    let reciprocal = 1.0 / divisor.unwrap_or(1) as f64;
+    let by_constant = move |a: R| floor((float(a) + 0.5) * reciprocal);
+    let remainder = |a: R, b: R, quotient: R| a.wrapping_sub(&quotient.wrapping_mul(&b));
+    let shift = |b: R| b.into() as usize % (8 * size_of::<R>());
     macro_rules! each {
         (|$a:pat_param, $b:pat_param| $value:expr) => {
-            map(out, count, [a, b, b], |$a: R, $b: R, _| $value)
+            map(out, count, [a, b, b], move |$a: R, $b: R, _| $value)
         };
     }
     match (op, halvings) {
@@ -177,8 +235,14 @@ pub fn binary<R: LaneInt>(
         (Binary::Multiply, _) if fits => each!(|a, b| a * b),
         (Binary::Divide, Some(halvings)) => each!(|a, _| a >> halvings),
         (Binary::Modulo, Some(_)) => each!(|a, b| a & (b - R::one())),
-        (Binary::Divide, _) if floats => each!(|a, b| R::cut(quotient(a, b))),
-        (Binary::Modulo, _) if floats => each!(|a, b| R::cut(a.into() - quotient(a, b) * b.into())),
+        (Binary::Divide, _) if divisor.is_some() && floats() => each!(|a, _| by_constant(a)),
+        (Binary::Modulo, _) if divisor.is_some() && floats() => {
+            each!(|a, b| remainder(a, b, by_constant(a)))
+        }
+        (Binary::Divide, _) if floats() => each!(|a, b| quotient(a, b)),
+        (Binary::Modulo, _) if floats() => each!(|a, b| remainder(a, b, quotient(a, b))),
+        (Binary::ShiftLeft, _) if fits && are_shifts(count, b) => each!(|a, b| a << shift(b)),
+        (Binary::ShiftRight, _) if are_shifts(count, b) => each!(|a, b| a >> shift(b)),
         (Binary::BitAnd, _) => each!(|a, b| a & b),
         (Binary::BitOr, _) => each!(|a, b| a | b),
         (Binary::BitXor, _) => each!(|a, b| a ^ b),

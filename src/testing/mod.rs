@@ -62,7 +62,7 @@ pub fn random_arena(seed: u64, shape: GameShape) -> Arena {
     arena(&random_game(&mut rng, chips, shape), h, w)
 }
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 

@@ -1,5 +1,7 @@
 //! Bounds on a setting's integers, and on how many positions it has.
 
+use std::ops::Range;
+
 use super::{Arena, REMOVED};
 use crate::formula::{Interval, Var};
 use crate::position::row_slot;
@@ -23,6 +25,33 @@ impl Arena {
             bounds.push(Interval { low, high: high.max(low) });
         }
         bounds
+    }
+
+    /// The same by column.
+    pub fn column_bounds(&self, limit: impl Fn(usize) -> i64) -> Vec<(i64, i64)> {
+        let by_slot = self.slot_bounds(limit);
+        self.columns.items().into_iter().map(|(slot, _)| by_slot[slot].as_i64()).collect()
+    }
+
+    /// By column: bounds on the window that has this `upto` for each variable.
+    pub fn window_bounds(&self, upto: impl Fn(usize) -> i64) -> Vec<(i64, i64)> {
+        let mut bounds = self.column_bounds(&upto);
+        for (index, variable) in self.game.variables.iter().enumerate().filter(|it| it.1.is_open())
+        {
+            for column in self.columns.all_of(variable.slot) {
+                let (low, high) = bounds[column];
+                bounds[column] = (low.max(-upto(index)), high.min(upto(index)));
+            }
+        }
+        bounds
+    }
+
+    /// The columns of each sorted list of `[state]`.
+    pub fn sorted_lists(&self) -> impl Iterator<Item = Range<usize>> {
+        self.game.variables.iter().filter(|variable| variable.is_sorted).map(|variable| {
+            let first = self.columns.of(variable.slot, 0);
+            first..first + self.columns.length(variable.slot)
+        })
     }
 
     /// An upper bound on the roots with one side to move, and whether it is close.

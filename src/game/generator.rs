@@ -12,7 +12,7 @@ use crate::position::{Position, Side};
 use crate::text::grouped;
 
 /// The most moves from one position, and the most values in one `for`.
-const MAX_MOVES: u64 = 10_000_000;
+pub(super) const MAX_MOVES: u64 = 10_000_000;
 
 /// One move, by where it leads.
 pub struct Edge<'e> {

@@ -20,6 +20,7 @@ mod setting;
 mod start;
 mod sweep;
 mod traits;
+pub mod wiring;
 
 pub use arena::Arena;
 pub use batch::{ABSENT, Batch, BatchBuffer, IN_DOUBT, MAX_LANES, SCORE_IN_DOUBT, UNKNOWN};

@@ -30,9 +30,9 @@ pub(super) struct Checks {
     /// By variable, with the extremes of 64 bits for open ends.
     pub ranges: Vec<[Formula; 2]>,
     /// By turn.
-    illegal: [Option<Formula>; 2],
+    pub illegal: [Option<Formula>; 2],
     /// By turn, then by end.
-    ends: [Vec<Formula>; 2],
+    pub ends: [Vec<Formula>; 2],
 }
 
 enum RangeEnd<'a> {

@@ -133,6 +133,11 @@ impl Grid {
         }
     }
 
+    /// What a row and a column add to a cell's index.
+    pub fn strides(&self) -> [i64; 2] {
+        [self.size.w, 1]
+    }
+
     /// The number of cells. This and what follows are for boards small enough to index.
     #[inline]
     pub fn area(&self) -> usize {

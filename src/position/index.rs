@@ -5,9 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
-use super::{Position, Side};
+use super::{Packing, Position, Side};
 use crate::budget::Budget;
 use crate::error::{Result, bail};
 
@@ -17,31 +16,10 @@ pub type Id = u32;
 /// A direct table replaces the hash table once at least one key in so many is in use.
 const SPARSEST_DIRECT: u128 = 32;
 
-/// Positions are stored as *keys*: the turn and then each integer, less its least value, in as few
-/// bits as its bounds allow. Keys therefore compare in table order. With `a` in `0..5` and `b` in
-/// `-1..2`, the position a=4 b=1 with Bob to move is
-///
-/// ```text
-///   1  100  10
-/// ```
 pub struct Index {
-    turn: BitField,
-    fields: Vec<BitField>,
-    /// The words in a key.
-    words: usize,
-    /// The bits in a key of one word.
-    bits: u32,
+    packing: Packing,
     keys: Vec<u64>,
     lookup: Lookup,
-}
-
-/// No field straddles two words.
-#[derive(Clone, Copy)]
-struct BitField {
-    word: usize,
-    shift: u32,
-    mask: u64,
-    least: i64,
 }
 
 enum Lookup {
@@ -49,8 +27,6 @@ enum Lookup {
     /// By key: one more than its id, or 0.
     Direct(Vec<Id>),
 }
-
-type Key = SmallVec<[u64; 4]>;
 
 #[inline]
 fn hash(key: &[u64]) -> u64 {
@@ -60,80 +36,39 @@ fn hash(key: &[u64]) -> u64 {
 impl Index {
     /// For positions whose integers lie within these bounds, both included.
     pub fn new(bounds: impl DoubleEndedIterator<Item = (i64, i64)>) -> Self {
-        let mut fields = Vec::new();
-        let mut word = 0;
-        let mut bits = 0;
-        // From the least significant end, with words numbered backwards for now.
-        for (least, greatest) in bounds.rev().chain([(0, 1)]) {
-            let width = u64::BITS - greatest.abs_diff(least).max(1).leading_zeros();
-            if bits + width > u64::BITS {
-                word += 1;
-                bits = 0;
-            }
-            fields.push(BitField {
-                word,
-                shift: bits,
-                mask: u64::MAX >> (u64::BITS - width),
-                least,
-            });
-            bits += width;
-        }
-        fields.reverse();
-        fields.iter_mut().for_each(|field| field.word = word - field.word);
-        let turn = fields.remove(0);
         let lookup = Lookup::Hashed(HashTable::new());
-        Self { turn, fields, words: word + 1, bits, keys: Vec::new(), lookup }
+        Self { packing: Packing::new(bounds), keys: Vec::new(), lookup }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.keys.len() / self.words
+        self.keys.len() / self.packing.words
     }
 
     #[inline]
     fn key(&self, id: Id) -> &[u64] {
-        &self.keys[id as usize * self.words..][..self.words]
-    }
-
-    /// `None` if the position is out of bounds.
-    #[inline]
-    fn pack(&self, position: &Position) -> Option<Key> {
-        let mut key = Key::from_elem(0, self.words);
-        let words = &mut key[..];
-        words[0] = (position.turn as u64) << self.turn.shift;
-        for (field, &value) in self.fields.iter().zip(position.values()) {
-            let offset = value.wrapping_sub(field.least) as u64;
-            if offset > field.mask {
-                return None;
-            }
-            words[field.word] |= offset << field.shift;
-        }
-        Some(key)
+        &self.keys[id as usize * self.packing.words..][..self.packing.words]
     }
 
     #[inline]
     pub fn turn(&self, id: Id) -> Side {
-        Side::BOTH[(self.key(id)[0] >> self.turn.shift & 1) as usize]
+        self.packing.turn(self.key(id))
     }
 
     /// Writes over a position of the right length.
     #[inline]
     pub fn unpack(&self, id: Id, position: &mut Position) {
-        let key = self.key(id);
-        position.turn = self.turn(id);
-        for (field, value) in self.fields.iter().zip(position.values_mut()) {
-            *value = field.least.wrapping_add((key[field.word] >> field.shift & field.mask) as i64);
-        }
+        self.packing.unpack(self.key(id), position);
     }
 
     pub fn position(&self, id: Id) -> Position {
-        let mut position = Position::new(Side::Alice, self.fields.iter().map(|_| 0));
+        let mut position = Position::new(Side::Alice, vec![0; self.packing.width()]);
         self.unpack(id, &mut position);
         position
     }
 
     pub fn find(&self, position: &Position) -> Option<Id> {
-        self.find_key(&self.pack(position)?)
+        self.find_key(&self.packing.pack(position)?)
     }
 
     #[inline]
@@ -147,7 +82,7 @@ impl Index {
     /// The position's id, which is new if the position is.
     #[inline]
     pub fn insert(&mut self, position: &Position, budget: &mut Budget) -> Result<Id> {
-        let key = self.pack(position).expect("a legal position is within its ranges");
+        let key = self.packing.pack(position).expect("a legal position is within its ranges");
         self.find_key(&key).map_or_else(|| self.add(&key, budget), Ok)
     }
 
@@ -158,7 +93,7 @@ impl Index {
         if matches!(&self.lookup, Lookup::Hashed(ids) if ids.len() == ids.capacity()) {
             self.grow(budget)?;
         }
-        budget.reserve(&mut self.keys, self.words)?;
+        budget.reserve(&mut self.keys, self.packing.words)?;
         self.keys.extend_from_slice(key);
         self.enter(id);
         Ok(id)
@@ -167,7 +102,7 @@ impl Index {
     /// The lookup must have room.
     #[inline]
     fn enter(&mut self, id: Id) {
-        let key = &self.keys[id as usize * self.words..][..self.words];
+        let key = &self.keys[id as usize * self.packing.words..][..self.packing.words];
         match &mut self.lookup {
             Lookup::Direct(ids) => ids[key[0] as usize] = id + 1,
             Lookup::Hashed(ids) => {
@@ -183,7 +118,8 @@ impl Index {
             budget.refund(std::mem::take(ids).allocation_size());
         }
         let wanted = (2 * self.len()).max(64);
-        let possible_keys = if self.words == 1 { 1 << self.bits } else { u128::MAX };
+        let possible_keys =
+            if self.packing.words == 1 { 1 << self.packing.bits } else { u128::MAX };
         let is_dense = possible_keys <= SPARSEST_DIRECT * wanted as u128
             && possible_keys * size_of::<Id>() as u128 <= budget.left() / 4;
         self.lookup = if is_dense {

@@ -4,6 +4,8 @@
 mod bits;
 mod grid;
 mod index;
+mod key;
+mod lattice;
 mod layout;
 mod schema;
 mod size;
@@ -13,6 +15,10 @@ mod value;
 pub use bits::{Bits, Mex, WORD, bit, common_ones, flip_bit, mark_within, ones, set_bit};
 pub use grid::{Cell, Grid, Leap, REMOVED, Vector, Wrap};
 pub use index::{Id, Index};
+pub use key::{KeyPiece, Packing};
+pub use lattice::{
+    Digit, HalfSpace, LARGEST_COORDINATE, LARGEST_WEIGHT, Lattice, Region, Segment, dot,
+};
 pub use layout::{Layout, MAX_CHIPS};
 pub use schema::{Columns, Schema, Slot, column_slot, coordinate, row_slot};
 pub use size::{MAX_BOARDS, Size, parse_range};

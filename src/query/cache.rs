@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formula::Datum;
 use crate::game::Arena;
 use crate::position::{Evaluation, Position, Side, Size};
-use crate::solve::{Plan, Solution, Solver, Tablebase, Usage};
+use crate::solve::{Plan, RowTable, Solution, Solver, Tablebase, Usage};
 
 /// Searching one move costs about as much as this many places of a dense table.
 const PLACES_PER_MOVE: u128 = 200;

@@ -1,7 +1,7 @@
 //! How much memory a solve needs.
 
 use super::graph::LEAST_BYTES_PER_POSITION;
-use super::{Plan, Solver, Usage, slab};
+use super::{Plan, Solver, Usage, slab, vector};
 use crate::error::{Error, Result};
 use crate::game::{Arena, Setting};
 use crate::memory::is_granted;
@@ -32,14 +32,15 @@ impl Solver {
         PROGRAM + self.threads() * THREAD + self.beside
     }
 
-    fn threads(&self) -> u128 {
+    pub(super) fn threads(&self) -> u128 {
         if self.parallel { rayon::current_num_threads() as u128 } else { 1 }
     }
 
     /// The part of that which is the board's.
     pub fn table_bytes(&self, arena: &Arena, usage: Usage) -> Option<u128> {
         if self.plan(arena) == Plan::Graph {
-            return graph_bytes(arena);
+            let is_dense = vector::may_be_dense(arena, self);
+            return graph_bytes(arena).map(|bytes| if is_dense { 0 } else { bytes });
         }
         let area = arena.grid.size.area();
         let is_indexable = area <= MAX_CELLS && arena.places() / area <= MAX_CELLS;
@@ -64,7 +65,22 @@ fn graph_bytes(arena: &Arena) -> Option<u128> {
 
 /// The bytes that a solve leaves of its allowance, or the refusal if it would not fit.
 pub(super) fn spare(solver: &Solver, arena: &Arena, usage: Usage) -> Result<u128> {
-    let needed = solver.estimate(arena, usage);
+    spare_after(solver, arena, usage, solver.estimate(arena, usage))
+}
+
+/// Refuses a table that the vector engines gave up, unless the graph engines may hold it.
+/// `dense` is what the former needed, if that was too much.
+pub(super) fn admit_graph(
+    solver: &Solver,
+    arena: &Arena,
+    usage: Usage,
+    dense: Option<u128>,
+) -> Result<()> {
+    let as_graph = graph_bytes(arena).map(|bytes| solver.overhead() + bytes);
+    spare_after(solver, arena, usage, as_graph.into_iter().chain(dense).min()).map(drop)
+}
+
+fn spare_after(solver: &Solver, arena: &Arena, usage: Usage, needed: Option<u128>) -> Result<u128> {
     if let Some(needed) = needed.filter(|&needed| fits(solver, needed)) {
         return Ok(solver.memory - needed);
     }
@@ -113,7 +129,7 @@ pub(super) fn spare(solver: &Solver, arena: &Arena, usage: Usage) -> Result<u128
 }
 
 /// The allowance may be more than the machine has.
-fn fits(solver: &Solver, needed: u128) -> bool {
+pub(super) fn fits(solver: &Solver, needed: u128) -> bool {
     needed <= solver.memory && (needed - solver.overhead() < LEAST_ASKED_FOR || is_granted(needed))
 }
 

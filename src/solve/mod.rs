@@ -10,13 +10,14 @@ mod solution;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 use std::sync::atomic::AtomicU64;
 
 pub use graph::Tablebase;
 pub use schedule::{Job, Settings};
 pub use shard::Shard;
-pub use solution::{Block, Scratch, Solution};
+pub use solution::{Block, RowTable, Scratch, Solution};
 pub use tally::Tally;
 
 use crate::deadline::Deadline;
@@ -25,6 +26,7 @@ use crate::game::{Arena, Batch};
 use crate::memory::available_memory;
 use crate::parallel::{PerThread, each};
 use crate::position::Side;
+use vector::{Audience, RowStream, Vectorised};
 
 /// Told of each further share of a setting's work that is done; the shares add up to at most 1.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
@@ -101,24 +103,34 @@ impl Solver {
 
     /// Solves a setting and keeps every value.
     pub fn solve(&self, arena: &Arena, progress: Progress) -> Result<Solution> {
-        self.solve_for(arena, Usage::Keep, progress)
-    }
-
-    fn solve_for(&self, arena: &Arena, usage: Usage, progress: Progress) -> Result<Solution> {
         let spare_memory = self.check(arena, Usage::Keep)?;
         self.deadline.check()?;
-        Ok(match self.plan(arena) {
-            Plan::Slab => {
-                let arena = arena.surveyed()?;
-                let table = slab::DenseTable::solve(&arena, self, spare_memory, progress)?;
-                Solution::dense(arena, table)
+        if self.plan(arena) == Plan::Slab {
+            let arena = arena.surveyed()?;
+            let table = slab::DenseTable::solve(&arena, self, spare_memory, progress)?;
+            return Ok(Solution::dense(arena, table));
+        }
+        Ok(self.solve_rows(arena, None, progress)?.expect("with no stream, a table is kept"))
+    }
+
+    /// By the vector engines, or else the graph engines. `None` if the stream has had every position.
+    fn solve_rows(
+        &self,
+        arena: &Arena,
+        stream: Option<&mut RowStream>,
+        progress: Progress,
+    ) -> Result<Option<Solution>> {
+        let usage = if stream.is_some() { Usage::Stream } else { Usage::Keep };
+        let arena = arena.surveyed_if_small()?;
+        let table = match vector::solve(&arena, self, stream, progress)? {
+            Vectorised::Table(table) => table,
+            Vectorised::Streamed => return Ok(None),
+            Vectorised::GivenUp(needed) => {
+                memory::admit_graph(self, &arena, usage, needed)?;
+                Box::new(Tablebase::of_table(&arena, self, usage, progress)?)
             }
-            Plan::Graph => {
-                let arena = arena.surveyed_if_small()?;
-                let table = Tablebase::of_table(&arena, self, usage, progress)?;
-                Solution::explored(arena, table)
-            }
-        })
+        };
+        Ok(Some(Solution::of_rows(arena, table)))
     }
 
     /// Solves a setting and shows `visit` the table's positions with one of these sides to move.
@@ -138,29 +150,39 @@ impl Solver {
                 scratch.with(Scratch::default, |it| it.batcher.split(run, &mut &*visit))
             });
         }
-        let solution = self.solve_for(arena, Usage::Stream, &|it| progress(SOLVING * it))?;
+        self.stream_rows(arena, RowStream::new(turns, Audience::Batches(visit)), progress)
+    }
+
+    fn stream_rows(&self, arena: &Arena, mut stream: RowStream, progress: Progress) -> Result<()> {
+        self.check(arena, Usage::Stream)?;
+        self.deadline.check()?;
+        let turns = stream.turns;
+        let scratch: PerThread<Scratch> = PerThread::default();
+        let solution = self.solve_rows(arena, Some(&mut stream), &|it| progress(SOLVING * it))?;
+        let Some(solution) = solution else { return Ok(()) };
         let blocks = turns.iter().flat_map(|&turn| solution.blocks(turn));
         let visit_block = |block: Block| {
             self.deadline.check()?;
-            scratch.with(Scratch::default, |it| solution.visit(&block, it, &mut &*visit))?;
+            scratch.with(Scratch::default, |it| {
+                solution.visit(&block, it, &mut |it| stream.show_rest(it))
+            })?;
             progress((1.0 - SOLVING) * block.share / turns.len() as f64);
             Ok(())
         };
         each(self.parallel, blocks, visit_block).map(drop)
     }
 
-    /// By turn: counts of the whole table. For slabs, this needs no batches.
-    pub fn tally(&self, arena: &Arena, progress: Progress) -> Result<[Tally; 2]> {
+    /// By turn: counts of the whole table, at least for these sides to move.
+    pub fn tally(&self, arena: &Arena, turns: &[Side], progress: Progress) -> Result<[Tally; 2]> {
         if self.plan(arena) == Plan::Slab {
             let spare_memory = self.check(arena, Usage::Stream)?;
             return slab::tally(&arena.surveyed()?, self, spare_memory, progress);
         }
         let tallies: PerThread<[Tally; 2]> = PerThread::default();
-        self.stream(arena, &Side::BOTH, progress, &|batch| {
-            let more = Tally::of(batch);
-            tallies.with(Default::default, |it| it[batch.turn as usize].merge(&more));
-            Ok(())
-        })?;
+        let add = |turn: Side, more: Tally| {
+            tallies.with(Default::default, |it| it[turn as usize].merge(&more));
+        };
+        self.stream_rows(arena, RowStream::new(turns, Audience::Tallies(&add)), progress)?;
         Ok(Tally::sum(tallies.into_values()))
     }
 

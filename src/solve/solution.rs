@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Tablebase, slab};
+use super::slab;
 use crate::error::Result;
-use crate::game::{Arena, Batch, BatchBuffer};
+use crate::game::{Arena, Batch};
 use crate::position::{Evaluation, Position, Side, Value};
 
 /// The most rows in a block: as text, few enough to stay in cache.
@@ -17,7 +17,20 @@ pub struct Solution {
 
 enum Storage {
     Dense(Box<slab::DenseTable>),
-    Explored(Box<Tablebase>),
+    Rows(Box<dyn RowTable>),
+}
+
+/// Shown the batches of some rows, in order.
+pub type Show<'a> = &'a mut dyn FnMut(&Batch) -> Result<()>;
+
+/// A table in which each row has a numbered place. A place may be empty.
+pub trait RowTable: Send + Sync {
+    /// `None` for a legal position that the table does not reach.
+    fn evaluate(&self, arena: &Arena, position: &Position) -> Result<Option<Evaluation>>;
+
+    fn places(&self, turn: Side) -> usize;
+
+    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: Show) -> Result<()>;
 }
 
 /// Consecutive rows of the table.
@@ -37,7 +50,6 @@ enum BlockRows {
 #[derive(Default)]
 pub struct Scratch {
     pub(super) batcher: slab::Batcher,
-    buffer: BatchBuffer,
 }
 
 impl Solution {
@@ -45,15 +57,15 @@ impl Solution {
         Self { arena, values: Storage::Dense(table.into()) }
     }
 
-    pub(super) fn explored(arena: Arena, table: Tablebase) -> Self {
-        Self { arena, values: Storage::Explored(table.into()) }
+    pub(super) fn of_rows(arena: Arena, table: Box<dyn RowTable>) -> Self {
+        Self { arena, values: Storage::Rows(table) }
     }
 
     /// `None` for a legal position that the table does not reach.
     pub fn evaluate(&self, position: &Position) -> Result<Option<Evaluation>> {
         match &self.values {
             Storage::Dense(table) => Ok(Some(table.evaluation(position))),
-            Storage::Explored(table) => table.evaluate(&self.arena, position),
+            Storage::Rows(table) => table.evaluate(&self.arena, position),
         }
     }
 
@@ -63,7 +75,7 @@ impl Solution {
         self.arena.is_legal(position).ok().filter(|&legal| legal)?;
         match &self.values {
             Storage::Dense(table) => Some(table.value(position)),
-            Storage::Explored(_) => self.evaluate(position).ok()??.value(),
+            Storage::Rows(_) => self.evaluate(position).ok()??.value(),
         }
     }
 
@@ -75,8 +87,8 @@ impl Solution {
                 share: block.share,
                 extent: BlockRows::Slabs(block),
             })),
-            Storage::Explored(table) => {
-                let count = table.row_count(turn);
+            Storage::Rows(table) => {
+                let count = table.places(turn);
                 Box::new((0..count).step_by(BLOCK_ROWS).map(move |first| {
                     let rows = first..count.min(first + BLOCK_ROWS);
                     Block {
@@ -90,18 +102,13 @@ impl Solution {
     }
 
     /// Shows `visit` a block's rows, in order.
-    pub fn visit(
-        &self,
-        block: &Block,
-        scratch: &mut Scratch,
-        visit: &mut dyn FnMut(&Batch) -> Result<()>,
-    ) -> Result<()> {
+    pub fn visit(&self, block: &Block, scratch: &mut Scratch, visit: Show) -> Result<()> {
         match (&self.values, &block.extent) {
             (Storage::Dense(table), BlockRows::Slabs(slabs)) => {
                 table.visit_in_order(&self.arena, block.turn, slabs, &mut scratch.batcher, visit)
             }
-            (Storage::Explored(table), BlockRows::Rows(rows)) => {
-                table.visit(&self.arena, block.turn, rows.clone(), &mut scratch.buffer, visit)
+            (Storage::Rows(table), BlockRows::Rows(rows)) => {
+                table.visit(&self.arena, block.turn, rows.clone(), visit)
             }
             _ => unreachable!("a block comes from the solution that it is of"),
         }

@@ -1,6 +1,6 @@
 //! Counts of positions.
 
-use crate::game::{ABSENT, Batch};
+use crate::game::{ABSENT, Batch, SCORE_IN_DOUBT};
 use crate::simd::vectorised;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,11 +14,8 @@ pub struct Tally {
 
 impl Tally {
     pub fn of(batch: &Batch) -> Tally {
-        let mut tally = count_lanes(batch);
-        let lanes = batch.scores.iter().flat_map(|_| batch.present());
-        let scores = lanes.filter_map(|lane| batch.evaluation(lane).score.known());
-        tally.scores = scores.map(|score| (score, score)).reduce(hull);
-        tally
+        let scores = batch.scores.and_then(|scores| extreme_scores(batch.outcomes, scores));
+        Tally { scores, ..count_lanes(batch) }
     }
 
     pub fn merge(&mut self, other: &Tally) {
@@ -51,5 +48,18 @@ vectorised! {
         let depths = lanes.map(|(&outcome, &depth)| if outcome == ABSENT { -1 } else { depth });
         tally.longest = depths.fold(-1, i32::max).try_into().ok();
         tally
+    }
+}
+
+vectorised! {
+    fn extreme_scores(outcomes: &[i32], scores: &[i64]) -> Option<(i64, i64)> {
+        let mut least = i64::MAX;
+        let mut greatest = i64::MIN;
+        for (&outcome, &score) in outcomes.iter().zip(scores) {
+            let is_known = (outcome != ABSENT) & (score != SCORE_IN_DOUBT);
+            least = least.min(if is_known { score } else { i64::MAX });
+            greatest = greatest.max(if is_known { score } else { i64::MIN });
+        }
+        (least <= greatest).then_some((least, greatest))
     }
 }

@@ -43,12 +43,13 @@ pub fn rows(job: &Job, selection: &Selection, depth: bool) -> Result<String> {
 
 /// By turn.
 fn tallies(job: &Job, selection: &Selection) -> Result<[Tally; 2]> {
+    let turns = Vec::from_iter(selection.turns());
     if selection.filter.is_none() {
-        return job.solver.tally(&job.arena, job.progress);
+        return job.solver.tally(&job.arena, &turns, job.progress);
     }
     let counters: PerThread<([Tally; 2], Filter)> = PerThread::default();
     let start = || (Default::default(), Filter::new(selection));
-    job.solver.stream(&job.arena, &Vec::from_iter(selection.turns()), job.progress, &|batch| {
+    job.solver.stream(&job.arena, &turns, job.progress, &|batch| {
         counters.with(start, |(tallies, filter)| {
             filter.apply(batch, |kept| {
                 tallies[kept.turn as usize].merge(&Tally::of(kept));

@@ -9,6 +9,7 @@ mod values;
 
 use std::ops::{ControlFlow, Range};
 
+use super::solution::{RowTable, Show};
 use super::{Progress, Solver, Usage};
 use crate::budget::Budget;
 use crate::error::{Error, Result, bail};
@@ -37,8 +38,7 @@ pub struct Tablebase {
 impl Tablebase {
     /// With no position yet. It can hold those within the horizon, and others up to `largest`.
     pub fn empty(arena: &Arena, solver: &Solver, horizon: i64, largest: i64) -> Self {
-        let by_slot = arena.slot_bounds(|_| horizon.max(largest));
-        let bounds = arena.columns.items().into_iter().map(|(slot, _)| by_slot[slot].as_i64());
+        let bounds = arena.column_bounds(|_| horizon.max(largest)).into_iter();
         Self {
             solver: *solver,
             horizon,
@@ -164,8 +164,15 @@ impl Tablebase {
         self.explored.moves_left
     }
 
+    #[inline]
+    fn evaluation(&self, id: Id) -> Evaluation {
+        self.values.at(id, self.explored.index.turn(id))
+    }
+}
+
+impl RowTable for Tablebase {
     /// `None` for a legal position that is within the horizon and has not been reached.
-    pub fn evaluate(&self, arena: &Arena, position: &Position) -> Result<Option<Evaluation>> {
+    fn evaluate(&self, arena: &Arena, position: &Position) -> Result<Option<Evaluation>> {
         if let Some(id) = self.explored.index.find(position) {
             return Ok(Some(self.evaluation(id)));
         }
@@ -176,24 +183,12 @@ impl Tablebase {
         Ok(Some(self.values.of_leaf(leaf, position.turn)))
     }
 
-    #[inline]
-    fn evaluation(&self, id: Id) -> Evaluation {
-        self.values.at(id, self.explored.index.turn(id))
-    }
-
-    pub fn row_count(&self, turn: Side) -> usize {
+    fn places(&self, turn: Side) -> usize {
         self.rows[turn as usize].len()
     }
 
-    /// Shows `visit` some of one side's rows.
-    pub fn visit(
-        &self,
-        arena: &Arena,
-        turn: Side,
-        rows: Range<usize>,
-        buffer: &mut BatchBuffer,
-        visit: &mut dyn FnMut(&Batch) -> Result<()>,
-    ) -> Result<()> {
+    fn visit(&self, arena: &Arena, turn: Side, rows: Range<usize>, visit: Show) -> Result<()> {
+        let mut buffer = BatchBuffer::default();
         let mut position = Position::new(turn, vec![0; arena.columns.width()]);
         for ids in self.rows[turn as usize][rows].chunks(MAX_LANES) {
             for &id in ids {

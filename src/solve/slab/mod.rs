@@ -26,6 +26,7 @@ mod values;
 mod waves;
 
 pub use batcher::Batcher;
+pub use buffer::Buffer;
 pub use table::{DenseTable, SlabRange};
 
 use super::{Progress, SOLVING, Solver, Tally, Usage};

@@ -2,11 +2,12 @@
 
 mod naive;
 mod slabs;
+mod vector;
 
 use std::sync::Mutex;
 
 use super::slab::Method;
-use super::{Solution, Solver, Tablebase, Tally};
+use super::{RowTable, Solution, Solver, Tablebase, Tally};
 use crate::game::{Arena, Batch, Setting};
 use crate::position::{Amount, Evaluation, Layout, Outcome, Position, Side};
 use crate::testing::{self, GameShape, Goal};
@@ -75,7 +76,12 @@ fn assert_table_is(arena: &Arena, solver: Solver, expected: &Rows) {
         tallies[position.turn as usize].merge(&one);
     }
     let seen_tally = |it: Tally| Tally { longest: it.longest.filter(|_| solver.depth), ..it };
-    assert_eq!(solver.tally(arena, &|_| ()).unwrap().map(seen_tally), tallies, "{}", context());
+    assert_eq!(
+        solver.tally(arena, &Side::BOTH, &|_| ()).unwrap().map(seen_tally),
+        tallies,
+        "{}",
+        context()
+    );
 }
 
 /// Asks one growing tablebase about each position in turn, as `solve` does.
@@ -256,7 +262,7 @@ fn scores_widen_in_the_middle_of_a_sweep() {
     // And past 32,767 turns, which is too large for the plain solver.
     let long = format!("enemies = 'stack'\n{race}");
     let arena = testing::arena(&long, 1, 16_500);
-    let tallies = testing::solver().tally(&arena, &|_| ()).unwrap();
+    let tallies = testing::solver().tally(&arena, &Side::BOTH, &|_| ()).unwrap();
     // Bob moves first, then each makes 16,499 moves, and Alice is stuck at the far end.
     assert_eq!(tallies[Side::Bob as usize].longest, Some(1 + 2 * 16_499));
 }

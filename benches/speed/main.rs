@@ -14,10 +14,11 @@ use support::{Measured, measure};
 
 const RUNS: usize = 5;
 
-const SECTIONS: [(&str, fn()); 8] = [
+const SECTIONS: [(&str, fn()); 9] = [
     // First, because a child's peak memory is never counted as less than its parent's.
     ("memory", resources::memory),
-    ("general", general::graph_engines),
+    ("reachable", general::reachable),
+    ("general", general::against_cpp),
     ("baseline", baseline::against_textbook),
     ("plain", baseline::against_plain_solver),
     ("growth", resources::growth),

@@ -157,7 +157,10 @@ impl Printer<'_> {
 
     fn binary(&self, op: Binary, a: NodeId, b: NodeId) -> (String, Level) {
         let Some(&(symbol, _, level, right)) = INFIXES.iter().find(|infix| infix.1 == op) else {
-            return (format!("{}({}, {})", name_of(op), self.free(a), self.free(b)), Level::Atom);
+            return (
+                format!("{}({}, {})", name_of(op), self.arguments(op, a), self.free(b)),
+                Level::Atom,
+            );
         };
         let left = match level {
             Level::Compare => Level::BitOr,
@@ -171,6 +174,15 @@ impl Printer<'_> {
             format!("{} {symbol} {}", self.at(a, left), self.at(b, right))
         };
         (text, level)
+    }
+
+    /// The left operand of a function. `min` and `max` take any number.
+    fn arguments(&self, op: Binary, left: NodeId) -> String {
+        let text = self.free(left);
+        let is_chain = matches!(op, Binary::Min | Binary::Max)
+            && matches!(self.nodes[left.index()], Node::Binary(inner, ..) if inner == op)
+            && !self.names.contains_key(&left);
+        if is_chain { text[name_of(op).len() + 1..text.len() - 1].to_owned() } else { text }
     }
 
     fn list(&self, id: NodeId, node: ListNode) -> (String, Level) {

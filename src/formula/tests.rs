@@ -191,6 +191,7 @@ fn the_printer_uses_lets_and_few_brackets() {
         ("((x - y) % 2) == (0)", "gap % 2 == 0"),
         ("x - (h - 1) > 2", "x - (h - 1) > 2"),
         ("(x < y) == (not h)", "(x < y) == (not h)"),
+        ("min(min(x, y), max(h, 1))", "min(x, y, max(h, 1))"),
         ("(-x) ** 2 + -(x ** 2)", "(-x) ** 2 + -x ** 2"),
     ] {
         assert_eq!(Formula::parse("test", text, &scope).unwrap().print(&scope), printed);

@@ -1,11 +1,10 @@
 //! A game in one setting: an arena, as the graph of a game's positions is called.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::chips::MAX_PIECES;
-use super::compile::MoveCode;
-use super::referee::Checks;
-use super::{End, Game, Ray, Referee, Setting};
+use super::code::Compiled;
+use super::{End, Game, Ray, Setting};
 use crate::error::{Error, Result, bail};
 use crate::formula::{Fault, Formula, Lists, Var};
 use crate::position::{Bits, Columns, Grid, Outcome, Position, Side, Size};
@@ -28,15 +27,6 @@ pub struct Arena {
     /// The cells that are not walls, once surveyed.
     pub(super) floor: Option<Arc<Bits>>,
     pub(super) compiled: Arc<Compiled>,
-}
-
-/// The game's formulas as specialised for the setting, each once it is needed.
-#[derive(Debug, Default)]
-pub(super) struct Compiled {
-    pub checks: OnceLock<Checks>,
-    pub programs: OnceLock<[MoveCode; 2]>,
-    /// By [`Given`](super::Given): its values, if they are the same at every position.
-    pub fixed_starts: OnceLock<Vec<Option<Vec<i64>>>>,
 }
 
 /// Orders counterexamples: by area and setting, then by the sum of the state's absolute values,
@@ -173,25 +163,6 @@ impl Arena {
             }
         }
         Ok(None)
-    }
-
-    /// Whether this is a position of the game.
-    pub fn is_legal(&self, position: &Position) -> Result<bool> {
-        Ok(self.misplaced_chip(position)?.is_none()
-            && (self.is_plain() || Referee::new(self).objection(position)?.is_none()))
-    }
-
-    /// As [`Arena::is_legal`], with the reason why not as an error.
-    pub fn require_legal(&self, position: &Position) -> Result<()> {
-        if let Some(misplaced) = self.misplaced_chip(position)? {
-            return Err(misplaced.explain(self, position));
-        }
-        if !self.is_plain()
-            && let Some(objection) = Referee::new(self).objection(position)?
-        {
-            return Err(objection.explain(self, position));
-        }
-        Ok(())
     }
 
     pub fn smallness<'a>(&'a self, position: &'a Position) -> Smallness<'a> {

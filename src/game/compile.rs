@@ -3,45 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use super::code::{CompiledAssignment, Instance, MoveCode, Nesting};
 use super::{Action, Arena, Assignment};
-use crate::formula::{Binary, Clause, Formula, ListNode, Local, Node, NodeId, Specialiser};
+use crate::formula::{Clause, Formula, ListNode, NodeId, Specialiser};
 use crate::position::Side;
-
-#[derive(Debug)]
-pub struct MoveCode {
-    pub nodes: Vec<Node>,
-    /// For the `[[move]]`s, each beside its action's index.
-    pub actions: Vec<(usize, Instance)>,
-    /// For the chips' moves that have `set` or `score`, by chip and move.
-    pub effects: BTreeMap<(usize, usize), Instance>,
-}
-
-/// An action, for one choice of the loop variables that were unrolled.
-#[derive(Debug)]
-pub struct Instance {
-    pub steps: Vec<Nesting>,
-    /// By clause: the value of its name.
-    pub bindings: Vec<NodeId>,
-    pub parts: Vec<Vec<CompiledAssignment>>,
-    pub score: Option<NodeId>,
-}
-
-/// A loop or a test that is left for run time. Each encloses those after it.
-#[derive(Debug, Clone, Copy)]
-pub enum Nesting {
-    For(Local, NodeId),
-    If(NodeId),
-}
-
-/// An assignment, for one choice of the loop variables that were unrolled.
-#[derive(Debug)]
-pub struct CompiledAssignment {
-    pub steps: Vec<Nesting>,
-    pub slot: usize,
-    pub index: Option<NodeId>,
-    pub op: Option<Binary>,
-    pub value: NodeId,
-}
 
 impl Arena {
     pub(super) fn programs(&self) -> &[MoveCode; 2] {

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::chips::Landing;
-use super::compile::{CompiledAssignment, Instance, MoveCode, Nesting};
+use super::code::{CompiledAssignment, Instance, MoveCode, Nesting};
 use super::referee::{Objection, written};
 use super::{Action, Arena, Label, REMOVED, Referee};
 use crate::error::{Error, Result, bail, excerpt};

@@ -5,6 +5,7 @@ mod batch;
 mod bounds;
 pub mod catalogue;
 mod chips;
+mod code;
 mod compile;
 mod definition;
 mod file;

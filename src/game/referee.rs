@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Arena;
+use super::code::Checks;
 use crate::error::{Error, Result};
 use crate::formula::{Evaluator, Formula};
 use crate::position::{Outcome, Position, Side};
@@ -24,17 +25,6 @@ pub enum Objection {
     RoyalInCheck(usize),
 }
 
-/// The formulas that a referee needs, specialised for one setting.
-#[derive(Debug)]
-pub(super) struct Checks {
-    /// By variable, with the extremes of 64 bits for open ends.
-    pub ranges: Vec<[Formula; 2]>,
-    /// By turn.
-    pub illegal: [Option<Formula>; 2],
-    /// By turn, then by end.
-    pub ends: [Vec<Formula>; 2],
-}
-
 enum RangeEnd<'a> {
     Fixed(i64),
     Computed(Evaluator<'a>),
@@ -50,6 +40,25 @@ pub struct Referee<'a> {
 }
 
 impl Arena {
+    /// Whether this is a position of the game.
+    pub fn is_legal(&self, position: &Position) -> Result<bool> {
+        Ok(self.misplaced_chip(position)?.is_none()
+            && (self.is_plain() || Referee::new(self).objection(position)?.is_none()))
+    }
+
+    /// As [`Arena::is_legal`], with the reason why not as an error.
+    pub fn require_legal(&self, position: &Position) -> Result<()> {
+        if let Some(misplaced) = self.misplaced_chip(position)? {
+            return Err(misplaced.explain(self, position));
+        }
+        if !self.is_plain()
+            && let Some(objection) = Referee::new(self).objection(position)?
+        {
+            return Err(objection.explain(self, position));
+        }
+        Ok(())
+    }
+
     pub(super) fn checks(&self) -> &Checks {
         self.compiled.checks.get_or_init(|| {
             let game = &self.game;

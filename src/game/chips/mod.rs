@@ -5,11 +5,12 @@ mod diagram;
 mod floor;
 mod map;
 mod moves;
+mod ray;
 mod rays;
 
 pub use map::Map;
 pub(super) use moves::Landing;
-pub use rays::Ray;
+pub use ray::Ray;
 
 pub use crate::position::REMOVED;
 

@@ -2,41 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Ray;
 use crate::error::Result;
 use crate::formula::{Formula, Var};
-use crate::game::{Arena, Capturing, Slide};
+use crate::game::{Arena, Slide};
 use crate::position::{Bits, Cell, Side, Vector};
-
-/// One direction in which one chip can go.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Ray {
-    pub chip: usize,
-    /// Zero only for staying put.
-    pub by: Vector,
-    /// At least 1, and never so far that a slide must leave the board or come back.
-    pub reach: i64,
-    pub jump: bool,
-    pub capturing: Capturing,
-    /// For a move with `if`, `set` or `score`: its place among the chip's, and its vector as written.
-    pub(in crate::game) origin: Option<(usize, Vector)>,
-    only: Option<Arc<Formula>>,
-    /// The multiples that `only` allows, as a set and as a list, once surveyed.
-    playable: Option<Arc<(Bits, Vec<u32>)>>,
-}
-
-impl Ray {
-    /// Whether every multiple up to the reach may be played.
-    #[inline]
-    pub fn is_unbroken(&self) -> bool {
-        self.only.is_none()
-    }
-
-    /// Whether it may cross more than so many cells before it comes to a move, so that a limit on
-    /// the moves does not limit the work of listing them.
-    pub fn may_skip_more_than(&self, cells: u64) -> bool {
-        !self.is_unbroken() && self.reach.unsigned_abs() > cells
-    }
-}
 
 impl Arena {
     pub(in crate::game) fn find_rays(&self, side: Side) -> Result<Vec<Ray>> {

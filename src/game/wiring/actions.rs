@@ -2,7 +2,7 @@
 
 use super::{WiredLoop, WiredMove, Wiring};
 use crate::formula::circuit::{Fallible, Lowering, Wire};
-use crate::game::compile::{CompiledAssignment, Instance, MoveCode, Nesting};
+use crate::game::code::{CompiledAssignment, Instance, MoveCode, Nesting};
 use crate::game::generator::MAX_MOVES;
 
 /// The lanes that have passed some tests, and those that met a fault on the way.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::context::{Demands, Setback, Tried};
 use super::offer::{state, status};
-use super::{Setback, Tried};
 use crate::formula::Interval;
 use crate::formula::circuit::{CompiledCircuit, Machine, Wire};
 use crate::game::MAX_LANES;
@@ -42,7 +42,7 @@ pub struct MoveKernel<A> {
     pub branches: Vec<Branch<A>>,
     loops: Vec<LoopProgram<A>>,
     /// Bounds on all points and results.
-    pub stakes: Interval,
+    stakes: Interval,
 }
 
 /// Where a move leads.
@@ -211,9 +211,13 @@ impl<A> MoveKernel<A> {
         Ok(kernels)
     }
 
-    /// What a thread holds to run it.
-    pub fn bytes(&self) -> usize {
-        self.program.bytes() + self.loops.iter().map(|it| it.program.bytes()).sum::<usize>()
+    pub fn demands(kernels: &[Self]) -> Demands {
+        let of_loops = kernels.iter().flat_map(|it| &it.loops).map(|it| &it.program);
+        let programs = kernels.iter().map(|it| &it.program).chain(of_loops);
+        Demands {
+            stakes: kernels.iter().map(|it| it.stakes).fold(Interval::new(0, 0), Interval::hull),
+            register_bytes: programs.map(CompiledCircuit::bytes).sum(),
+        }
     }
 
     pub fn has_loops(&self) -> bool {

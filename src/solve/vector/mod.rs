@@ -10,6 +10,7 @@
 //! They take only what goes well. A cycle, a fault or the horizon makes them give up, and the graph
 //! engines then find the values in doubt or the words for the error.
 
+mod context;
 mod decode;
 mod kernel;
 mod mex;
@@ -26,12 +27,12 @@ pub use stream::{Audience, RowStream};
 
 use super::solution::RowTable;
 use super::{Progress, Solver};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Arena;
 use crate::game::wiring::Wiring;
 use crate::position::Lattice;
-use kernel::MoveKernel;
-use offer::{Offer, OfferKind};
+use context::{Context, Setback, Tried};
+use offer::OfferKind;
 use plies::PlyPlan;
 use scan::ScanPlan;
 use survey::{Changes, Sample};
@@ -43,39 +44,12 @@ const THINNEST_LAYER: usize = if cfg!(test) { 3 } else { 48 };
 /// Where play leaves the window, boxes so many times as large are tried.
 const BOX_SCALES: [i64; 3] = [1, 2, 4];
 
-/// Why an attempt failed.
-enum Setback {
-    /// The game is not for this engine, or not in this box.
-    Unfit,
-    /// The values need a wider type.
-    TooNarrow,
-    /// It needs so many bytes.
-    TooLarge(u128),
-    Failed(Error),
-}
-
-type Tried<T> = std::result::Result<T, Setback>;
-
-impl From<Error> for Setback {
-    fn from(error: Error) -> Self {
-        Setback::Failed(error)
-    }
-}
-
 pub enum Vectorised {
     Table(Box<dyn RowTable>),
     /// The stream has had every position.
     Streamed,
     /// With the bytes that were needed, if those were the reason.
     GivenUp(Option<u128>),
-}
-
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    arena: &'a Arena,
-    solver: &'a Solver,
-    scale: OfferKind,
-    progress: Progress<'a>,
 }
 
 /// Calls an engine with ever wider offers, until they are wide enough.
@@ -185,28 +159,5 @@ impl Context<'_> {
                 columns.any(|column| changes.may_grow(column, window.region.bounds[column]));
             if grows { upto.saturating_mul(scale).min(window.horizon).max(upto) } else { upto }
         })
-    }
-
-    fn wants_nimbers(&self) -> bool {
-        self.solver.grundy || self.arena.game.has_sums()
-    }
-
-    /// Checks that the points fit the offers and a table fits the memory, and gives the bytes left.
-    fn admit<C: Offer, A>(&self, kernels: &[MoveKernel<A>], table_bytes: usize) -> Tried<usize> {
-        if !kernels.iter().all(|kernel| C::holds_points(kernel.stakes)) {
-            return Err(Setback::TooNarrow);
-        }
-        let registers =
-            kernels.iter().map(MoveKernel::bytes).sum::<usize>() as u128 * self.solver.threads();
-        let needed = self.solver.overhead() + registers + table_bytes as u128;
-        if !super::memory::fits(self.solver, needed) {
-            return Err(Setback::TooLarge(needed));
-        }
-        Ok((self.solver.memory - needed).try_into().unwrap_or(usize::MAX))
-    }
-
-    /// A thread of the pool hands out many small tasks far faster than one outside it.
-    fn within_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        if self.solver.parallel { rayon::scope(|_| work()) } else { work() }
     }
 }

@@ -1,8 +1,8 @@
 //! The offers of a batch of positions that do not depend on one another.
 
+use super::context::{Setback, Tried};
 use super::kernel::{Branch, Runner};
 use super::offer::{Negation, Offer, OfferKind, consider, negate, worth};
-use super::{Setback, Tried};
 use crate::deadline::Deadline;
 use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;

@@ -2,11 +2,11 @@
 //! games whose layers are too thin for a wavefront. Moves do not depend on values, so they are
 //! still made in batches. Only the values are then filled in one position after another.
 
+use super::context::{Context, Setback, Tried};
 use super::kernel::{Address, Branch, KernelBuilder, MoveKernel, Runner};
 use super::mex::{Excluded, Splits};
 use super::offer::{Negation, Offer, OfferKind, state, status, worth};
 use super::window::{BoxWindow, WindowTable};
-use super::{Context, Setback, Tried};
 use crate::formula::circuit::{Machine, Wire};
 use crate::game::MAX_LANES;
 use crate::game::wiring::{WiredMove, Wiring};
@@ -162,7 +162,7 @@ pub fn solve<C: Offer>(
 ) -> Tried<WindowTable<C>> {
     let ScanPlan { lattice, kernels } = plan;
     let planes = kernels.len() + usize::from(context.wants_nimbers());
-    context.admit::<C, _>(kernels, planes * lattice.size() * size_of::<C>())?;
+    context.admit::<C>(MoveKernel::demands(kernels), planes * lattice.size() * size_of::<C>())?;
     let plane = || Buffer::zeroed(lattice.size());
     let mut table = WindowTable {
         window: window.region.clone(),

@@ -9,9 +9,9 @@ use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
 use crate::parallel::PerThread;
 use crate::position::Side;
+use crate::solve::vector::context::{Context, Setback, Tried};
 use crate::solve::vector::kernel::Branch;
 use crate::solve::vector::offer::{Offer, state, status};
-use crate::solve::vector::{Context, Setback, Tried};
 
 /// The successors of so many positions are sorted in cache, and such lists are then merged.
 const SORTED_AT_ONCE: usize = 8 * MAX_LANES;

@@ -8,10 +8,10 @@ mod forward;
 mod repeats;
 mod table;
 
+use super::context::{Context, Setback, Tried};
 use super::kernel::{Address, KernelBuilder, MoveKernel, Runner};
 use super::negamax::BatchNegamax;
 use super::offer::{Offer, has_trouble, status};
-use super::{Context, Setback, Tried};
 use crate::formula::circuit::{Machine, Wire};
 use crate::game::wiring::Wiring;
 use crate::game::{Arena, MAX_LANES};
@@ -159,7 +159,7 @@ vectorised! {
 }
 
 pub fn solve<C: Offer>(context: &Context, plan: &PlyPlan) -> Tried<PlyTable<C>> {
-    let room = context.admit::<C, _>(&plan.kernels, 0)?;
+    let room = context.admit::<C>(MoveKernel::demands(&plan.kernels), 0)?;
     let (mut entries, ends) = context.within_pool(|| forward::list::<C>(context, plan, room))?;
     context.within_pool(|| backward(context, plan, &mut entries, &ends))?;
     sort(&mut entries, context.solver.threads());

@@ -5,12 +5,13 @@
 mod fetch;
 mod plan;
 
+use super::context::{Context, Setback, Tried};
 use super::decode::{Decoder, inputs, tally};
-use super::kernel::Runner;
+use super::kernel::{MoveKernel, Runner};
 use super::negamax::BatchNegamax;
 use super::offer::{Offer, has_trouble, keep_greater};
+use super::stream::{Audience, RowStream};
 use super::window::{WindowTable, plane_of};
-use super::{Audience, Context, RowStream, Setback, Tried};
 use crate::error::Result;
 use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
@@ -66,8 +67,10 @@ pub fn solve<C: Offer>(
     }
     let counts = Vec::from_iter(plan.kernels.iter().map(|kernel| 1 + slides(kernel)));
     let cells = (lattice.size() + lattice.sheet) * counts.iter().sum::<usize>();
-    context
-        .admit::<C, _>(&plan.kernels, cells * size_of::<C>() + 3 * lattice.bytes_of_segments())?;
+    context.admit::<C>(
+        MoveKernel::demands(&plan.kernels),
+        cells * size_of::<C>() + 3 * lattice.bytes_of_segments(),
+    )?;
     let planes_of = |&count| (0..count).map(|_| Buffer::zeroed(lattice.size())).collect();
     let planes = counts.iter().map(planes_of).collect::<Result<_, _>>()?;
 

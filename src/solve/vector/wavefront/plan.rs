@@ -5,10 +5,10 @@ use crate::formula::circuit::Wire;
 use crate::game::Arena;
 use crate::game::wiring::{WiredMove, Wiring};
 use crate::position::{Lattice, Region, Side};
+use crate::solve::vector::context::{Setback, Tried};
 use crate::solve::vector::kernel::{Address, Branch, KernelBuilder, MoveKernel};
 use crate::solve::vector::survey::Sample;
 use crate::solve::vector::window::{BoxWindow, ascending};
-use crate::solve::vector::{Setback, Tried};
 
 /// Where a point is, from the one that has the move.
 #[derive(Debug, Clone, Copy, PartialEq)]

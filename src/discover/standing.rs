@@ -119,7 +119,7 @@ impl Announcer<'_> {
     fn verdict(&self, found: &Finding) -> String {
         match &found.why_unproved {
             None if self.game.has_board() => comment("Proved for every board size."),
-            None => comment("Proved for every size."),
+            None => comment("Proved for every position, however large."),
             Some(why) => {
                 comment(&format!("Checked on {}.", found.checked))
                     + &comment(&format!("No proof: {why}."))

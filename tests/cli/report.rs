@@ -142,6 +142,8 @@ fn nothing_that_the_user_wrote_or_edited_is_replaced() {
 fn the_users_own_proof_is_not_taken_for_a_stale_one() {
     let folder = Folder::new().with("take.toml", GAME).with("take.rule", RULE);
     folder.shell("mkdir -p reports/take; echo 'By induction.' > reports/take/proof.txt").ok();
+    without_smt_solver(&folder, "report take.toml").refuses("move it away");
+    std::fs::remove_file(folder.path("take.rule")).unwrap();
     without_smt_solver(&folder, "report take.toml").ok();
     assert_eq!(folder.read("reports/take/proof.txt"), "By induction.\n");
 }

@@ -321,6 +321,12 @@ impl Learner {
         let clauses = list.clauses.iter().map(|clause| self.clause(clause));
         let fallback = &self.training.fallback;
         let default = fallback.default.filter(|_| fallback.clauses.is_empty());
-        DecisionList { clauses: clauses.collect(), default }
+        let mut list = DecisionList { clauses: clauses.collect(), default };
+        // A clause that holds everywhere leaves nothing to what comes after it.
+        if let Some(last) = list.clauses.iter().position(|clause| clause.literals.is_empty()) {
+            list.default = Some(list.clauses[last].label);
+            list.clauses.truncate(last);
+        }
+        list
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
+
 use super::domain::Domain;
 use super::rows;
 use super::table::Rows;
@@ -149,7 +151,9 @@ fn add(
     })?;
     rows.sort_by(|a, b| a.0.cmp(&b.0));
     let each = WORK_OF_A_POSITION + mean_work_of_moves(&arena, &sample.kept)?;
-    rung.work += WORK_OF_A_SETTING + arena.root_count().0 + sample.offered as f64 * each;
+    rung.work += WORK_OF_A_SETTING
+        + arena.root_count().0
+        + sample.offered as f64 * spill(&arena, &sample.kept)? * each;
     rung.parts.push(Rows { arena, rows });
     Ok(())
 }
@@ -167,6 +171,42 @@ fn mean_work_of_moves(arena: &Arena, positions: &[Position]) -> Result<f64> {
         }
     }
     Ok(work as f64 / positions.len().max(1) as f64)
+}
+
+/// Roughly how many positions are solved for each one in the window, since play may leave that. It
+/// is told from how far some games at random go.
+fn spill(arena: &Arena, positions: &[Position]) -> Result<f64> {
+    const PLAYED: usize = 12;
+    const LONGEST_GAME: usize = 64;
+    let upto = arena.largest_upto();
+    if arena.game.start.is_some() || upto == 0 {
+        return Ok(1.0);
+    }
+    let mut generator = MoveGenerator::new(arena);
+    let mut rng = Rng::with_seed(0);
+    let mut farthest = vec![upto; arena.columns.width()];
+    for start in positions.iter().rev().take(PLAYED) {
+        let mut position = start.clone();
+        for _ in 0..LONGEST_GAME {
+            if arena.is_beyond(&position, arena.horizon(upto)) || arena.end_at(&position)?.is_some()
+            {
+                break;
+            }
+            for (farthest, value) in farthest.iter_mut().zip(position.values()) {
+                *farthest = value.saturating_abs().max(*farthest);
+            }
+            let mut next = Vec::new();
+            generator.for_each(&position, &mut |edge| {
+                next.extend(edge.parts.first().filter(|_| !edge.captures).cloned());
+                Ok(())
+            })?;
+            let Some(next) = rng.choice(next) else { break };
+            position = next;
+        }
+    }
+    let open = arena.game.variables.iter().filter(|variable| variable.is_open());
+    let columns = open.flat_map(|variable| arena.columns.all_of(variable.slot));
+    Ok(columns.map(|column| (farthest[column] + 1) as f64 / (upto + 1) as f64).product())
 }
 
 /// Evenly spaced items of a stream whose length is not known.

@@ -139,7 +139,7 @@ impl Windows {
                 _ => {
                     is_quick
                         && ladder.scale() < past_own
-                        && ladder.work_at(past_own) < THOROUGH_WORK
+                        && ladder.work_at(past_own) < FIRST_WORK * GROWTH
                 }
             }
         };

@@ -50,7 +50,7 @@ pub fn try_to_prove(
         return Ok(unproved("a table says nothing of the positions beyond it".to_owned(), false));
     }
     (context.progress)(&format!("proving a rule of {} lines", rule.lines.len()));
-    let Domain { game, assignments, common, .. } = problem.domain();
+    let Domain { game, selection, assignments, common, .. } = problem.domain();
     let filter = problem.case.as_ref();
     let conjecture =
         Conjecture { game, assignments, common, open: &[], rule, filter, own_rule: None };
@@ -59,7 +59,15 @@ pub fn try_to_prove(
         tables: context.solver,
         small_enough: problem.oracle.small_enough(context),
     };
-    let Some(result) = context.within_limits(prover.prove(&conjecture))? else {
+    let result = match context.within_limits(prover.prove(&conjecture)) {
+        // A proof covers the whole game, which may have a fault where nobody asked.
+        Err(error) if selection.filter.is_some() => {
+            let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+            return Ok(unproved(cause, false));
+        }
+        result => result?,
+    };
+    let Some(result) = result else {
         return Ok(unproved("the time or the memory ran out".to_owned(), false));
     };
     let falls = |arena, positions| ProofAttempt::Falls(Box::new(Suspects { arena, positions }));

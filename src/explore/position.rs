@@ -45,6 +45,7 @@ pub struct Description {
     /// `None` if play has left no position.
     spot: Option<Spot>,
     setting: Option<String>,
+    params: Vec<String>,
     turn: &'static str,
     value: Worth,
     /// Each part's variables.
@@ -147,6 +148,7 @@ pub fn describe(job: &Job, request: &Request) -> Answered<Description> {
         spot: is_position.then(|| Spot::new(start.setting, &arena, &walk.parts)),
         start,
         setting: (arena.named_setting().count() > 0).then(|| arena.describe()),
+        params: arena.lists.params.iter().map(ToString::to_string).collect(),
         turn: walk.turn.name(),
         value: Worth::new(&with_lead(value, lead)),
         parts: walk.parts.iter().map(|part| variables(&arena, part)).collect(),

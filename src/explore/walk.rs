@@ -44,8 +44,8 @@ impl Spot {
 
     /// One to begin with, in the last setting that has any.
     pub fn first(source: &Source, settings: &Settings) -> Result<Spot> {
-        let found =
-            if settings.game.start.is_some() { last_start(settings) } else { longest_win(source) };
+        let is_worth_a_scan = settings.game.start.is_none() && matches!(source, Source::Kept(..));
+        let found = if is_worth_a_scan { longest_win(source) } else { first_root(settings) };
         let Some((index, position)) = found? else {
             bail!("there is no position here; choose a larger size");
         };
@@ -53,8 +53,8 @@ impl Spot {
     }
 }
 
-/// With the index of its setting.
-fn last_start(settings: &Settings) -> Result<Option<(usize, Position)>> {
+/// Of the last setting that has one, with the index of that.
+fn first_root(settings: &Settings) -> Result<Option<(usize, Position)>> {
     let mut start = None;
     for (index, setting) in settings.settings.iter().enumerate().rev() {
         settings.arena(setting)?.for_each_root(settings.solver.deadline, &mut |root| {

@@ -50,7 +50,7 @@ export class Board {
   /** @param {Handlers} handlers */
   constructor(handlers) {
     this.#handlers = handlers;
-    this.#root.append(this.#ground, this.#targets, this.#chips, this.#trace);
+    this.#root.append(this.#ground, this.#targets, this.#trace, this.#chips);
     this.#root.addEventListener("pointerdown", (event) => this.#press(event));
     this.#root.addEventListener("pointermove", (event) => this.#carry(event));
     this.#root.addEventListener("pointerup", (event) => this.#release(event));
@@ -159,7 +159,7 @@ export class Board {
     const steps = this.#moves.flatMap(({ steps: [only, other], value }) => (only && !other ? [{ from: only[0], to: only[1], value }] : []));
     this.#chosen = (steps.find(({ from }) => isSame(from, cell)) ?? steps[0])?.from ?? null;
     const side = Math.max(this.#cell - 5, 3);
-    // The best of several moves to one cell goes on top.
+    // Where marks overlap, the best goes on top.
     const own = steps.filter(({ from }) => isSame(from, this.#chosen)).reverse();
     this.#targets.replaceChildren(...own.map(({ to, value }) => {
       const [y, x] = this.#middle(to);

@@ -1,6 +1,6 @@
 // The form that says what to solve and what the map shows.
 
-/** @import { Game, Preset } from "./protocol" */
+/** @import { Game, Position, Preset } from "./protocol" */
 /** @import { Patch, State } from "./state.js" */
 
 import { find, html } from "./dom.js";
@@ -128,7 +128,7 @@ export function showState() {
   for (const input of fields) {
     const value = state[/** @type {keyof State} */ (input.name)];
     if (input.type === "radio") {
-      input.checked = input.value === (value || game?.turn);
+      input.checked = !state.hold && input.value === (value || game?.turn);
       input.disabled = Boolean(state.hold);
     } else if (input.type === "checkbox") input.checked = Boolean(value);
     else if (input.value !== value) input.value = value;
@@ -148,6 +148,14 @@ export function showState() {
   presets.selectedIndex = preset ? game.presets.indexOf(preset) + 1 : presets.length - 1;
   if (state.facet || state.period || state.curve || state.mixed || state.horizon || state.map) {
     find("more", HTMLDetailsElement).open = true;
+  }
+}
+
+/** Shows what empty sizes and parameters stand for, which walls or other parameters may decide. @param {Position} position */
+export function showSetting({ board, params: values }) {
+  if (board && !state.board) field("board").placeholder = board.size.join("x");
+  for (const [at, input] of [...params.querySelectorAll("input")].entries()) {
+    if (!input.value) input.placeholder = values[at] ?? "";
   }
 }
 

@@ -57,6 +57,11 @@ export function button(attributes, act, ...children) {
   return element;
 }
 
+/** A message, with what it has between backticks as code. @param {string} text */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? html("code", {}, part) : part));
+}
+
 /** @param {string} colour */
 export function swatch(colour) {
   const element = html("span", { class: "swatch" });

@@ -1,12 +1,10 @@
 // The menu of downloads. The texts need no server.
 
-/** @import { Progress } from "./protocol" */
-
 import { tracked } from "./activity.js";
 import { find, html, steerWithArrows } from "./dom.js";
 import { listed, text } from "./game.js";
-import { shown } from "./map.js";
-import { Channel, Problem } from "./server.js";
+import { busy, shown } from "./map.js";
+import { Problem } from "./server.js";
 import { state } from "./state.js";
 import { showProblem } from "./widgets.js";
 
@@ -14,6 +12,9 @@ import { showProblem } from "./widgets.js";
 const KEPT_MS = 60_000;
 
 const menu = find("downloads", HTMLElement);
+/** @type {BlobPart[]} */
+const received = [];
+const channel = busy.channel("download", { bytes: (base64) => received.push(decoded(base64)) });
 
 /** @returns {Record<string, string | undefined>} */
 function texts() {
@@ -38,24 +39,19 @@ function decoded(base64) {
   return bytes;
 }
 
-/**
- * Gives the channel, so that it can be stopped.
- * @param {(progress: Progress | null) => void} progress
- */
-export function offerDownloads(progress) {
-  /** @type {BlobPart[]} */
-  let parts = [];
-  const channel = new Channel("download", { progress, bytes: (base64) => parts.push(decoded(base64)) });
-  const download = async (/** @type {string} */ ending) => {
-    const name = `${listed()?.name ?? "game"}.${ending}`;
-    const own = texts()[ending];
-    if (own !== undefined) return save(name, [own]);
-    channel.cancel();
-    parts = [];
-    const answer = await channel.ask({ ...shown?.request, ending });
-    if (answer instanceof Problem) showProblem("map-problem", answer, "No download:");
-    else if (answer) save(name, parts.splice(0));
-  };
+/** @param {string} ending */
+async function download(ending) {
+  const name = `${listed()?.name ?? "game"}.${ending}`;
+  const own = texts()[ending];
+  if (own !== undefined) return save(name, [own]);
+  channel.cancel();
+  received.length = 0;
+  const answer = await channel.ask({ ...shown?.request, ending });
+  if (answer instanceof Problem) showProblem("map-problem", answer, "No download:");
+  else if (answer) save(name, received.splice(0));
+}
+
+export function offerDownloads() {
   for (const item of menu.querySelectorAll("button")) {
     const ending = item.dataset["ending"] ?? "";
     item.addEventListener("click", () => {
@@ -68,5 +64,4 @@ export function offerDownloads(progress) {
     });
   }
   steerWithArrows(menu);
-  return channel;
 }

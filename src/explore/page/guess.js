@@ -3,9 +3,9 @@
 /** @import { Finding, Objection } from "./protocol" */
 
 import { tracked } from "./activity.js";
-import { button, find, html } from "./dom.js";
+import { button, find, html, prose } from "./dom.js";
 import { open } from "./position.js";
-import { Channel, Problem } from "./server.js";
+import { Problem } from "./server.js";
 import { change, state, subject, view } from "./state.js";
 import { Busy, Editor, commandLine, showProblem } from "./widgets.js";
 
@@ -13,14 +13,8 @@ const editor = new Editor("rule");
 const checked = find("checked", HTMLElement);
 const searched = find("searched", HTMLElement);
 const ownRule = find("own-rule", HTMLButtonElement);
-const busy = new Busy("search-busy", () => {
-  stopSearching();
-  searched.replaceChildren(html("p", { class: "faint" }, "Stopped, with nothing decided."));
-});
-const searches = {
-  prove: new Channel("prove", { progress: busy.listener() }),
-  discover: new Channel("discover", { progress: busy.listener() }),
-};
+const busy = new Busy("search-busy");
+const searches = { prove: busy.channel("prove"), discover: busy.channel("discover") };
 
 /** What the search that is running or shown is about. @type {{ kind: keyof typeof searches, topic: string } | null} */
 let search = null;
@@ -37,6 +31,7 @@ function setRule(rule, gesture) {
   return change({ rule, show }, gesture);
 }
 
+busy.addEventListener("stop", () => searched.replaceChildren(html("p", { class: "faint" }, "Stopped, with nothing decided.")));
 editor.area.addEventListener("input", () => setRule(editor.area.value, "rule"));
 ownRule.addEventListener("click", () => setRule(ownText));
 for (const kind of /** @type {const} */ (["prove", "discover"])) {
@@ -76,9 +71,9 @@ function openCounterexample({ spot, board, set }) {
 function report({ verdict, words, counterexample, rule, command }) {
   const [headline = "", ...rest] = words.trimEnd().split("\n");
   const [, lead = "", sentence = headline] = /^(\w+:)(.*)$/.exec(headline) ?? [];
-  const element = html("div", { class: "finding", "data-verdict": verdict }, html("p", {}, html("strong", {}, lead), sentence));
+  const element = html("div", { class: "finding", "data-verdict": verdict }, html("p", {}, html("strong", {}, lead), ...prose(sentence)));
   const isBrief = rest.length <= 3;
-  if (isBrief && rest.length > 0) element.append(html("p", { class: "faint" }, rest.join(" ")));
+  if (isBrief && rest.length > 0) element.append(html("p", { class: "faint" }, ...prose(rest.join(" "))));
   if (counterexample) {
     const title = html("span", {}, `Open the ${counterexample.set === null ? "smallest " : ""}counterexample`);
     element.append(button({ class: "example" }, () => openCounterexample(counterexample), title, counterexample.words));

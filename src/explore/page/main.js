@@ -14,20 +14,18 @@ import * as map from "./map.js";
 import * as position from "./position.js";
 import { Channel, Problem } from "./server.js";
 import { amend, change, known, start, state, subject } from "./state.js";
-import { Busy, showProblem } from "./widgets.js";
+import { showProblem } from "./widgets.js";
 
 /** Typing is answered once it pauses this long. */
 const PAUSE_MS = 220;
 const FIRST_STEP = "Point at a cell to see what it holds, and click to open a position. Scroll to zoom.";
 
-const busy = new Busy("map-busy", stop);
 const steps = {
   game: new Channel("game"),
-  position: new Channel("position", { progress: busy.listener() }),
-  map: new Channel("map", { progress: busy.listener() }),
-  check: new Channel("check", { progress: busy.listener() }),
+  position: map.busy.channel("position"),
+  map: map.busy.channel("map"),
+  check: map.busy.channel("check"),
 };
-const downloads = offerDownloads(busy.listener());
 const tabs = [...document.querySelectorAll("button")].filter((it) => it.role === "tab");
 
 /** Counts the refreshes, so that one can tell that a later one has begun. */
@@ -72,9 +70,13 @@ async function update(run) {
 
   const request = position.positionRequest();
   const opened = await ask(run, "position", request);
-  if (!(opened instanceof Problem)) position.show(request, opened);
-  else if (opened.part === "request") showProblem("position-problem", opened);
-  else return fail(opened);
+  if (opened instanceof Problem && opened.part !== "request") return fail(opened);
+  if (opened instanceof Problem) {
+    position.showFailure(opened);
+  } else {
+    position.show(request, opened);
+    controls.showSetting(opened);
+  }
 
   await draw(run, opened instanceof Problem ? null : opened.spot);
   if (state.rule.trim()) guess.showChecked(await ask(run, "check", guess.checkRequest()));
@@ -119,10 +121,8 @@ function fail(problem) {
   showProblem("map-problem", tab === state.tab ? null : problem, map.shown ? "The last view stays:" : "", ...way);
 }
 
-function stop() {
-  const isDownload = downloads.isWaiting;
-  for (const channel of [...Object.values(steps), downloads]) if (channel.isWaiting) channel.cancel();
-  if (isDownload) return;
+function stopping() {
+  if (!Object.values(steps).some((channel) => channel.isWaiting)) return;
   map.plot.classList.add("stale");
   const problem = new Problem({ part: "request", message: "Choose a smaller size, or try again." });
   showProblem("map-problem", problem, "Stopped.", button({}, refresh, "Try again"));
@@ -164,6 +164,8 @@ for (const [at, tab] of tabs.entries()) {
     next?.click();
   });
 }
+offerDownloads();
+map.busy.addEventListener("stop", stopping);
 addEventListener("input", (event) => (isTyping = event instanceof InputEvent), { capture: true });
 addEventListener("input", () => (isTyping = false));
 

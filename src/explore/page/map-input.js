@@ -6,7 +6,7 @@
 import { coalesced, tracked } from "./activity.js";
 import { ARROWS, button, clamp, counted, fill, find, html, steerWithArrows, svg, swatch } from "./dom.js";
 import { both } from "./frame.js";
-import { plot, shown, stage } from "./map.js";
+import { busy, plot, shown, stage } from "./map.js";
 import { open } from "./position.js";
 import { Channel, Problem } from "./server.js";
 import { change } from "./state.js";
@@ -25,7 +25,7 @@ const chooser = find("chooser", HTMLElement);
 const outline = svg("rect", { class: "cursor", hidden: "" });
 plot.append(outline);
 const tiles = new Channel("tile");
-const examples = new Channel("examples");
+const examples = busy.channel("examples");
 
 /** @type {Pair | null} */
 let cursor = null;

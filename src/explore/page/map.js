@@ -5,7 +5,7 @@
 import { find, html, svg, swatch } from "./dom.js";
 import { Frame, readSpans, screenOf } from "./frame.js";
 import { change, index, state, view } from "./state.js";
-import { commandLine } from "./widgets.js";
+import { Busy, commandLine } from "./widgets.js";
 
 const TICK = 4;
 /** Of a digit in a tick's label. */
@@ -14,6 +14,8 @@ const LEAST_POINTER = 12;
 
 export const stage = find("stage", HTMLElement);
 export const plot = find("plot", SVGSVGElement);
+/** For all work on the table. */
+export const busy = new Busy("map-busy");
 const panels = find("panels", HTMLSelectElement);
 const picture = svg("image", { preserveAspectRatio: "none" });
 const marks = svg("g", { "aria-hidden": "true" });

@@ -5,8 +5,9 @@
 
 import { coalesced, later, tracked } from "./activity.js";
 import { Board } from "./board.js";
-import { button, counted, find, html, steerWithArrows } from "./dom.js";
-import { Channel, Problem } from "./server.js";
+import { button, counted, find, html, prose, steerWithArrows } from "./dom.js";
+import { busy } from "./map.js";
+import { Problem } from "./server.js";
 import { amend, change, index, state, subject } from "./state.js";
 import { showProblem } from "./widgets.js";
 
@@ -19,7 +20,7 @@ const moves = find("moves", HTMLElement);
 const sides = find("sides", HTMLElement);
 const undo = find("undo", HTMLButtonElement);
 const switchTurn = find("switch-turn", HTMLButtonElement);
-const edits = new Channel("position");
+const edits = busy.channel("position");
 
 /** With the request that it answers. @type {{ asked: string, position: Position } | null} */
 let shown = null;
@@ -173,6 +174,12 @@ export function show(request, position) {
   }
 }
 
+/** @param {Problem} problem */
+export function showFailure(problem) {
+  shownSide = undefined;
+  showProblem("position-problem", problem, shown ? "The last position stays:" : "");
+}
+
 /** @param {Position} position */
 function help({ board, played }) {
   const [side, words] = played.at(-1) ?? [];
@@ -217,7 +224,7 @@ function showVariables({ parts, board, spot }) {
  */
 function showMoves({ moves: listed, more_moves: more, turn, ending }, mayMove) {
   const title = `${turn}’s ${counted(listed.length + more, "move")}${listed.length > 1 ? ", best first" : ""}`;
-  find("moves-title", HTMLElement).textContent = ending ? `${ending}.` : title;
+  find("moves-title", HTMLElement).replaceChildren(...prose(ending ? `${ending}.` : title));
   const hadFocus = moves.contains(document.activeElement);
   const row = (/** @type {Move} */ move, /** @type {number} */ at) => {
     const element = button(

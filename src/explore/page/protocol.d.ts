@@ -75,6 +75,7 @@ export interface Position {
   note: string | null;
   spot: Spot | null;
   setting: string | null;
+  params: string[];
   turn: string;
   value: Worth;
   parts: { name: string; items: [number, string][] }[][];

@@ -1,9 +1,10 @@
 // Parts that several panels have: problems, progress, commands and editors.
 
-/** @import { CommandLine, Progress } from "./protocol" */
-/** @import { Problem } from "./server.js" */
+/** @import { Answers, CommandLine, Progress } from "./protocol" */
+/** @import { Listeners, Problem } from "./server.js" */
 
-import { button, find, html } from "./dom.js";
+import { button, find, html, prose } from "./dom.js";
+import { Channel } from "./server.js";
 
 /** Quicker work shows no progress. */
 const PATIENCE_MS = 350;
@@ -21,45 +22,59 @@ export function showProblem(id, problem, heading, ...more) {
   // A message's further lines quote a text, and point into it.
   const [cause = "", ...quoted] = problem?.message.split("\n") ?? [];
   notice.replaceChildren(
-    html("p", {}, heading ? html("strong", {}, `${heading} `) : "", cause),
+    html("p", {}, heading ? html("strong", {}, `${heading} `) : "", ...prose(cause)),
     quoted.length > 0 ? html("pre", {}, quoted.join("\n")) : "",
     ...more,
   );
 }
 
-/** What some channels are doing, for how long, and a way to stop them. */
-export class Busy {
+/** What some channels are doing, for how long, and a way to stop them. It tells of that by a `stop` event. */
+export class Busy extends EventTarget {
   #element;
   #words = html("span");
   #bar = html("progress", { "aria-label": "Progress" });
-  /** @type {Map<symbol, Progress>} */
+  /** @type {Map<{ cancel(): void }, Progress>} */
   #works = new Map();
   #began = 0;
   #timer = 0;
 
-  /**
-   * @param {string} id
-   * @param {() => void} stop
-   */
-  constructor(id, stop) {
+  /** @param {string} id */
+  constructor(id) {
+    super();
     this.#element = find(id, HTMLElement);
-    this.#element.append(this.#words, this.#bar, button({}, stop, "Stop"));
+    this.#element.append(this.#words, this.#bar, button({}, () => this.#stop(), "Stop"));
   }
 
-  /** For one channel. */
-  listener() {
-    const key = Symbol();
-    return (/** @type {Progress | null} */ progress) => {
-      if (progress && this.#works.size === 0) {
-        this.#began = performance.now();
-        this.#timer = setInterval(() => this.#show(), TICK_MS);
-      }
-      if (progress) this.#works.set(key, progress);
-      else this.#works.delete(key);
-      if (this.#works.size > 0) return;
-      clearInterval(this.#timer);
-      this.#element.hidden = true;
-    };
+  /**
+   * @template {keyof Answers} Name
+   * @param {Name} name
+   * @param {Listeners} listeners
+   */
+  channel(name, listeners = {}) {
+    /** @type {Channel<Name>} */
+    const channel = new Channel(name, { ...listeners, progress: (progress) => this.#note(channel, progress) });
+    return channel;
+  }
+
+  #stop() {
+    this.dispatchEvent(new Event("stop"));
+    for (const channel of this.#works.keys()) channel.cancel();
+  }
+
+  /**
+   * @param {{ cancel(): void }} channel
+   * @param {Progress | null} progress
+   */
+  #note(channel, progress) {
+    if (progress && this.#works.size === 0) {
+      this.#began = performance.now();
+      this.#timer = setInterval(() => this.#show(), TICK_MS);
+    }
+    if (progress) this.#works.set(channel, progress);
+    else this.#works.delete(channel);
+    if (this.#works.size > 0) return;
+    clearInterval(this.#timer);
+    this.#element.hidden = true;
   }
 
   #show() {

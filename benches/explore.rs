@@ -45,13 +45,13 @@ const CASES: [(&str, Options, [Options; 4]); 3] = [
         ],
     ),
     (
-        "nim-heaps",
-        &[("upto", "180")],
+        "euclid",
+        &[("upto", "999")],
         [
             &[("show", "depth")],
-            &[("rows", "heap[0] + heap[1]"), ("cols", "heap[2]")],
-            &[("where", "heap[2] == 150")],
-            &[("show", "errors"), ("rule", "Previous if sum(heap) % 2 == 0; Next otherwise")],
+            &[("rows", "a % 100"), ("cols", "b % 100")],
+            &[("where", "a < b")],
+            &[("show", "errors"), ("rule", "Next if a >= 2 * b or b >= 2 * a; Previous otherwise")],
         ],
     ),
 ];

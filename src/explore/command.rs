@@ -54,10 +54,12 @@ impl<'v> Command<'v> {
     pub fn with_settings(mut self) -> Self {
         let subject = &self.view.subject;
         let map = given(&subject.map).map(|_| self.download("txt")).unwrap_or_default();
-        self.repeated("board", &subject.board)
-            .option("map", &map)
-            .repeated("upto", &subject.upto)
-            .option("horizon", &subject.horizon)
+        self.repeated("board", &subject.board).option("map", &map).with_window()
+    }
+
+    pub fn with_window(self) -> Self {
+        let subject = &self.view.subject;
+        self.repeated("upto", &subject.upto).option("horizon", &subject.horizon)
     }
 
     pub fn with_rule(mut self) -> Self {

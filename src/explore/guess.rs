@@ -174,9 +174,10 @@ pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
     let game = job.game(&view.subject)?;
     let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
     let mut question = Question { selection, ..Question::of(view.subject.sweep(&game)?) };
-    let mut command = search.command(job, "discover")?.option("turn", &view.for_plot(&game).turn);
+    let plotted = view.for_plot(&game);
+    let mut command = search.command(job, "discover")?.with_window().option("turn", &plotted.turn);
     for (shown, goal) in [("depth", Goal::Depth), ("grundy", Goal::Grundy)] {
-        if view.show.trim() == shown {
+        if plotted.show == shown {
             question.goal = goal;
             command = command.flag(shown);
         }

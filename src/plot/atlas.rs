@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::axis::{Axis, Span};
-use super::chart::{Chart, LegendExtras, Panel};
+use super::chart::{Chart, Panel};
 use super::colour::Colour;
 use super::count::Locator;
 use super::font::Em;
@@ -164,8 +164,7 @@ impl Atlas {
         let size = (axes[1].length(), axes[0].length());
         let frame = Frame { area: Rect::new((0, 0), size), axes, origin: self.plot.style.origin };
         let mut scene = Scene { size, ..Scene::default() };
-        heatmap::draw(&mut scene, &chart, panel, frame, em)?;
-        let seen = LegendExtras::in_chart(&chart, |it| (it.key == panel.key).then_some(axes))?;
+        let seen = heatmap::draw(&mut scene, &chart, panel, frame, em)?;
         sheet.png = png::encode_fast(&scene)?;
         sheet.legend = Legend::new(&chart, seen, scales, em).explained();
         sheet.region.spans = Some(spans);
@@ -217,7 +216,7 @@ impl Atlas {
         let chart = self.chart()?;
         let (panel, spans) = find(&chart, region)?;
         let mut sum = Group::default();
-        chart.store.groups_in(panel.key, spans).for_each(|(_, group)| sum.merge(&group));
+        chart.store.visit_within(panel.key, spans, |_, group| sum.merge(group));
         let place = [0, 1].map(|axis| chart.place_in_words(axis, spans[axis]));
         Ok(Contents { place, parts: chart.parts_in_words(&sum) })
     }

@@ -114,6 +114,13 @@ impl Axis {
         (i128::from(self.span.low) + tile as i128 * self.scale.merged as i128) as i64
     }
 
+    /// All the values in a tile.
+    pub fn values_in(self, tile: usize) -> Span {
+        let high =
+            if tile + 1 < self.tiles() { self.value_in(tile + 1) - 1 } else { self.span.high };
+        Span { low: self.value_in(tile), high }
+    }
+
     /// How far along the axis the middle of a value lies.
     pub fn centre(self, value: i64) -> i32 {
         let halves = 2 * self.span.offset(value) + 1;

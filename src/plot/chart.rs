@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::axis::{Axis, Span};
 use super::group::Group;
 use super::grouping::offsets;
@@ -13,6 +15,9 @@ use crate::error::Result;
 use crate::game::{Arena, Chip, Game, Setting};
 use crate::position::{Cell, Outcome};
 use crate::table::Source;
+
+/// So many tiles are merged side by side, on all threads, before they are looked at.
+const TILES_AT_ONCE: usize = 1 << 12;
 
 pub struct Chart<'a> {
     pub plot: &'a Plot,
@@ -141,6 +146,9 @@ impl<'a> Chart<'a> {
 
     /// The most colours that any one group needs.
     pub fn most_layers(&self) -> usize {
+        if self.store.are_all_single() {
+            return 1;
+        }
         // Most groups of a large plot are one position, and so one colour.
         let several = self.groups().filter(|(_, group)| group.positions() > 1);
         several.map(|(_, group)| self.palette.layers(&group).len()).max().unwrap_or(1)
@@ -181,13 +189,21 @@ impl<'a> Chart<'a> {
             let [x, y] = view.turned([rows.value_in(row), cols.value_in(col)]);
             Ok(arena.grid.contains(Cell { x, y }) && arena.is_wall(Cell { x, y })?)
         };
-        let mut groups = self.store.groups_in(panel.key, [rows.span, cols.span]).peekable();
-        let mut line = vec![Group::default(); cols.tiles()];
-        for row in 0..rows.tiles() {
-            while let Some(([_, col], group)) = groups.next_if(|(at, _)| rows.tile_of(at[0]) == row)
-            {
-                line[cols.tile_of(col)].merge(&group);
-            }
+        let store = self.store;
+        let key = panel.key;
+        let merged_line = move |row: usize| {
+            let mut line = vec![Group::default(); cols.tiles()];
+            store.visit_within(key, [rows.values_in(row), cols.span], |col, group| {
+                line[cols.tile_of(col)].merge(group);
+            });
+            line
+        };
+        let at_once = (TILES_AT_ONCE / cols.tiles()).max(1);
+        let lines = (0..rows.tiles()).step_by(at_once).flat_map(|first| {
+            let band = first..rows.tiles().min(first + at_once);
+            band.into_par_iter().map(merged_line).collect::<Vec<_>>()
+        });
+        for (row, line) in lines.enumerate() {
             for (col, group) in line.iter().enumerate() {
                 let tile = if !group.is_empty() {
                     Tile::Positions(group)
@@ -198,7 +214,6 @@ impl<'a> Chart<'a> {
                 };
                 visit([row, col], tile);
             }
-            line.fill(Group::default());
         }
         Ok(())
     }
@@ -223,22 +238,29 @@ impl LegendExtras {
         let mut seen = LegendExtras::default();
         for panel in &chart.panels {
             let Some(axes) = axes_of(panel) else { continue };
-            let is_pinned = |[row, col]: [usize; 2]| {
-                panel
-                    .pinned
-                    .iter()
-                    .any(|(_, at)| [axes[0].tile_of(at[0]), axes[1].tile_of(at[1])] == [row, col])
-            };
-            chart.each_tile(panel, axes, |place, tile| match tile {
-                Tile::Positions(group) if group.positions() == 1 => {}
-                Tile::Positions(group) => {
-                    seen.mixed |= chart.palette.layers(group).len() > 1;
-                    seen.range |= group.ranges.iter().flatten().any(|range| range.low < range.high);
-                }
-                Tile::Wall => seen.wall = true,
-                Tile::Nothing => seen.nothing |= !is_pinned(place),
-            })?;
+            chart
+                .each_tile(panel, axes, |place, tile| seen.note(chart, panel, axes, place, tile))?;
         }
         Ok(seen)
+    }
+
+    pub fn note(
+        &mut self,
+        chart: &Chart,
+        panel: &Panel,
+        axes: [Axis; 2],
+        place: [usize; 2],
+        tile: Tile,
+    ) {
+        let is_here = |at: [i64; 2]| [axes[0].tile_of(at[0]), axes[1].tile_of(at[1])] == place;
+        match tile {
+            Tile::Positions(group) if group.positions() == 1 => {}
+            Tile::Positions(group) => {
+                self.mixed = self.mixed || chart.palette.layers(group).len() > 1;
+                self.range |= group.ranges.iter().flatten().any(|range| range.low < range.high);
+            }
+            Tile::Wall => self.wall = true,
+            Tile::Nothing => self.nothing |= !panel.pinned.iter().any(|&(_, at)| is_here(at)),
+        }
     }
 }

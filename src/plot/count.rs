@@ -238,7 +238,10 @@ impl<'p> Counter<'p> {
         self.limits.check_panels(self.strips.panels())?;
         self.lanes += batch.outcomes.len();
         // Groups of two numbers seldom come up twice, so keeping them would only take memory.
-        let is_full = batch.columns.len() <= 2 && self.strips.len() >= STRIP;
+        // But a strip that is still nearly empty would be stored again for each further group.
+        let strips = self.strips.len();
+        let is_full =
+            batch.columns.len() <= 2 && strips >= STRIP && self.lanes >= strips * STRIP / 4;
         if is_full || self.strips.bytes() >= KEPT_BYTES || self.lanes >= KEPT_LANES {
             self.empty_into(store)?;
         }

@@ -80,31 +80,41 @@ impl Group {
     }
 
     /// Takes a packed group off the front of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn unpack(bytes: &mut &[u8]) -> Group {
-        let mut next = || {
-            let mut number = 0;
-            let mut shift = 0;
-            while let Some(&byte) = bytes.split_off_first() {
-                number |= u64::from(byte & 0x7f) << shift;
-                if byte < 0x80 {
-                    break;
-                }
-                shift += 7;
-            }
-            number
-        };
-        let parts = next();
+        let parts = take_number(bytes);
         let has_part = |part: usize| parts >> part & 1 == 1;
-        let [alice, bob, draw, measured] = [next(), next(), next(), next()];
-        let [unknown, wrong, doubted] = if has_part(0) { [next(), next(), next()] } else { [0; 3] };
-        let ranges = [1, 2].map(|part| {
-            has_part(part).then(|| {
-                let zigzag = next();
+        let mut group = Group {
+            outcomes: [take_number(bytes), take_number(bytes), take_number(bytes), 0],
+            measured: take_number(bytes),
+            ..Group::default()
+        };
+        if has_part(0) {
+            group.outcomes[UNKNOWN as usize] = take_number(bytes);
+            group.wrong = take_number(bytes);
+            group.doubted = take_number(bytes);
+        }
+        for (part, range) in (1..).zip(&mut group.ranges) {
+            if has_part(part) {
+                let zigzag = take_number(bytes);
                 let low = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
-                Span { low, high: low.wrapping_add_unsigned(next()) }
-            })
-        });
-        Group { outcomes: [alice, bob, draw, unknown], measured, wrong, doubted, ranges }
+                *range = Some(Span { low, high: low.wrapping_add_unsigned(take_number(bytes)) });
+            }
+        }
+        group
     }
+}
+
+#[inline(always)]
+fn take_number(bytes: &mut &[u8]) -> u64 {
+    let mut number = 0;
+    let mut shift = 0;
+    while let Some(&byte) = bytes.split_off_first() {
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            break;
+        }
+        shift += 7;
+    }
+    number
 }

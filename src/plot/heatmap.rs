@@ -3,7 +3,7 @@
 //! A tile with mixed values is nested rectangles, one for each value, whose areas are their shares.
 //! None is thinner than a pixel, so the rarest value still shows.
 
-use super::chart::{Chart, Panel, Tile};
+use super::chart::{Chart, LegendExtras, Panel, Tile};
 use super::colour::Colour;
 use super::font::Em;
 use super::frame::Frame;
@@ -55,8 +55,14 @@ pub fn curve_width(em: Em) -> f64 {
     f64::from(em.0) / 10.0
 }
 
-/// Draws a panel's tiles, and the curves and pinned chips over them.
-pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: Em) -> Result<()> {
+/// Draws a panel's tiles, and the curves and pinned chips over them, and tells what the tiles held.
+pub fn draw(
+    scene: &mut Scene,
+    chart: &Chart,
+    panel: &Panel,
+    frame: Frame,
+    em: Em,
+) -> Result<LegendExtras> {
     let Frame { area, axes: [rows, cols], .. } = frame;
     let palette = &chart.palette;
     let (width, height) = frame.tile();
@@ -76,14 +82,20 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
         pinned.iter().map(|(_, at)| [rows.tile_of(at[0]), cols.tile_of(at[1])]).collect();
     let digits = size_of_digits(chart, frame.tile(), em);
     let mut mosaic = Mosaic::new(area, frame.tile(), palette.colour(LegendKey::Blank));
-    chart.each_tile(panel, frame.axes, |place, tile| match tile {
-        Tile::Nothing => {}
-        Tile::Wall => mosaic.paint([(rect_of(place), palette.colour(LegendKey::Wall))].into_iter()),
-        Tile::Positions(group) => {
-            let layers = palette.layers(group);
-            mosaic.paint(nest(rect_of(place), &layers));
-            if let Some(em) = digits.filter(|_| !pins.contains(&place)) {
-                label(scene, rect_of(place), &layers, em);
+    let mut seen = LegendExtras::default();
+    chart.each_tile(panel, frame.axes, |place, tile| {
+        seen.note(chart, panel, frame.axes, place, tile);
+        match tile {
+            Tile::Nothing => {}
+            Tile::Wall => {
+                mosaic.paint([(rect_of(place), palette.colour(LegendKey::Wall))].into_iter())
+            }
+            Tile::Positions(group) => {
+                let layers = palette.layers(group);
+                mosaic.paint(nest(rect_of(place), &layers));
+                if let Some(em) = digits.filter(|_| !pins.contains(&place)) {
+                    label(scene, rect_of(place), &layers, em);
+                }
             }
         }
     })?;
@@ -112,7 +124,7 @@ pub fn draw(scene: &mut Scene, chart: &Chart, panel: &Panel, frame: Frame, em: E
         let colour = palette.of_owner(pinned[index].0.owner);
         mark_chip(scene, rect_of(*place).centre(), side, &names.join("+"), colour, em);
     }
-    Ok(())
+    Ok(seen)
 }
 
 /// The largest type up to `em` in which every number fits a tile, if that can be read.

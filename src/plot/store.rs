@@ -137,24 +137,38 @@ impl GroupStore {
 
     /// A panel's groups that are not empty, ascending, each with its row and column.
     pub fn groups(&self, panel: PanelKey) -> impl Iterator<Item = ([i64; 2], Group)> {
-        self.groups_in(panel, [Span { low: i64::MIN, high: i64::MAX }; 2])
+        let corner = |at| StripKey { panel, row: at, first_col: at };
+        self.strips.range(corner(i64::MIN)..=corner(i64::MAX)).flat_map(|(key, strip)| {
+            strip.groups().map(|(at, group)| ([key.row, key.first_col + at as i64], group))
+        })
     }
 
-    /// Those of them in these rows and columns.
-    pub fn groups_in(
+    /// Shows `visit` those of them in these rows and columns, each with its column.
+    pub fn visit_within(
         &self,
         panel: PanelKey,
         [rows, cols]: [Span; 2],
-    ) -> impl Iterator<Item = ([i64; 2], Group)> {
+        mut visit: impl FnMut(i64, &Group),
+    ) {
         let first = StripKey { panel, row: rows.low, first_col: i64::MIN };
         let last = StripKey { panel, row: rows.high.max(rows.low), first_col: i64::MAX };
-        let is_near = move |first_col: i64| {
-            first_col <= cols.high && first_col + (STRIP as i64 - 1) >= cols.low
-        };
-        let strips = self.strips.range(first..=last).filter(move |(key, _)| is_near(key.first_col));
-        let groups = strips.flat_map(|(key, strip)| {
-            strip.groups().map(|(at, group)| ([key.row, key.first_col + at as i64], group))
-        });
-        groups.filter(move |([_, col], _)| cols.contains(*col))
+        for (&StripKey { first_col, .. }, strip) in self.strips.range(first..=last) {
+            if first_col > cols.high || first_col + (STRIP as i64 - 1) < cols.low {
+                continue;
+            }
+            let mut bytes = &strip.packed[..];
+            for at in ones(std::slice::from_ref(&strip.filled)) {
+                let group = Group::unpack(&mut bytes);
+                let col = first_col + at as i64;
+                if cols.contains(col) {
+                    visit(col, &group);
+                }
+            }
+        }
+    }
+
+    /// Whether no group has more than one position.
+    pub fn are_all_single(&self) -> bool {
+        self.count == self.total.positions().into()
     }
 }

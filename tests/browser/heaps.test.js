@@ -62,7 +62,7 @@ test("a move may leave a sum", { game: "kayles", at: "n=5" }, async (it) => {
   assert.equal(await it.text("#moves-title"), "Bob has no move: Alice wins.");
 });
 
-test("a guess is refuted, mended and proved", { tab: "guess" }, async (it) => {
+test("a guess is refuted, mended and proved, and a rule is discovered", { tab: "guess" }, async (it) => {
   await it.fill("#rule", "Previous if sum(pile) % 2 == 0; Next otherwise");
   await it.click("#checked .example");
   assert.deepEqual(await it.numbers(), [0, 0, 2]);
@@ -72,6 +72,10 @@ test("a guess is refuted, mended and proved", { tab: "guess" }, async (it) => {
   await it.click("#prove");
   assert.match(await it.text("#searched"), /^Proved:/);
   assert.equal((await it.download("rule")).bytes.toString(), "grundy xor(pile)\n");
+  await it.fill("[data-param=m]", "2");
+  await it.click("#discover");
+  await it.click("#searched button:text('Use this rule')");
+  assert.match(await it.text("#checked"), /^Holds: the rule is right on 64 positions/);
 });
 
 test("edits stay with their game, and its file stays as it was", { tab: "game", at: "pile=[1,1,1]" }, async (it) => {

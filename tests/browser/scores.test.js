@@ -31,7 +31,7 @@ test("play keeps the points, and ends as was foretold", {}, async (it) => {
   assert.equal(await it.text("#moves-title"), `Alice has no move: ${words(margins[0])}.`);
 });
 
-test("a guess at the score is checked and proved", { tab: "guess" }, async (it) => {
+test("a guess at the score is checked and proved, and a rule is discovered", { tab: "guess" }, async (it) => {
   await it.fill("#rule", "score a[l] + a[l + 1] if r - l == 2");
   assert.match(await it.text("#checked .example"), /l=0 r=2, Alice to move. Claimed: Alice with score 12. True: Alice with score 6/);
   await it.fill("#rule", "score abs(a[l] - a[l + 1]) if r - l == 2");
@@ -39,6 +39,9 @@ test("a guess at the score is checked and proved", { tab: "guess" }, async (it) 
   await it.fill("#rule", "score 0 if l == r");
   await it.click("#prove");
   assert.match(await it.text("#searched"), /^Proved:/);
+  await it.fill("[name=where]", "l == r");
+  await it.click("#discover");
+  assert.match(await it.text("#searched pre"), /^score 0/m);
 });
 
 test("a mistake that only a solve meets is shown at its line", { tab: "game" }, async (it) => {

@@ -45,7 +45,7 @@ fn run_page(path: &str) -> usize {
 
 fn pages() -> Vec<String> {
     let docs = names_in(repo("docs").as_ref()).into_iter().map(|name| format!("docs/{name}"));
-    docs.chain(["README.md".to_owned()]).collect()
+    docs.filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]).collect()
 }
 
 #[test]

@@ -90,8 +90,8 @@ fn a_planted_period_is_recovered_for_each_value_of_a_bounded_term() {
         let points = (0..4).flat_map(|a| (0..end).map(move |b| [a, b, 0]));
         labelled(points.filter(|[a, b, _]| a != b), planted)
     };
-    assert_eq!(periodic_list(&up_to(500), &LABELS), None);
-    let list = grouped_periodic_list(&up_to(500), &LABELS).unwrap();
+    assert_eq!(periodic_list(&up_to(700), &LABELS), None);
+    let list = grouped_periodic_list(&up_to(700), &LABELS).unwrap();
     assert!(!up_to(50_000).refute(&list), "{list:?}");
 }
 

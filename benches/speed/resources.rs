@@ -56,6 +56,7 @@ pub fn growth() {
         ("one-two-k --summary", "1x4000000", "1x40000000"),
         ("three-coins --summary", "1x200", "1x431"),
         ("three-coins --grundy --where grundy==0", "1x80", "1x172"),
+        ("benches/games/two-half-slides.toml --summary", "1x1265", "1x4000"),
         ("long-step-chase --summary", "1x1265", "1x4000"),
         ("benches/games/half-the-strip.toml --summary", "1x2000000", "1x20000000"),
         ("benches/games/half-the-strip.toml --grundy --where grundy==0", "1x2000000", "1x20000000"),

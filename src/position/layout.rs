@@ -113,11 +113,9 @@ impl Layout {
         index.filter(|_| lane != Self::NO_LANE).map_or(REMOVED, |index| self.grid.cell(index))
     }
 
-    /// Where `by` leads from a lane, unless that is off the board.
-    #[inline]
-    pub fn step(&self, lane: usize, by: Vector) -> Option<usize> {
-        let cell = Some(self.cell(lane)).filter(|&cell| cell != REMOVED)?;
-        Some(self.digit(self.inner, self.grid.step(cell, by)?))
+    #[inline(always)]
+    pub fn lane(&self, cell: Cell) -> usize {
+        self.grid.index(cell) + self.first_digit(self.inner)
     }
 
     /// The lanes of the cells with these indices.

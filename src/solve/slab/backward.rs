@@ -87,8 +87,7 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
     let held =
         if streams { slabs.min((order.window(arena) + 1).saturating_mul(widest)) } else { slabs };
     let widened = if solver.depth && order.cells.is_none() { widest / 2 } else { 0 };
-    let channels: usize =
-        Side::BOTH.into_iter().map(|side| 1 + order.running_slides(arena, side)).sum();
+    let channels: usize = Side::BOTH.into_iter().map(|side| order.channels(arena, side)).sum();
     let threads = threads.min(slabs);
     let working = match &order.cells {
         None => kernel::memory(arena, order.inner, threads, slab_bytes),
@@ -104,7 +103,10 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
     };
     let schedule =
         slabs * waves::BYTES_PER_SLAB + order.most_waves(arena).min(slabs) * waves::BYTES_PER_WAVE;
-    (held + widened) * channels as u128 * slab_bytes + working + schedule
+    let rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
+    let longest = rays.filter(|ray| ray.chip != order.inner).map(|ray| ray.reach as u128).max();
+    let paths = longest.map_or(0, |reach| threads * (slab_bytes + 16 * reach));
+    (held + widened) * channels as u128 * slab_bytes + working + paths + schedule
 }
 
 impl Induction<'_> {
@@ -112,7 +114,7 @@ impl Induction<'_> {
         let SlabContext { arena, layout, .. } = self.context;
         Window {
             schedule: Schedule::new(layout, self.order),
-            channels: Side::BOTH.map(|side| 1 + self.order.running_slides(arena, side)),
+            channels: Side::BOTH.map(|side| self.order.channels(arena, side)),
             length: L::length(layout.lanes()),
             waves: Vec::new(),
             oldest: 0,

@@ -256,12 +256,11 @@ fn walk<S: Negamax>(context: &SlabContext, site: &Slab, ray: &Ray, cell: Cell, o
     if let Some(landings) = context.arena.landings(ray, cell) {
         return landings.map(|next| offers[grid.index(next)]).fold(best, S::max);
     }
-    let path = std::iter::successors(grid.step(cell, ray.by), |&cell| grid.step(cell, ray.by));
-    for (n, next) in (1..=ray.reach).zip(path.map(|cell| grid.index(cell))) {
+    for (n, (_, next)) in (1..).zip(context.path(cell, ray)) {
         if context.is_playable(ray, n) {
             best = best.max(offers[next]);
         }
-        if !goes_past(context, site, ray, next) {
+        if !site.lets_past(ray, next) {
             break;
         }
     }

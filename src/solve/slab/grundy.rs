@@ -5,7 +5,7 @@
 use super::cell_order::CellOrder;
 use super::ends::Ends;
 use super::mex_sets::{MexSets, mex};
-use super::order::{SHORT_SLIDE, runs_to_the_edge};
+use super::order::runs_to_the_edge;
 use super::site::{Slab, SlabContext};
 use crate::deadline::Deadline;
 use crate::error::Result;
@@ -18,6 +18,9 @@ const TURN: Side = Side::Alice;
 /// In place of a value: the chips may not stand so, or the moves are still to be looked at.
 const NO_POSITION: u32 = u32::MAX;
 const PENDING: u32 = u32::MAX - 1;
+
+/// A set that loses values needs a count of each, which does not pay for a slide up to this long.
+const LONGEST_WALKED: i64 = 6;
 
 /// By chip: an order in which all its moves lead back, if each chip has one.
 fn cell_orders(arena: &Arena) -> Option<Vec<CellOrder>> {
@@ -44,8 +47,7 @@ enum Upkeep {
     Walked,
     /// In a set that grows along the line.
     Growing,
-    /// In a set that also loses what is out of reach. That takes far more memory, so it is only
-    /// for the last chip, which has few lines in progress.
+    /// In a set that also loses what is out of reach.
     Sliding,
 }
 
@@ -55,7 +57,7 @@ impl Upkeep {
             Upkeep::Walked
         } else if runs_to_the_edge(arena, ray) {
             Upkeep::Growing
-        } else if ray.is_unbroken() && ray.reach > SHORT_SLIDE && ray.chip + 1 == arena.chips() {
+        } else if ray.is_unbroken() && ray.reach > LONGEST_WALKED {
             Upkeep::Sliding
         } else {
             Upkeep::Walked
@@ -202,7 +204,7 @@ impl Grundy<'_> {
             } else {
                 *first_set + lane
             };
-            let next = step(&context, from, ray);
+            let next = context.path(from, ray).next().map(|(cell, _)| cell);
             let goes_on = next.is_some_and(|next| ray.jump || !cells.contains(&next));
             if !goes_on {
                 sets.clear(*set);
@@ -238,9 +240,7 @@ impl Grundy<'_> {
                 landings.for_each(land);
                 continue;
             }
-            let path =
-                std::iter::successors(step(&context, from, ray), |&it| step(&context, it, ray));
-            for (n, cell) in (1..=ray.reach).zip(path) {
+            for (n, (cell, _)) in (1..).zip(context.path(from, ray)) {
                 if context.is_playable(ray, n) {
                     land(cell);
                 }
@@ -256,11 +256,4 @@ impl Grundy<'_> {
         }
         value
     }
-}
-
-/// One step of a ray, unless an edge or a wall is in the way.
-#[inline(always)]
-fn step(context: &SlabContext, cell: Cell, ray: &Ray) -> Option<Cell> {
-    let grid = &context.layout.grid;
-    grid.step(cell, ray.by).filter(|&next| context.floor.contains(grid.index(next)))
 }

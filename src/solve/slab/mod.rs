@@ -13,6 +13,7 @@ mod grundy;
 mod kernel;
 mod lanes;
 mod levels;
+mod long_slide;
 mod mex_sets;
 mod negamax;
 mod order;
@@ -82,11 +83,18 @@ impl Method {
 
 /// Whether this engine can solve a setting, and is the one to.
 pub fn takes(arena: &Arena, solver: &Solver) -> bool {
-    // Like chips have a place in every order, which must not outweigh a word for each position.
+    // Like chips have a place in every order, which must not outweigh the positions. And a graph
+    // stores only what is legal, which may fit where the planes do not.
+    let may_be_sparse = arena.game.illegal.is_some() || arena.may_have_walls();
+    let fits = || {
+        arena.places() <= u64::MAX.into()
+            && solver.overhead() + levels::memory(arena, solver, 1) <= solver.memory
+    };
     let suits_planes = || {
         arena.game.has_only_chip_rules()
             && (2..=MAX_CHIPS).contains(&arena.chips())
-            && levels::plane_words(arena) as f64 <= arena.root_count().0
+            && 2.0 * levels::plane_words(arena) as f64 <= arena.root_count().0
+            && (!may_be_sparse || fits())
     };
     (arena.is_plain() || suits_planes()) && (!solver.grundy || grundy::has_grundy(arena))
 }

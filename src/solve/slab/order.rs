@@ -1,12 +1,13 @@
 //! Finds out whether a game's moves go one way, and so in what order its slabs can be solved.
 
 use super::cell_order::CellOrder;
+use super::long_slide::{FAN, kept_lengths};
 use super::slope::Slope;
 use crate::game::{Arena, Ray};
 use crate::position::{MAX_CHIPS, Side, Vector};
 
 /// Slides up to this long are cheaper to walk than to keep a running best for.
-pub const SHORT_SLIDE: i64 = 4;
+const SHORT_SLIDE: i64 = 4;
 
 /// An order in which every position comes after its successors. A slab's height is the sum of its
 /// outer chips' heights, and the slabs of one height are a *wave*.
@@ -94,9 +95,21 @@ impl Order {
             && runs_to_the_edge(arena, ray)
     }
 
-    /// How many of `side`'s slides are running.
-    pub fn running_slides(&self, arena: &Arena, side: Side) -> usize {
-        arena.rays(side).iter().filter(|ray| self.is_running(arena, side, ray)).count()
+    /// Whether it is instead put together from shorter stretches that earlier waves keep.
+    pub fn is_stretched(&self, arena: &Arena, side: Side, ray: &Ray) -> bool {
+        self.slopes[ray.chip].fall(ray.by) > 0
+            && !arena.game.together[side as usize]
+            && ray.is_unbroken()
+            && ray.reach > 2 * FAN
+            && !runs_to_the_edge(arena, ray)
+    }
+
+    /// The slabs in one turn's record: its offers, then the running slides, then the stretches.
+    pub fn channels(&self, arena: &Arena, side: Side) -> usize {
+        let rays = || arena.rays(side).iter();
+        let stretches = rays().filter(|ray| self.is_stretched(arena, side, ray));
+        1 + rays().filter(|ray| self.is_running(arena, side, ray)).count()
+            + stretches.flat_map(kept_lengths).count()
     }
 
     /// How far below its own height a slab reads.

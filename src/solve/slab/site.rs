@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::{Arena, Meeting, Ray};
-use crate::position::{Bits, Layout, MAX_CHIPS};
+use crate::position::{Bits, Cell, Layout, MAX_CHIPS, REMOVED};
 
 /// A surveyed board and its layout.
 #[derive(Clone, Copy)]
@@ -76,17 +76,16 @@ impl SlabContext<'_> {
     /// The lanes of a legal site in which the inner chip would capture or be blocked, once each.
     #[inline(always)]
     pub fn holes(&self, site: &Slab) -> impl Iterator<Item = (usize, Meeting)> {
-        let meetings = || {
-            let meeting = |chip| (site.lanes[chip], self.arena.meeting(chip, self.layout.inner));
-            let on_board = (0..self.arena.chips()).filter(|&it| site.lanes[it] != Layout::NO_LANE);
-            on_board.map(meeting).filter(|&(_, meeting)| meeting != Meeting::Stack)
-        };
-        let is_first =
-            move |index, lane| meetings().take(index).all(|(earlier, _)| earlier != lane);
-        meetings()
-            .enumerate()
-            .filter(move |&(index, (lane, _))| is_first(index, lane))
-            .map(|(_, hole)| hole)
+        let meeting = |chip| self.arena.meeting(chip, self.layout.inner);
+        (0..self.arena.chips()).filter_map(
+            #[inline(always)]
+            move |chip| {
+                let lane = site.lanes[chip];
+                let is_hole = |other| site.lanes[other] == lane && meeting(other) != Meeting::Stack;
+                let is_new = lane != Layout::NO_LANE && is_hole(chip) && !(0..chip).any(is_hole);
+                is_new.then(|| (lane, meeting(chip)))
+            },
+        )
     }
 
     /// Whether the inner chip may stand on a lane of a legal site.
@@ -110,10 +109,14 @@ impl SlabContext<'_> {
         first
     }
 
-    /// One step of a ray from a lane, unless an edge or a wall is in the way.
+    /// The cells that a ray crosses until an edge or a wall stops it, each with its lane.
     #[inline(always)]
-    pub fn step(&self, lane: usize, ray: &Ray) -> Option<usize> {
-        self.layout.step(lane, ray.by).filter(|&next| self.floor.contains(next))
+    pub fn path(&self, from: Cell, ray: &Ray) -> impl Iterator<Item = (Cell, usize)> {
+        let mut cell = from;
+        (0..if from == REMOVED { 0 } else { ray.reach }).map_while(move |_| {
+            cell = self.layout.grid.step(cell, ray.by)?;
+            Some((cell, self.layout.lane(cell))).filter(|&(_, lane)| self.floor.contains(lane))
+        })
     }
 
     /// A survey has met any fault in `only`.

@@ -6,6 +6,7 @@ use super::by_cell::ByCell;
 use super::ends::Ends;
 use super::kernel::{Kernel, KernelScratch, Offers, join_into};
 use super::lanes::Scores;
+use super::long_slide::{LongSlide, SlideScratch, kept_lengths};
 use super::order::Order;
 use super::valued::Valued;
 use super::waves::Window;
@@ -23,11 +24,13 @@ pub struct Stage<'a, L: Valued> {
     floor: Vec<L::Word>,
     /// By turn, in the order of their channels.
     running: [Vec<&'a Ray>; 2],
+    stretched: [Vec<LongSlide<'a>>; 2],
 }
 
 /// What each thread has to itself.
 pub struct Worker<L: Valued> {
     scratch: KernelScratch<L>,
+    slides: SlideScratch<L>,
     ends: Ends,
 }
 
@@ -47,21 +50,37 @@ impl<'a, L: Valued> Stage<'a, L> {
             order.cells.is_some() && (ray.chip == order.inner || ray.by == Vector::ZERO)
         };
         let kernel = Kernel::new(context, |side, ray| {
-            !is_serial(ray) && !order.is_running(arena, side, ray)
+            !is_serial(ray)
+                && !order.is_running(arena, side, ray)
+                && !order.is_stretched(arena, side, ray)
         });
         let floor = if order.cells.is_some() && arena.chips() == 1 {
             Vec::new()
         } else {
             L::mask(context.floor)
         };
-        let running = Side::BOTH.map(|side| {
+        let running: [Vec<_>; 2] = Side::BOTH.map(|side| {
             arena.rays(side).iter().filter(|ray| order.is_running(arena, side, ray)).collect()
         });
-        Self { kernel, floor, running }
+        let stretched = Side::BOTH.map(|side| {
+            let rays = arena.rays(side).iter().filter(|ray| order.is_stretched(arena, side, ray));
+            let mut next_channel = 1 + running[side as usize].len();
+            let slide = |ray| {
+                let first_channel = next_channel;
+                next_channel += kept_lengths(ray).count();
+                LongSlide { ray, first_channel }
+            };
+            rays.map(slide).collect()
+        });
+        Self { kernel, floor, running, stretched }
     }
 
     pub fn worker(&self) -> Worker<L> {
-        Worker { scratch: self.kernel.scratch(), ends: Ends::new(self.kernel.context.arena) }
+        Worker {
+            scratch: self.kernel.scratch(),
+            slides: SlideScratch::default(),
+            ends: Ends::new(self.kernel.context.arena),
+        }
     }
 
     /// Fills one turn's record of a slab, and gives the most turns in any offer.
@@ -156,7 +175,8 @@ vectorised! {
         // An illegal slab has no moves of its own, but a slide that jumps may go through it.
         for ((channel, ray), slide) in (1..).zip(&stage.running[turn as usize]).zip(channels.chunks_mut(window.length)) {
             slide.fill(L::Word::zero());
-            let Some(lane) = kernel.context.step(site.lanes[ray.chip], ray) else { continue };
+            let from = kernel.context.layout.cell(site.lanes[ray.chip]);
+            let Some((_, lane)) = kernel.context.path(from, ray).next() else { continue };
             let next = kernel.context.layout.moved(site.index, ray.chip, site.lanes[ray.chip], lane);
             if site.lets_past(ray, lane) {
                 slide.copy_from_slice(window.read(turn, next, channel));
@@ -167,6 +187,10 @@ vectorised! {
             join_into::<L>(slide, window.read(turn.other(), next, 0));
             join_into::<L>(best, slide);
         }
+        for slide in &stage.stretched[turn as usize] {
+            slide.gather(&kernel.context, at, window, &mut worker.slides, record);
+        }
+        let best = &mut record[..window.length];
         let stuck = kernel.context.arena.game.stuck.outcome(turn);
         if finish && site.is_legal() { L::make_offers(best, &stage.floor, stuck, turn) } else { 0 }
     }

@@ -64,7 +64,7 @@ impl Schedule {
     }
 }
 
-/// By turn, a *record* for each slab: its offers, then the running best of each slide.
+/// By turn, a *record* for each slab: its offers, then what long slides keep.
 pub type Wave<W> = [Buffer<W>; 2];
 
 /// The waves that have been solved and are still needed.
@@ -85,7 +85,7 @@ impl<W: Pod> Window<W> {
         self.channels[turn as usize] * self.length
     }
 
-    /// A slab's offers for channel 0, and the running best of a slide for the others.
+    /// A slab's offers for channel 0, and what a slide keeps for the others.
     #[inline(always)]
     pub fn read(&self, turn: Side, slab: usize, channel: usize) -> &[W] {
         let (wave, rank) = self.schedule.home(slab);

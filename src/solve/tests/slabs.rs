@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::{Coverage, assert_naive_agrees, assert_solvers_agree, assert_table_is, rows, solve};
 use crate::game::Arena;
+use crate::position::Side;
 use crate::solve::slab::Method;
 use crate::solve::{Plan, Solver};
 use crate::testing::{self, GameShape};
@@ -52,7 +53,7 @@ fn long_slides_agree_with_the_graph_on_outcomes_and_grundy_values() {
     let mut greatest = 0;
     for seed in 0..testing::cases(90) {
         let mut rng = Rng::with_seed(seed);
-        let shapes = [(1, 1, 300), (1, 25, 30), (1, 200, 2), (2, 1, 40), (2, 30, 1), (3, 1, 12)];
+        let shapes = [(1, 1, 300), (1, 25, 30), (1, 200, 2), (2, 1, 40), (2, 30, 1), (3, 1, 16)];
         let (chips, h, w) = shapes[seed as usize % shapes.len()];
         let reach = format!("reach = {}", rng.i64(5..h.max(w) / 2));
         let mut text = testing::random_game(&mut rng, chips, GameShape::Impartial);
@@ -103,4 +104,33 @@ fn long_slabs_with_cycles_agree_with_the_graph() {
         }
     }
     assert!(by_levels > 10, "{by_levels}");
+}
+
+/// The first chip is an outer one, and its slide is made of stretches of one or two lengths.
+#[test]
+fn long_slides_of_outer_chips_agree_with_the_graph() {
+    for seed in 0..testing::cases(10) {
+        let mut rng = Rng::with_seed(seed);
+        let (w, reach) = if seed % 16 == 0 { (262, 259) } else { (60, rng.i64(33..58)) };
+        let owners = [["alice", "bob"], ["both", "both"], ["both", "bob"]][rng.usize(..3)];
+        let meeting = ["block", "stack"][rng.usize(..2)];
+        let enemies = if rng.bool() { "capture" } else { meeting };
+        let walls = if w < 100 && rng.bool() { "y == 55 or y == 3" } else { "0" };
+        let text = format!(
+            "enemies = '{enemies}'\nfriends = '{meeting}'\n[board]\nwalls = '{walls}'\n\
+             [[chip]]\nname = 'a'\nowner = '{}'\n\
+             moves = [{{ by = [[0, -1]], reach = {reach}, jump = {} }}]\n\
+             [[chip]]\nname = 'b'\nowner = '{}'\nmoves = [{{ by = [[0, 1], [0, 3]] }}]\n\
+             [[end]]\nwhen = '(7 * ya + 3 * yb) % 97 == 0'\nwinner = 'previous'",
+            owners[0],
+            rng.bool(),
+            owners[1]
+        );
+        let arena = testing::arena(&text, 1, w);
+        let Method::Backward(order) = Method::of(&arena, &testing::solver()) else {
+            panic!("{text}");
+        };
+        assert!(order.is_stretched(&arena, Side::Alice, &arena.rays(Side::Alice)[0]), "{text}");
+        assert_solvers_agree(&arena);
+    }
 }

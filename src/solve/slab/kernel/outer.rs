@@ -55,15 +55,17 @@ pub fn bytes_per_lane(arena: &Arena, side: Side, ray: &Ray) -> u128 {
 
 impl ListedMoves {
     fn new(context: SlabContext, chip: usize, rays: &[&Ray]) -> Self {
+        let layout = context.layout;
+        let rays = Vec::from_iter(rays.iter().filter(|ray| ray.chip == chip));
         let mut moves = Self { chip, starts: vec![0], changes: Vec::new() };
-        for from in 0..context.layout.lanes() {
-            for ray in rays.iter().filter(|ray| ray.chip == chip) {
-                let mut lane = from;
-                for n in 1..=ray.reach {
-                    let Some(next) = context.step(lane, ray) else { break };
-                    lane = next;
-                    let change = context.layout.moved(0, chip, from, lane);
-                    moves.changes.extend(context.is_playable(ray, n).then_some(change));
+        moves.starts.reserve_exact(layout.lanes());
+        moves.changes.reserve(layout.lanes() * rays.len());
+        for (from, cell) in layout.cells_from(0).enumerate() {
+            for ray in &rays {
+                for (n, (_, lane)) in (1..).zip(context.path(cell, ray)) {
+                    if context.is_playable(ray, n) {
+                        moves.changes.push(layout.moved(0, chip, from, lane));
+                    }
                 }
             }
             moves.starts.push(moves.changes.len());
@@ -91,11 +93,11 @@ impl<'a> OuterMoves<'a> {
                 || listed.iter().any(|ray| ray.chip == chip)
         });
         let walked = walked.into_iter().map(|ray| {
-            let next = |lane| context.step(lane, ray).map_or(NOWHERE, |next| next as u32);
+            let next = |cell| context.path(cell, ray).next().map_or(NOWHERE, |(_, it)| it as u32);
             let minds_enemies = minds_enemies(arena, ray);
             WalkedRay {
                 ray: ray.clone(),
-                next: (0..layout.lanes()).map(next).collect(),
+                next: layout.cells_from(0).map(next).collect(),
                 minds_enemies,
                 has_prey: minds_enemies && arena.chip(ray.chip).owner.is_some(),
             }

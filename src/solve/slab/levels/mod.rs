@@ -103,6 +103,7 @@ fn depth_planes(arena: &Arena) -> u32 {
 /// Weighs a pass against following one position, both roughly in nanoseconds. Only plain chips
 /// have the un-moves for that.
 fn few(arena: &Arena) -> usize {
+    const PASS: u128 = 2500;
     const SLAB: u128 = 15;
     const WORD_OF_SPAN: u128 = 2;
     const MOVE: u128 = 50;
@@ -111,7 +112,7 @@ fn few(arena: &Arena) -> usize {
     let position = MOVE * (1 + moves(Side::Alice).max(moves(Side::Bob)));
     let span = WORD_OF_SPAN * Parts::new(slab_words(arena) as usize).least_span() as u128;
     let words = if span < position { 0 } else { WORD_OF_SPAN * plane_words(arena) };
-    let pass = SLAB * slabs(arena) + words + MOVE * MOVE;
+    let pass = PASS + SLAB * slabs(arena) + words;
     if arena.is_plain() { (pass / position).min(MOST) as usize } else { 0 }
 }
 

@@ -1,6 +1,6 @@
 //! What is known to decide games of heaps: exclusive ors, the golden ratio, extremes and the residues
 //! of sums. Few games need any of these, so each is only a candidate for an
-//! [audition](super::audition).
+//! [audition](mod@super::audition).
 
 use crate::discover::language::{Quantity, Vocabulary};
 use crate::formula::{Binary, Unary};

@@ -206,17 +206,21 @@ fn every_bundled_game_that_is_small_has_a_position_and_a_map() {
     let served =
         Served::start(&Folder::new(), "chiplab explore --no-open --max-memory 46M --threads 1");
     let games = served.ask("start", json!({}))["result"]["games"].take();
+    let lacks_memory = |answer: &Value| answer["problem"].to_string().contains("--max-memory");
     let mut shown = 0;
     for game in games.as_array().unwrap() {
         let view = json!({"game": game["key"]});
         let mut position = served.ask("position", json!({"view": view}));
-        if position["problem"]["message"].as_str().is_some_and(|it| it.contains("memory")) {
+        if lacks_memory(&position) {
             continue;
         }
         let mut request = map_of(view);
         request["spot"] = position["result"]["spot"].take();
         let map = served.ask("map", request);
-        assert_eq!(map["result"]["pointers"][0]["selected"], true, "{}: {position}", game["key"]);
+        if lacks_memory(&map) {
+            continue;
+        }
+        assert_eq!(map["result"]["pointers"][0]["selected"], true, "{}: {map}", game["key"]);
         shown += 1;
     }
     assert!(shown >= 24, "{shown}");

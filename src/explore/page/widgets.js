@@ -83,7 +83,7 @@ export class Busy extends EventTarget {
     if (!progress || elapsed < PATIENCE_MS) return;
     this.#element.hidden = false;
     const doing = progress.doing.charAt(0).toUpperCase() + progress.doing.slice(1);
-    this.#words.textContent = `${doing}… ${Math.floor(elapsed / 1000)} s`;
+    this.#words.textContent = `${doing}… ${Math.floor(elapsed / 1000)}\u00a0s`;
     if (progress.share) this.#bar.value = progress.share;
     else this.#bar.removeAttribute("value");
   }

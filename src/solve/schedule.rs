@@ -41,7 +41,7 @@ impl Settings {
         Self { game: game.clone(), settings, solver }
     }
 
-    /// The settings of [`Sweep::boards`].
+    /// The settings of [`Sweep::settings`].
     pub fn of_sweep(sweep: &Sweep, and_smaller: bool, solver: Solver) -> Result<Self> {
         let settings = Settings::new(sweep.game(), sweep.settings(and_smaller)?, solver);
         settings.require_start().map(|()| settings)

@@ -39,8 +39,8 @@ use survey::{Changes, Sample};
 use wavefront::WavefrontPlan;
 use window::BoxWindow;
 
-/// A scan is faster where a layer has fewer points.
-const THINNEST_LAYER: usize = if cfg!(test) { 3 } else { 48 };
+/// A scan is faster where a layer has fewer points, on average.
+const THINNEST_LAYER: f64 = if cfg!(test) { 2.0 } else { 32.0 };
 /// Where play leaves the window, boxes so many times as large are tried.
 const BOX_SCALES: [i64; 3] = [1, 2, 4];
 
@@ -126,8 +126,11 @@ impl Context<'_> {
         let window = BoxWindow::new(&wiring, bounds, horizon).ok_or(Setback::Unfit)?;
         let digits = changes.digits();
         let is_thick = |weights: &Vec<i64>| {
-            let lattice = Lattice::layered(&window.region.bounds, weights);
-            lattice.is_some_and(|it| it.sheet >= THINNEST_LAYER || digits.is_none())
+            Lattice::layered(&window.region.bounds, weights).is_some_and(|lattice| {
+                let (first, last) = lattice.layers(&window.region.bounds);
+                digits.is_none()
+                    || window.region.volume() >= THINNEST_LAYER * (last - first + 1) as f64
+            })
         };
         let Some(weights) =
             changes.measure(arena).filter(|it| is_thick(it) && !self.wants_nimbers())

@@ -12,7 +12,7 @@ use crate::query::{InputSource, Presets, Queries, Question};
 use crate::rule::Judge;
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
-use crate::table::{Format, Input, Labels, Selection, Source, TableFile, game_of};
+use crate::table::{Labels, Selection, Source, TableFile, TableFormat, TableInput, game_of};
 use crate::verify::{Check, Claimant};
 
 const SOLVER: Solver = Solver { parallel: false, ..Solver::within(64 << 20) };
@@ -42,13 +42,13 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
             let setting = Setting { size: map.size, map: Some(map.into()), ..small };
             Arena::new(&GAME, setting)?.legal_count().map(drop)
         }
-        "table" => table(&GAME, Format::default(), "Alice in xb - xa if ya < w", bytes),
-        "heap-table" => table(&HEAPS, Format::default(), "grundy xor(heap)", bytes),
-        "lone-table" => table_without_game(Format::default(), bytes),
+        "table" => table(&GAME, TableFormat::default(), "Alice in xb - xa if ya < w", bytes),
+        "heap-table" => table(&HEAPS, TableFormat::default(), "grundy xor(heap)", bytes),
+        "lone-table" => table_without_game(TableFormat::default(), bytes),
         "columns" => {
-            table_without_game(Format::new(Some("n, k, outcome"), None, Some("1,0"))?, bytes)
+            table_without_game(TableFormat::new(Some("n, k, outcome"), None, Some("1,0"))?, bytes)
         }
-        "grid" => table_without_game(Format::new(None, Some(Labels::Auto), None)?, bytes),
+        "grid" => table_without_game(TableFormat::new(None, Some(Labels::Auto), None)?, bytes),
         "queries" => queries(&GAME, bytes),
         "named" => queries(&HEAPS, bytes),
         "values" => read_json_values(&text).map(drop).map_err(|it| it.shown_in("fuzz", &text)),
@@ -91,18 +91,18 @@ fn game(text: &str) -> Result<()> {
 }
 
 /// Reads a table, and judges a rule by it.
-fn table(game: &Arc<Game>, format: Format, rule: &str, bytes: &[u8]) -> Result<()> {
+fn table(game: &Arc<Game>, format: TableFormat, rule: &str, bytes: &[u8]) -> Result<()> {
     let rule = Rule::parse(game, "fuzz", rule)?;
     let mut judge = Judge::new(&rule);
-    let table = TableFile::new(Input::of_bytes("fuzz", bytes), format, Sweep::new(game));
+    let table = TableFile::new(TableInput::of_bytes("fuzz", bytes), format, Sweep::new(game));
     let coverage =
         table.scan(&Selection::default(), &|_| (), &mut |it| judge.marks(it).map(drop))?;
     drop((coverage.remarks(game), coverage.missing()));
     Ok(())
 }
 
-fn table_without_game(format: Format, bytes: &[u8]) -> Result<()> {
-    let game = game_of(&Input::of_bytes("fuzz", bytes), &format, &GAME)?;
+fn table_without_game(format: TableFormat, bytes: &[u8]) -> Result<()> {
+    let game = game_of(&TableInput::of_bytes("fuzz", bytes), &format, &GAME)?;
     table(&game.map_or(GAME.clone(), Arc::new), format, "Next in 1", bytes)
 }
 

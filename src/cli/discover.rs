@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::Status;
 use super::console::{Spinner, print, say};
 use super::options::{
-    Fallback, Machine, SourceOptions, Turn, file, parse_seconds, unsolved_filter,
+    Fallback, Resources, SourceOptions, Turn, file, parse_seconds, unsolved_filter,
 };
 use crate::deadline::Deadline;
-use crate::discover::{Goal, Question, SearchContext, discover};
+use crate::discover::{Inquiry, SearchContext, Sought, discover};
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
 use crate::output::{Output, refuse_overwriting};
@@ -63,10 +63,10 @@ const SEAL: &str =
     "# Written by `chiplab discover`, which may replace it while it is unedited. Checksum: ";
 
 impl Options {
-    fn question(&self, loaded: &Loaded, solver: Solver) -> Result<Question> {
+    fn question(&self, loaded: &Loaded, solver: Solver) -> Result<Inquiry> {
         let game = &loaded.game;
         let asked = &self.source.settings;
-        let mut question = Question::of(asked.sweep(&self.source.game, game)?);
+        let mut question = Inquiry::of(asked.sweep(&self.source.game, game)?);
         if self.source.table.is_some() {
             if let Source::File(table) = self.source.source(game, Fallback::GameSize, solver)? {
                 question.table = Some(table);
@@ -81,9 +81,9 @@ impl Options {
         let filter = unsolved_filter(game, self.filter.as_deref(), why)?;
         question.selection = Selection { turn: self.turn.side(), filter };
         if self.depth {
-            question.goal = Goal::Depth;
+            question.goal = Sought::Depth;
         } else if self.grundy {
-            question.goal = Goal::Grundy;
+            question.goal = Sought::Grundy;
         }
         Ok(question)
     }
@@ -96,7 +96,7 @@ impl Options {
     }
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let solver = Solver { deadline: Deadline::NEVER.within(options.timeout), ..machine.solver() };
     let loaded = options.source.load()?;
     let out = file(options.out.as_deref());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::options::{GameOptions, Machine, SettingOptions};
+use super::options::{GameOptions, Resources, SettingOptions};
 use super::{Status, console};
 use crate::error::Result;
 use crate::explore::{Explorer, Library, Server, View};
@@ -26,7 +26,7 @@ pub struct Options {
     no_open: bool,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.game.load()?;
     options.settings.sweep(&options.game, &loaded.game)?;
     let library = Library::new(&loaded, options.first_view(&loaded.game)?)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::contest::{self, ContestOptions};
-use super::options::{GameOptions, Machine, SettingOptions, parse_seconds};
+use super::options::{GameOptions, Resources, SettingOptions, parse_seconds};
 use super::{Status, console};
 use crate::contest::{Basis, Extent, Space, TestFile, TestFolder, TestKind, Truth, test_files};
 use crate::error::{Result, bail};
@@ -51,7 +51,7 @@ pub struct Options {
     contest: ContestOptions,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.game.load()?;
     let solver = machine.solver();
     let problem = options.contest.problem(&loaded.game, options.words.as_deref())?;

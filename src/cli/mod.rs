@@ -21,7 +21,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use options::Machine;
+use options::Resources;
 
 /// Solve, plot, verify, discover and prove two-player games of heaps, lists, graphs and chips.
 #[derive(Parser)]
@@ -30,7 +30,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 const AFTER_HELP: &str = "\

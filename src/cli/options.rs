@@ -15,13 +15,13 @@ use crate::output::{Output, refuse_overwriting};
 use crate::position::{Side, Size};
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
-use crate::table::{self, Format, Input, Labels, Selection, Source, TableFile};
+use crate::table::{self, Labels, Selection, Source, TableFile, TableFormat, TableInput};
 
 pub const DEFAULT_GAME: &str = "eat-the-chip";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Machine")]
-pub struct Machine {
+pub struct Resources {
     /// Threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -36,7 +36,7 @@ pub struct Machine {
     plain: bool,
 }
 
-impl Machine {
+impl Resources {
     /// 0 for all cores.
     pub fn threads(&self) -> usize {
         self.threads.map_or(0, usize::from)
@@ -175,7 +175,7 @@ pub struct SourceOptions {
     pub words: Option<String>,
     /// The table, which a pipe gives only once.
     #[arg(skip)]
-    input: OnceLock<Input>,
+    input: OnceLock<TableInput>,
 }
 
 impl SourceOptions {
@@ -199,12 +199,12 @@ impl SourceOptions {
         Ok(Loaded { game: game.into(), path: None })
     }
 
-    fn input(&self) -> Option<&Input> {
-        self.table.as_ref().map(|path| self.input.get_or_init(|| Input::new(path.clone())))
+    fn input(&self) -> Option<&TableInput> {
+        self.table.as_ref().map(|path| self.input.get_or_init(|| TableInput::new(path.clone())))
     }
 
-    fn format(&self) -> Result<Format> {
-        Format::new(self.columns.as_deref(), self.grid, self.words.as_deref())
+    fn format(&self) -> Result<TableFormat> {
+        TableFormat::new(self.columns.as_deref(), self.grid, self.words.as_deref())
     }
 
     /// The table if there is one, and else the boards to solve.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::options::{self, Fallback, Machine, SourceOptions};
+use super::options::{self, Fallback, Resources, SourceOptions};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
@@ -44,7 +44,7 @@ enum Extension {
     Text,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.source.load()?;
     let drawn = options.prepare(&loaded, machine)?.draw(machine)?;
     drawn.coverage.notes.iter().for_each(console::say);
@@ -76,7 +76,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn draw(&self, machine: &Machine) -> Result<Drawn> {
+    pub fn draw(&self, machine: &Resources) -> Result<Drawn> {
         let output = self.out.as_deref().map_or(Ok(Output::standard()), Output::create)?;
         let bar = machine.bar("plotting");
         let solver = machine.solver();
@@ -88,7 +88,7 @@ impl Prepared {
 }
 
 impl Options {
-    pub fn prepare(&self, loaded: &Loaded, machine: &Machine) -> Result<Prepared> {
+    pub fn prepare(&self, loaded: &Loaded, machine: &Resources) -> Result<Prepared> {
         let out = options::file(self.out.as_deref());
         if let Some(out) = out {
             let [table, map] = self.source.inputs();

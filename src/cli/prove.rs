@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::options::{self, GameOptions, Machine, parse_seconds};
+use super::options::{self, GameOptions, Resources, parse_seconds};
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
 use crate::game::catalogue::Loaded;
@@ -78,7 +78,7 @@ impl Options {
     }
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let deadline = Instant::now() + options.timeout;
     let loaded = options.game.load()?;
     let game = &loaded.game;

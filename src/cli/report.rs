@@ -8,14 +8,16 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{self, Fallback, GameOptions, Machine, SettingOptions, parse_seconds};
+use super::options::{self, Fallback, GameOptions, Resources, SettingOptions, parse_seconds};
 use super::{Status, console};
 use crate::deadline::Deadline;
-use crate::discover::{Question, SearchContext, discover};
+use crate::discover::{Inquiry, SearchContext, discover};
 use crate::error::Result;
 use crate::game::catalogue::{self, Loaded};
 use crate::prove::Procedures;
-use crate::report::{Observer, Page, Plan, ProofPlan, ProofTime, Published, Root, RulePlan, table};
+use crate::report::{
+    Observer, Page, ProofPlan, ProofTime, Published, ReportPlan, Root, RulePlan, table,
+};
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
 use crate::table::Source;
@@ -52,7 +54,7 @@ pub struct Options {
     timeout: Option<Duration>,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let after =
         |extra| options.timeout.map_or(Deadline::NEVER, |it| Deadline::NEVER.within(it + extra));
     let deadline = after(Duration::ZERO);
@@ -105,13 +107,13 @@ fn discovered(
     game: &GameOptions,
     loaded: &Loaded,
     solver: Solver,
-    machine: &Machine,
+    machine: &Resources,
 ) -> Result<Option<String>> {
     let spinner = console::Spinner::new(machine.quiet);
     let progress = |doing: &str| spinner.show(doing);
     let procedures = Procedures::find();
     let context = SearchContext::new(solver, 0, &procedures, &progress);
-    let discovery = discover(&Question::of(game.sweep(&loaded.game)?), &context)?;
+    let discovery = discover(&Inquiry::of(game.sweep(&loaded.game)?), &context)?;
     drop(spinner);
     if let Some(reason) = discovery.reason.filter(|_| !discovery.standing.is_answer()) {
         console::say(reason);
@@ -138,7 +140,7 @@ fn tell(text: &str) -> Result<()> {
     console::print(text, Status::Done).map(drop)
 }
 
-impl Observer for Machine {
+impl Observer for Resources {
     fn progress(&self, doing: &str) -> Box<dyn Fn(f64) + Sync> {
         let bar = self.bar(doing);
         Box::new(move |share| bar.advance(share))
@@ -173,7 +175,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self) -> Result<ReportPlan> {
         let game = &self.loaded.game;
         let settings =
             self.options.settings.settings(self.game, game, Fallback::GameSize, self.solver)?;
@@ -181,7 +183,7 @@ impl Planner<'_> {
             Some(given) => Some(options::rule(self.loaded, Some(given))?),
             None => Rule::of_game(self.loaded)?,
         };
-        Ok(Plan {
+        Ok(ReportPlan {
             table_command: self.table_command(&settings),
             figures: self.figures()?,
             rule: rule.map(|rule| self.rule(rule, &settings)).transpose()?,

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::contest::{self, ContestOptions};
-use super::options::{self, GameOptions, Machine, SettingOptions, Turn};
+use super::options::{self, GameOptions, Resources, SettingOptions, Turn};
 use super::{Status, console};
 use crate::contest::{Truth, read_cases};
 use crate::error::{Result, bail};
@@ -70,7 +70,7 @@ pub struct Options {
     format: ContestOptions,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.game.load()?;
     let depth = options.depth || options.explain;
     let solver = Solver { depth, grundy: options.grundy, ..machine.solver() };
@@ -112,7 +112,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
 /// Nothing is written unless every case has its answer.
 fn answer_contest(
     options: &Options,
-    machine: &Machine,
+    machine: &Resources,
     loaded: &Loaded,
     output: Output,
 ) -> Result<Status> {
@@ -169,7 +169,7 @@ impl Options {
 
 struct Answerer<'o> {
     options: &'o Options,
-    machine: &'o Machine,
+    machine: &'o Resources,
     oracle: Oracle,
     /// For a rule from `--rule`.
     screening: Option<Screening>,

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::options::{self, GameOptions, Machine, SettingOptions, Turn};
+use super::options::{self, GameOptions, Resources, SettingOptions, Turn};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::output::{Output, refuse_other_format};
@@ -47,7 +47,7 @@ pub struct Options {
     shard: Option<Shard>,
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.game.load()?;
     let game = &loaded.game;
     let sweep = options.settings.sweep(&options.game, game)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::contest::{self, ContestOptions};
-use super::options::{self, Fallback, Machine, SourceOptions, Turn, parse_seconds};
+use super::options::{self, Fallback, Resources, SourceOptions, Turn, parse_seconds};
 use super::{Status, console};
 use crate::contest::Problem;
 use crate::error::{Result, bail};
@@ -109,7 +109,7 @@ impl Options {
     }
 }
 
-pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
+pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let loaded = options.source.load()?;
     let game = &loaded.game;
     let solver = machine.solver();

@@ -13,7 +13,7 @@ use crate::solve::Solver;
 
 /// What a rule is to tell of each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
+pub enum Sought {
     Outcome,
     /// The outcome, and the depth where there is one.
     Depth,
@@ -21,13 +21,13 @@ pub enum Goal {
     Score,
 }
 
-impl Goal {
+impl Sought {
     pub fn noun(self) -> &'static str {
         match self {
-            Goal::Outcome => "outcome",
-            Goal::Depth => "depth",
-            Goal::Grundy => "Grundy value",
-            Goal::Score => "score",
+            Sought::Outcome => "outcome",
+            Sought::Depth => "depth",
+            Sought::Grundy => "Grundy value",
+            Sought::Score => "score",
         }
     }
 
@@ -35,13 +35,13 @@ impl Goal {
     pub(super) fn part_of(self, whole: &Evaluation) -> Option<Evaluation> {
         let bare = Evaluation { outcome: Some(whole.outcome?), ..Evaluation::default() };
         match self {
-            Goal::Outcome => Some(bare),
-            Goal::Depth if whole.depth == Amount::InDoubt => None,
-            Goal::Depth => Some(Evaluation { depth: whole.depth, ..bare }),
-            Goal::Grundy => {
+            Sought::Outcome => Some(bare),
+            Sought::Depth if whole.depth == Amount::InDoubt => None,
+            Sought::Depth => Some(Evaluation { depth: whole.depth, ..bare }),
+            Sought::Grundy => {
                 whole.grundy.known().map(|_| Evaluation { grundy: whole.grundy, ..bare })
             }
-            Goal::Score => whole.score.known().map(|_| Evaluation { score: whole.score, ..bare }),
+            Sought::Score => whole.score.known().map(|_| Evaluation { score: whole.score, ..bare }),
         }
     }
 }
@@ -77,7 +77,7 @@ pub struct SearchContext<'a> {
     pub procedures: &'a Procedures,
     /// Told what the search is doing.
     pub progress: &'a (dyn Fn(&str) + Sync),
-    goal: Goal,
+    goal: Sought,
     seed: u64,
     lacked_memory: Arc<AtomicBool>,
 }
@@ -101,7 +101,7 @@ impl<'a> SearchContext<'a> {
             learner_memory: (for_learners / 2).try_into().unwrap_or(usize::MAX),
             procedures,
             progress,
-            goal: Goal::Outcome,
+            goal: Sought::Outcome,
             seed,
             lacked_memory: Arc::default(),
         }
@@ -168,13 +168,13 @@ impl<'a> SearchContext<'a> {
         }
     }
 
-    pub fn goal(&self) -> Goal {
+    pub fn goal(&self) -> Sought {
         self.goal
     }
 
-    pub fn with_goal(&self, goal: Goal) -> Self {
-        let depth = goal == Goal::Depth;
-        let grundy = goal == Goal::Grundy;
+    pub fn with_goal(&self, goal: Sought) -> Self {
+        let depth = goal == Sought::Depth;
+        let grundy = goal == Sought::Grundy;
         Self { solver: Solver { depth, grundy, ..self.solver }, goal, ..self.clone() }
     }
 

@@ -18,8 +18,8 @@ use crate::error::{Result, bail};
 use crate::game::Sweep;
 use crate::position::Side;
 use crate::table::{Selection, TableFile};
-pub use context::{Goal, SearchContext};
-use search::{Attempt, Search};
+pub use context::{SearchContext, Sought};
+use search::{Attempt, GoalSearch};
 use standing::Announcer;
 pub use standing::{Discovery, Standing};
 use tables::{Domain, GivenRows};
@@ -28,32 +28,32 @@ use tables::{Domain, GivenRows};
 const TIME_FOR_LEMMAS: Duration = Duration::from_millis(1500);
 
 /// What a rule is wanted for.
-pub struct Question {
+pub struct Inquiry {
     /// Has the game and the values of its parameters. A window that is not the file's own is one
     /// that a rule with no proof must be checked on.
     pub sweep: Sweep,
     pub selection: Selection,
-    pub goal: Goal,
+    pub goal: Sought,
     /// Where the values come from, if not from solving the game.
     pub table: Option<TableFile>,
 }
 
-impl Question {
+impl Inquiry {
     /// The outcome with Alice to move, or in a scoring game the score.
-    pub fn of(sweep: Sweep) -> Question {
-        let goal = if sweep.game().is_scoring() { Goal::Score } else { Goal::Outcome };
+    pub fn of(sweep: Sweep) -> Inquiry {
+        let goal = if sweep.game().is_scoring() { Sought::Score } else { Sought::Outcome };
         let selection = Selection { turn: Some(Side::Alice), filter: None };
-        Question { sweep, selection, goal, table: None }
+        Inquiry { sweep, selection, goal, table: None }
     }
 }
 
 /// The error is for bad input, such as a formula of the game that has no value at some position.
-pub fn discover(question: &Question, context: &SearchContext) -> Result<Discovery> {
-    let Question { sweep, selection, goal, table } = question;
+pub fn discover(question: &Inquiry, context: &SearchContext) -> Result<Discovery> {
+    let Inquiry { sweep, selection, goal, table } = question;
     let game = sweep.game();
     match game.why_not_impartial() {
-        Some(why) if *goal == Goal::Grundy => bail!("{} has no Grundy values: {why}", game.name),
-        _ if *goal == Goal::Depth && !game.has_depth() => {
+        Some(why) if *goal == Sought::Grundy => bail!("{} has no Grundy values: {why}", game.name),
+        _ if *goal == Sought::Depth && !game.has_depth() => {
             bail!("a game with scores or sums has no depth; leave --depth out")
         }
         _ => (),
@@ -69,7 +69,7 @@ pub fn discover(question: &Question, context: &SearchContext) -> Result<Discover
     }
     let domain = Domain::new(game, selection.clone(), assignments, sweep.common())?;
     let on = |domain: &Domain| {
-        answer(&Search { domain, given: given.as_ref() }, *goal, &announcer, context)
+        answer(&GoalSearch { domain, given: given.as_ref() }, *goal, &announcer, context)
     };
     match (on(&domain), &domain.on_own_board()) {
         (Err(_), Some(own_board)) if given.is_none() => on(own_board),
@@ -78,17 +78,17 @@ pub fn discover(question: &Question, context: &SearchContext) -> Result<Discover
 }
 
 fn answer(
-    search: &Search,
-    goal: Goal,
+    search: &GoalSearch,
+    goal: Sought,
     announcer: &Announcer,
     context: &SearchContext,
 ) -> Result<Discovery> {
     let for_lemmas = (context.time_left() / 6).min(TIME_FOR_LEMMAS);
     let with_goal = context.with_goal(goal);
     Ok(match goal {
-        Goal::Outcome => announcer.whole(&search.or_lemmas(for_lemmas, false, context)?),
+        Sought::Outcome => announcer.whole(&search.or_lemmas(for_lemmas, false, context)?),
         // A depth is harder than the outcome, which is therefore secured first.
-        Goal::Depth => match search.or_lemmas(for_lemmas, true, context)? {
+        Sought::Depth => match search.or_lemmas(for_lemmas, true, context)? {
             outcome @ Attempt::Found(_) => match search.whole(&with_goal)? {
                 Attempt::Failed(_, reason) => announcer.outcome_only(&outcome, goal, reason),
                 deeper => announcer.whole(&deeper),
@@ -96,7 +96,7 @@ fn answer(
             failure => announcer.whole(&failure),
         },
         // These may be easier than the outcome.
-        Goal::Grundy | Goal::Score => {
+        Sought::Grundy | Sought::Score => {
             let reason = match search.whole(&with_goal.sparing(context.time_left() / 4))? {
                 found @ Attempt::Found(_) => return Ok(announcer.whole(&found)),
                 Attempt::Failed(_, reason) => reason,

@@ -6,7 +6,7 @@ use super::context::SearchContext;
 use super::features::{Cases, Suggestions, suggest};
 use super::language::{DecisionList, Vocabulary};
 use super::print::{Case, rule_text};
-use super::tables::{Domain, GivenRows, Oracle};
+use super::tables::{Domain, GivenRows, Teacher};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::rule::Rule;
@@ -14,9 +14,9 @@ use crate::rule::Rule;
 pub const RULE_NAME: &str = "the rule found";
 
 #[derive(Clone)]
-pub struct Problem {
+pub struct SynthesisProblem {
     /// Its domain is where the search looks.
-    pub oracle: Arc<dyn Oracle>,
+    pub oracle: Arc<dyn Teacher>,
     /// What a rule's text speaks of. It is that domain too, unless this is for one `case` of it.
     whole: Domain,
     pub case: Option<Formula>,
@@ -29,7 +29,7 @@ pub struct Problem {
     pub formulas: Vec<Formula>,
 }
 
-impl Problem {
+impl SynthesisProblem {
     /// For the context's goal.
     pub fn new(
         domain: &Domain,

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::cegis::{CaseSplit, Cegis, Lemmas, SearchScope, Synthesis, best_lemmas};
-use super::context::{Goal, SearchContext, StopReason};
-use super::problem::{Problem, RULE_NAME};
+use super::context::{SearchContext, Sought, StopReason};
+use super::problem::{RULE_NAME, SynthesisProblem};
 use super::tables::{Checked, Domain, GivenRows};
 use super::verifier::{FoundRule, ProofAttempt, ProofStatus, try_to_prove};
 use crate::error::Result;
@@ -28,7 +28,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(rule: Rule, checked: &Checked, problem: &Problem, context: &SearchContext) -> Self {
+    fn new(
+        rule: Rule,
+        checked: &Checked,
+        problem: &SynthesisProblem,
+        context: &SearchContext,
+    ) -> Self {
         Finding {
             rule,
             why_unproved: None,
@@ -48,12 +53,12 @@ pub enum Attempt {
     NoPositions,
 }
 
-pub struct Search<'a> {
+pub struct GoalSearch<'a> {
     pub domain: &'a Domain,
     pub given: Option<&'a GivenRows>,
 }
 
-impl Search<'_> {
+impl GoalSearch<'_> {
     pub fn whole(&self, context: &SearchContext) -> Result<Attempt> {
         self.run(context, None, false)
     }
@@ -75,7 +80,7 @@ impl Search<'_> {
         more_to_do: bool,
     ) -> Result<Attempt> {
         let Some(problem) =
-            context.within_limits(Problem::new(self.domain, self.given, context))?
+            context.within_limits(SynthesisProblem::new(self.domain, self.given, context))?
         else {
             return Ok(Attempt::Failed(None, context.stop_reason()));
         };
@@ -119,7 +124,7 @@ impl Search<'_> {
 
 /// Tries the whole domain at once, and then case by case. `None` if the search cannot start.
 fn synthesise<'p>(
-    problem: &'p Problem,
+    problem: &'p SynthesisProblem,
     context: &SearchContext,
     spare: &SearchContext,
     more_to_do: bool,
@@ -145,7 +150,7 @@ fn synthesise<'p>(
 /// as the rule's lemma. `None` if it refutes the rule instead.
 fn with_support(
     found: FoundRule,
-    own: &Problem,
+    own: &SynthesisProblem,
     context: &SearchContext,
 ) -> Result<Option<FoundRule>> {
     if !matches!(found.status, ProofStatus::Unproved { is_open: true, .. }) {
@@ -155,8 +160,8 @@ fn with_support(
     let context = &context.sparing(context.time_left() / 2);
     let domain = own.domain();
     let wider = domain.closed_for_proof();
-    let may_need_depth = context.goal() == Goal::Outcome && domain.game.has_depth();
-    let goals = [wider.as_ref().map(|_| context.goal()), may_need_depth.then_some(Goal::Depth)];
+    let may_need_depth = context.goal() == Sought::Outcome && domain.game.has_depth();
+    let goals = [wider.as_ref().map(|_| context.goal()), may_need_depth.then_some(Sought::Depth)];
     for goal in goals.into_iter().flatten() {
         // The game may have a fault at positions that nobody asked about, which only rules out a proof.
         let Ok(Some(support)) =
@@ -186,7 +191,7 @@ fn with_support(
 }
 
 fn proved_rule(domain: &Domain, context: &SearchContext) -> Result<Option<Rule>> {
-    let problem = Problem::new(domain, None, context)?;
+    let problem = SynthesisProblem::new(domain, None, context)?;
     Ok(match synthesise(&problem, context, context, false)? {
         Some((_, Synthesis::Whole(FoundRule { rule, status: ProofStatus::Proved, .. }))) => {
             Some(rule)

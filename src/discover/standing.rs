@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::context::{Goal, StopReason};
+use super::context::{Sought, StopReason};
 use super::search::{Attempt, Finding};
 use crate::game::Game;
 use crate::table::Selection;
@@ -68,7 +68,7 @@ impl Announcer<'_> {
     }
 
     /// No rule was found for the `goal`, but the `attempt` has one for the outcome.
-    pub fn outcome_only(&self, attempt: &Attempt, goal: Goal, reason: StopReason) -> Discovery {
+    pub fn outcome_only(&self, attempt: &Attempt, goal: Sought, reason: StopReason) -> Discovery {
         let what = format!("rule for the {}", goal.noun());
         Discovery {
             rule: self.text(attempt, &comment(&format!("The outcome only: no {what} was found."))),

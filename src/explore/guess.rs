@@ -8,7 +8,7 @@ use super::command::{Command, CommandLine};
 use super::job::{Answered, Job, Part};
 use super::view::{View, given};
 use super::walk::Spot;
-use crate::discover::{Discovery, Goal, Question, SearchContext, Standing};
+use crate::discover::{Discovery, Inquiry, SearchContext, Sought, Standing};
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Var};
 use crate::game::Game;
@@ -173,10 +173,10 @@ pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
-    let mut question = Question { selection, ..Question::of(view.subject.sweep(&game)?) };
+    let mut question = Inquiry { selection, ..Inquiry::of(view.subject.sweep(&game)?) };
     let plotted = view.for_plot(&game);
     let mut command = search.command(job, "discover")?.with_window().option("turn", &plotted.turn);
-    for (shown, goal) in [("depth", Goal::Depth), ("grundy", Goal::Grundy)] {
+    for (shown, goal) in [("depth", Sought::Depth), ("grundy", Sought::Grundy)] {
         if plotted.show == shown {
             question.goal = goal;
             command = command.flag(shown);

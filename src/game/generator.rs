@@ -49,7 +49,7 @@ struct MoveMaker<'a> {
 
 /// An action that is being played.
 #[derive(Clone, Copy)]
-struct Attempt<'p> {
+struct Playing<'p> {
     arena: &'p Arena,
     from: &'p Position,
     action: &'p Action,
@@ -120,7 +120,7 @@ impl<'a> MoveGenerator<'a> {
         let inputs = &Inputs { lists: &arena.lists, value_of: &|var| arena.value_at(from, var) };
         for (action, instance) in &program.actions {
             let action = &arena.game.actions[*action];
-            let attempt = Attempt { arena, from, action, instance, inputs };
+            let attempt = Playing { arena, from, action, instance, inputs };
             let played = run(interpreter, &instance.steps, inputs, &mut |interpreter| {
                 maker.play(interpreter, attempt, from, visit)
             });
@@ -217,7 +217,7 @@ impl MoveMaker<'_> {
             _ => arena.value_at(from, var),
         };
         let inputs = &Inputs { lists: &arena.lists, value_of: &value_of };
-        let attempt = Attempt { arena, from, action, instance, inputs };
+        let attempt = Playing { arena, from, action, instance, inputs };
         interpreter.next_binding();
         let played = self.play(interpreter, attempt, &next, &mut labelled);
         played.map_err(|stop| attempt.explain(interpreter, stop))
@@ -228,11 +228,11 @@ impl MoveMaker<'_> {
     fn play(
         &mut self,
         interpreter: &mut Interpreter,
-        attempt: Attempt,
+        attempt: Playing,
         base: &Position,
         visit: VisitEdge,
     ) -> Result<(), Stop> {
-        let Attempt { arena, from, action, instance, inputs } = attempt;
+        let Playing { arena, from, action, instance, inputs } = attempt;
         let mut parts = std::mem::take(&mut self.parts);
         if parts.len() < instance.parts.len() {
             parts.resize(instance.parts.len(), base.clone());
@@ -274,7 +274,7 @@ impl MoveMaker<'_> {
     fn store(
         &mut self,
         interpreter: &mut Interpreter,
-        Attempt { arena, from, inputs, .. }: Attempt,
+        Playing { arena, from, inputs, .. }: Playing,
         store: &CompiledAssignment,
         part: &mut Position,
     ) -> Result<(), Stop> {
@@ -345,7 +345,7 @@ impl Stop {
     }
 }
 
-impl Attempt<'_> {
+impl Playing<'_> {
     /// The names that `for` binds, with their present values.
     fn bindings(&self, interpreter: &mut Interpreter) -> Vec<String> {
         let bound = self.action.clauses.iter().zip(&self.instance.bindings);

@@ -9,7 +9,7 @@ use crate::error::excerpt;
 use crate::formula::{Formula, Var};
 use crate::game::{Chip, Setting};
 use crate::position::{Evaluation, Outcome, Side};
-use crate::rule::Origin;
+use crate::rule::Provenance;
 use crate::text::printable;
 
 /// A facet's formula is repeated over each panel up to this many characters.
@@ -72,7 +72,7 @@ impl Chart<'_> {
             let code: Vec<&str> = code.filter(|line| !line.is_empty()).collect();
             let file_name = rule.name.rsplit(std::path::is_separator).next().unwrap_or_default();
             let name =
-                if rule.origin == Origin::CommandLine { &code.join("; ") } else { file_name };
+                if rule.origin == Provenance::CommandLine { &code.join("; ") } else { file_name };
             sentences.push(format!("Rule: {name}"));
         }
         printable(&sentences.join(". "))

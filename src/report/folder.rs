@@ -55,7 +55,7 @@ impl Root<'_> {
 }
 
 /// A file of a report.
-pub struct Entry {
+pub struct ReportFile {
     pub path: PathBuf,
     /// The page's link to it.
     link: String,
@@ -63,13 +63,13 @@ pub struct Entry {
 
 /// What an entry is to hold.
 pub struct Draft {
-    entry: Entry,
+    entry: ReportFile,
     file: File,
 }
 
 impl Draft {
     /// The draft, and the way to write it.
-    pub fn new(entry: Entry) -> Result<(Draft, Output)> {
+    pub fn new(entry: ReportFile) -> Result<(Draft, Output)> {
         let name =
             format!("a draft of {} in {}", entry.path.display(), std::env::temp_dir().display());
         let failure = |cause| Error::io(format_args!("write {name}"), &cause);
@@ -78,7 +78,7 @@ impl Draft {
         Ok((Draft { entry, file }, Output::through(writer, name)))
     }
 
-    pub fn of_text(entry: Entry, text: &str) -> Result<Draft> {
+    pub fn of_text(entry: ReportFile, text: &str) -> Result<Draft> {
         let (draft, output) = Draft::new(entry)?;
         output.finish_with(text.as_bytes())?;
         Ok(draft)
@@ -112,12 +112,12 @@ pub struct GameFolder {
 
 impl GameFolder {
     /// One beside the page.
-    pub fn file(&self, name: &str) -> Entry {
-        Entry { path: self.own.join(name), link: url(name) }
+    pub fn file(&self, name: &str) -> ReportFile {
+        ReportFile { path: self.own.join(name), link: url(name) }
     }
 
-    pub fn table(&self, name: &str) -> Entry {
-        Entry { path: self.tables.join(name), link: url(&page::table_path(name)) }
+    pub fn table(&self, name: &str) -> ReportFile {
+        ReportFile { path: self.tables.join(name), link: url(&page::table_path(name)) }
     }
 
     /// The files that are there now, and that are as a report on this game left them.
@@ -130,7 +130,7 @@ impl GameFolder {
             found => found,
         };
         let files = names_in(&self.own).map(|name| self.file(&name));
-        for Entry { path, link } in
+        for ReportFile { path, link } in
             files.chain(names_in(&self.tables).map(|name| self.table(&name)))
         {
             let checksum = match &found {
@@ -160,12 +160,12 @@ impl GameFolder {
     pub fn publish(
         &self,
         drafts: &[Draft],
-        stale: &[Entry],
+        stale: &[ReportFile],
         page: &Page,
         observer: &dyn Observer,
     ) -> Result<()> {
         let mut ledger = self.ledger()?;
-        for Draft { entry: Entry { path, link }, file } in drafts {
+        for Draft { entry: ReportFile { path, link }, file } in drafts {
             let Some(checksum) = ledger::checksum(path, file) else {
                 bail!("cannot read the draft of {}", path.display());
             };
@@ -175,7 +175,7 @@ impl GameFolder {
             }
         }
         let stale = stale.iter().filter(|entry| ledger.files.remove(&entry.link).is_some());
-        let stale: Vec<&Entry> = stale.collect();
+        let stale: Vec<&ReportFile> = stale.collect();
         ledger.proof = page.proof.as_ref().map(|proof| proof.verdict);
 
         // All are written before any is renamed, so that a full disk leaves the old report whole.
@@ -184,7 +184,7 @@ impl GameFolder {
         let mut output = Output::create(&page_path)?;
         output.write(ledger.seal(&page.markdown())?.as_bytes())?;
         outputs.push(output);
-        for Entry { path, .. } in stale {
+        for ReportFile { path, .. } in stale {
             fs::remove_file(path)
                 .map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))?;
         }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use folder::Root;
 pub use page::Page;
-pub use pipeline::{FigurePlan, Plan, ProofPlan, ProofTime, Published, RulePlan, in_figure};
+pub use pipeline::{FigurePlan, ProofPlan, ProofTime, Published, ReportPlan, RulePlan, in_figure};
 
 use crate::error::Result;
 

@@ -12,7 +12,7 @@ pub const CHECK: &str = "verdict.txt";
 pub const PROOF: &str = "proof.txt";
 const SIGNATURE: &str = "This page is written by `chiplab report`.";
 
-pub struct Figure {
+pub struct Illustration {
     pub file_name: String,
     pub description: String,
     pub caption: Option<String>,
@@ -29,7 +29,7 @@ pub struct Cited<V> {
 /// What a report found. Each step comes with the command that repeats it.
 pub struct Page {
     pub game: Arc<Game>,
-    pub figures: Vec<Figure>,
+    pub figures: Vec<Illustration>,
     pub table_name: String,
     pub table_command: String,
     pub rule: Option<String>,
@@ -47,7 +47,7 @@ pub fn table_path(name: &str) -> String {
     format!("../../data/tables/{name}")
 }
 
-impl Figure {
+impl Illustration {
     /// The picture at `path`, and its caption.
     pub fn paragraphs(&self, path: &str) -> [String; 2] {
         let caption = self.caption.as_deref().unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::folder::{Draft, GameFolder};
-use super::page::{self, Cited, Figure, Page};
+use super::page::{self, Cited, Illustration, Page};
 use super::proof::{self, ProofFile, ProofVerdict};
 use super::{Observer, table};
 use crate::deadline::Deadline;
@@ -16,7 +16,7 @@ use crate::table::{Selection, Source};
 use crate::verify::{Check, Claimant, Verdict};
 
 /// What a report is to hold. Each `command` repeats that step in a shell.
-pub struct Plan {
+pub struct ReportPlan {
     pub settings: Settings,
     pub table_command: String,
     pub figures: Vec<FigurePlan>,
@@ -77,7 +77,7 @@ const NO_RULE: &str = "There is no rule to judge; give one with --rule, or try -
 const OLD_GOT_FURTHER: &str =
     "That is from an earlier run: the prover did not get as far this time.";
 
-impl Plan {
+impl ReportPlan {
     pub fn run(&self, folder: &GameFolder, observer: &dyn Observer) -> Result<Published> {
         let mut run = Reporter { plan: self, folder, observer, drafts: Vec::new(), remark: None };
         let mut page = Page {
@@ -118,7 +118,7 @@ impl Plan {
 }
 
 struct Reporter<'a> {
-    plan: &'a Plan,
+    plan: &'a ReportPlan,
     folder: &'a GameFolder,
     observer: &'a dyn Observer,
     drafts: Vec<Draft>,
@@ -136,7 +136,7 @@ impl Reporter<'_> {
         Ok(name)
     }
 
-    fn draw(&mut self, figure: &FigurePlan) -> Result<Figure> {
+    fn draw(&mut self, figure: &FigurePlan) -> Result<Illustration> {
         let FigurePlan { file_name, plot, source, size, caption, command } = figure;
         let (draft, output) = Draft::new(self.folder.file(file_name))?;
         let progress = self.observer.progress("plotting");
@@ -145,7 +145,7 @@ impl Reporter<'_> {
             .and_then(|counted| counted.write(output))
             .map_err(in_figure(file_name))?;
         self.drafts.push(draft);
-        Ok(Figure {
+        Ok(Illustration {
             file_name: file_name.clone(),
             description: drawn.description,
             caption: caption.clone(),

@@ -18,7 +18,7 @@ use crate::position::{Amount, Evaluation, Outcome, Position, Side};
 pub struct Rule {
     /// A file's name, or `--rule` for a text given there.
     pub name: String,
-    pub origin: Origin,
+    pub origin: Provenance,
     pub text: String,
     /// Whether it speaks of positions with Bob to move, too.
     pub both_turns: bool,
@@ -31,7 +31,7 @@ pub struct Rule {
 
 /// Where a rule's text came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum Provenance {
     /// A file, or anything else that has a name of its own.
     Named,
     CommandLine,
@@ -77,8 +77,8 @@ impl Rule {
     /// What a sentence calls it.
     pub fn title(&self) -> &str {
         match self.origin {
-            Origin::Named => &self.name,
-            Origin::CommandLine => "the rule",
+            Provenance::Named => &self.name,
+            Provenance::CommandLine => "the rule",
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Line, Origin, Rank, Rule, Statement};
+use super::{Line, Provenance, Rank, Rule, Statement};
 use crate::error::{Mistake, Result, excerpt, suggest};
 use crate::formula::{Formula, Parser, Token, TokenKind, Var};
 use crate::game::catalogue::Loaded;
@@ -21,7 +21,7 @@ const WINNERS: [(&str, Winner); 5] = [
     ("Previous", Winner::Previous),
 ];
 
-type Parsed<T> = Result<T, Mistake>;
+type ParsedOrMistake<T> = Result<T, Mistake>;
 
 impl Rule {
     /// Reads a rule about `game`; `name` says where the text came from.
@@ -35,7 +35,7 @@ impl Rule {
     fn empty(name: &str, text: &str) -> Rule {
         Rule {
             name: name.to_owned(),
-            origin: Origin::Named,
+            origin: Provenance::Named,
             text: text.to_owned(),
             both_turns: false,
             lines: Vec::new(),
@@ -46,7 +46,7 @@ impl Rule {
 
     /// From the text after `--rule`.
     pub fn of_argument(game: &Game, text: &str) -> Result<Rule> {
-        Ok(Rule { origin: Origin::CommandLine, ..Rule::parse(game, "--rule", text)? })
+        Ok(Rule { origin: Provenance::CommandLine, ..Rule::parse(game, "--rule", text)? })
     }
 
     pub fn load(game: &Game, path: &Path) -> Result<Rule> {
@@ -61,7 +61,7 @@ impl Rule {
             .transpose()
     }
 
-    fn read_lines(&mut self, game: &Game, text: &str) -> Parsed<()> {
+    fn read_lines(&mut self, game: &Game, text: &str) -> ParsedOrMistake<()> {
         let why = "this rule speaks only of Alice's turn; start it with the line `turn both` to use `turn`";
         let scope = game.position_scope().without("turn", why);
         let mut parser = Parser::new(text, true, scope.clone())?;
@@ -81,7 +81,7 @@ impl Rule {
         game: &Game,
         text: &str,
         parser: &mut Parser<'t>,
-    ) -> Parsed<Option<Token<'t>>> {
+    ) -> ParsedOrMistake<Option<Token<'t>>> {
         let mut is_first = true;
         loop {
             let start = parser.advance();
@@ -124,7 +124,7 @@ impl Rule {
     }
 }
 
-fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> Parsed<Statement> {
+fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> ParsedOrMistake<Statement> {
     if start.text == "grundy" {
         return match game.why_not_impartial() {
             Some(why) => Err(start.mistake(format!("{} has no Grundy values: {why}", game.name))),
@@ -162,7 +162,7 @@ fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> Parsed<Stat
     Ok(Statement::Outcome { winner, depth })
 }
 
-fn read_condition(parser: &mut Parser) -> Parsed<Option<Formula>> {
+fn read_condition(parser: &mut Parser) -> ParsedOrMistake<Option<Formula>> {
     if parser.accept("if") {
         return parser.formula().map(Some);
     }

@@ -21,7 +21,7 @@ enum Storage {
 }
 
 /// Shown the batches of some rows, in order.
-pub type Show<'a> = &'a mut dyn FnMut(&Batch) -> Result<()>;
+pub type VisitRows<'a> = &'a mut dyn FnMut(&Batch) -> Result<()>;
 
 /// A table in which each row has a numbered place. A place may be empty.
 pub trait RowTable: Send + Sync {
@@ -30,7 +30,8 @@ pub trait RowTable: Send + Sync {
 
     fn places(&self, turn: Side) -> usize;
 
-    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: Show) -> Result<()>;
+    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: VisitRows)
+    -> Result<()>;
 }
 
 /// Consecutive rows of the table.
@@ -102,7 +103,7 @@ impl Solution {
     }
 
     /// Shows `visit` a block's rows, in order.
-    pub fn visit(&self, block: &Block, scratch: &mut Scratch, visit: Show) -> Result<()> {
+    pub fn visit(&self, block: &Block, scratch: &mut Scratch, visit: VisitRows) -> Result<()> {
         match (&self.values, &block.extent) {
             (Storage::Dense(table), BlockRows::Slabs(slabs)) => {
                 table.visit_in_order(&self.arena, block.turn, slabs, &mut scratch.batcher, visit)

@@ -16,8 +16,8 @@ pub use filter::Filter;
 pub use header::Header;
 pub use kept::Kept;
 pub use read::{
-    BUFFER, Coverage, Format, Input, Labels, PlainText, TableFile, game_of, integer, unreadable,
-    unwrapped,
+    BUFFER, Coverage, Labels, PlainText, TableFile, TableFormat, TableInput, game_of, integer,
+    unreadable, unwrapped,
 };
 pub use selection::Selection;
 pub use sink::{Chunk, Sink};

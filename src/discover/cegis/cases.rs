@@ -6,7 +6,7 @@ use super::scope::SearchScope;
 use super::{Cegis, Synthesised};
 use crate::discover::context::{SearchContext, StopReason};
 use crate::discover::language::conjunction;
-use crate::discover::problem::Problem;
+use crate::discover::problem::SynthesisProblem;
 
 use crate::discover::verifier::{FoundRule, ProofAttempt, ProofStatus, Verifier, try_to_prove};
 use crate::error::Result;
@@ -19,8 +19,8 @@ use crate::rule::Rule;
 const AMPLE_MEMORY: usize = 96 << 20;
 
 pub struct CaseSplit {
-    broad: Problem,
-    narrow: Vec<Problem>,
+    broad: SynthesisProblem,
+    narrow: Vec<SynthesisProblem>,
     /// Whether every size is in some case. One that `--where` seems to rule out is in none.
     is_complete: bool,
 }
@@ -34,7 +34,7 @@ pub enum Synthesis {
 
 impl CaseSplit {
     /// `None` if the domain does not have both kinds of board, or broad ones are too hard to solve.
-    pub fn of(problem: &Problem, context: &SearchContext) -> Result<Option<CaseSplit>> {
+    pub fn of(problem: &SynthesisProblem, context: &SearchContext) -> Result<Option<CaseSplit>> {
         let Some(cases) = &problem.cases else { return Ok(None) };
         let mut narrow = Vec::new();
         for case in &cases.narrow {
@@ -48,7 +48,7 @@ impl CaseSplit {
     /// `problem` is the one that was split. A partial result is put together in the `spare` time.
     pub fn run(
         &self,
-        problem: &Problem,
+        problem: &SynthesisProblem,
         context: &SearchContext,
         spare: &SearchContext,
     ) -> Result<Synthesis> {
@@ -103,12 +103,12 @@ impl CaseSplit {
 }
 
 /// Walls can fill a narrow board.
-fn seems_empty(case: &Problem, context: &SearchContext) -> Result<bool> {
+fn seems_empty(case: &SynthesisProblem, context: &SearchContext) -> Result<bool> {
     Verifier::new(case, context).map(|(_, examples)| examples.len() == 0)
 }
 
 fn run_case(
-    case: &Problem,
+    case: &SynthesisProblem,
     scope: SearchScope,
     context: &SearchContext,
 ) -> Result<Option<Synthesised>> {

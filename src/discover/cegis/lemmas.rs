@@ -3,7 +3,7 @@
 use super::Cegis;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionClause, DecisionList};
-use crate::discover::tables::{Checked, Counterexamples, Table};
+use crate::discover::tables::{Checked, Counterexamples, SolvedTable};
 use crate::discover::verifier::{ProofAttempt, Suspects, check, try_to_prove};
 use crate::error::Result;
 
@@ -102,7 +102,7 @@ fn on_tables(search: &Cegis, rule: Rule, context: &SearchContext) -> Result<Lemm
     let known = &search.verifier.fitted;
     let far = oracle.far(known, &context.sparing(context.time_left() / 2))?;
     let mut lemmas = Lemmas { rule, checked: Checked::default(), claimed: 0 };
-    for tables in Table::stages(known).into_iter().chain(far.iter().map(Vec::as_slice)) {
+    for tables in SolvedTable::stages(known).into_iter().chain(far.iter().map(Vec::as_slice)) {
         let Some(errata) = context.within_limits(check(oracle, tables, &lemmas.rule, context))?
         else {
             break;

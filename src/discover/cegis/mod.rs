@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::context::{Goal, RngStream, SearchContext};
+use super::context::{RngStream, SearchContext, Sought};
 use super::language::{ClassLabel, DecisionList, Head};
 use super::learn::{
     AmountFitter, Examples, FeaturePool, FitLimits, Labelling, Learner, grouped_periodic_list,
     periodic_list,
 };
-use super::problem::Problem;
+use super::problem::SynthesisProblem;
 use super::tables::{Checked, winners};
 use super::verifier::{
     FoundRule, Guess, ProofAttempt, ProofStatus, Suspects, TableCheck, Verifier, try_to_prove,
@@ -67,7 +67,7 @@ impl Round {
 }
 
 pub struct Cegis<'g> {
-    pub problem: &'g Problem,
+    pub problem: &'g SynthesisProblem,
     scope: SearchScope<'g>,
     /// The latest, unless something has refuted it since.
     candidate: Option<Candidate>,
@@ -91,7 +91,7 @@ pub struct Cegis<'g> {
 impl<'g> Cegis<'g> {
     /// `None` if no position is found.
     pub fn new(
-        problem: &'g Problem,
+        problem: &'g SynthesisProblem,
         scope: SearchScope<'g>,
         context: &SearchContext,
     ) -> Result<Option<Self>> {
@@ -100,9 +100,9 @@ impl<'g> Cegis<'g> {
             return Ok(None);
         }
         let heads = match context.goal() {
-            Goal::Grundy => vec![Head::Grundy],
-            Goal::Score => vec![Head::Score],
-            Goal::Outcome | Goal::Depth => {
+            Sought::Grundy => vec![Head::Grundy],
+            Sought::Score => vec![Head::Score],
+            Sought::Outcome | Sought::Depth => {
                 let winners = winners(&*problem.oracle, &verifier.fitted, context)?;
                 winners.into_iter().map(Head::Winner).collect()
             }
@@ -122,7 +122,7 @@ impl<'g> Cegis<'g> {
         }
         let terms = &problem.terms;
         let fitter = || AmountFitter::new(terms, &problem.periods, heads.clone(), context);
-        let amount_fitter = (context.goal() != Goal::Outcome).then(fitter).transpose()?;
+        let amount_fitter = (context.goal() != Sought::Outcome).then(fitter).transpose()?;
         let mut rng = context.rng(RngStream::Search, 0);
         let Labelling { labels, is_complete } = match &amount_fitter {
             Some(fitter) => fitter.more_labels(&examples, &[], &mut rng, context)?,

@@ -2,11 +2,11 @@
 //! only if one comparison on it tells much more of the outcome than any on the terms in hand, or if
 //! it mostly is the amount that is sought.
 
-use super::heaps::Candidate;
+use super::heaps::HeapTerm;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{Feature, LinearForm, Quantity, Vocabulary, forms};
 use crate::discover::learn::{Examples, Truth};
-use crate::discover::tables::Oracle;
+use crate::discover::tables::Teacher;
 use crate::error::Result;
 use crate::formula::Binary;
 use crate::position::Outcome;
@@ -23,7 +23,7 @@ const RIVAL_MODULI: [i32; 5] = [2, 3, 4, 5, 6];
 const TERM_COST: f32 = 1.3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Explained {
+pub enum Separation {
     /// One comparison on a new term gives the outcome of every example.
     Wholly,
     Partly,
@@ -39,20 +39,20 @@ struct Split {
 }
 
 pub fn audition(
-    oracle: &dyn Oracle,
-    candidates: Vec<Candidate>,
+    oracle: &dyn Teacher,
+    candidates: Vec<HeapTerm>,
     periods: &[i32],
     terms: &mut Vocabulary,
     context: &SearchContext,
-) -> Result<Explained> {
+) -> Result<Separation> {
     if candidates.is_empty() {
-        return Ok(Explained::Partly);
+        return Ok(Separation::Partly);
     }
     let mut formulas = terms.formulas();
     formulas.extend(candidates.iter().map(|candidate| value_of(candidate).formula));
     let examples = oracle.examples(&oracle.glance(context)?, &formulas, EXAMPLES, context)?;
     let Some(turn) = examples.truths.iter().map(|truth| truth.turn).min() else {
-        return Ok(Explained::Partly);
+        return Ok(Separation::Partly);
     };
     let examples = examples.select(&Vec::from_iter(
         (0..examples.len()).filter(|&at| examples.truths[at].turn == turn),
@@ -70,12 +70,12 @@ pub fn audition(
     context.check_time()?;
 
     let mut winners = Vec::from_iter(matching_amounts(&examples, known).map(|term| term - known));
-    let mut explained = Explained::Partly;
+    let mut explained = Separation::Partly;
     let all = Vec::from_iter(0..examples.len());
     if let Some((best, split)) = contest(&columns, rival_count, &all, &examples.truths) {
         winners.extend(best.checked_sub(rival_count));
         if best >= rival_count && split.entropy == 0.0 {
-            explained = Explained::Wholly;
+            explained = Separation::Wholly;
         }
         // A candidate may decide only one branch of the game.
         let (inside, outside): (Vec<_>, Vec<_>) = all.iter().partition(|&&at| {
@@ -90,12 +90,12 @@ pub fn audition(
     Ok(explained)
 }
 
-fn value_of(Candidate { parts, modulus, .. }: &Candidate) -> Quantity {
+fn value_of(HeapTerm { parts, modulus, .. }: &HeapTerm) -> Quantity {
     let sum = Quantity::fold(Binary::Add, parts.iter().map(|(part, times)| part.scaled(*times)), 0);
     modulus.map_or(sum.clone(), |modulus| sum.binary(Binary::Modulo, &Quantity::number(modulus)))
 }
 
-fn admit(candidate: &Candidate, terms: &mut Vocabulary) {
+fn admit(candidate: &HeapTerm, terms: &mut Vocabulary) {
     let intern = |(part, times): &(Quantity, i32)| {
         Some((terms.intern_apart(part.clone(), TERM_COST, candidate.floor)?, *times))
     };
@@ -153,26 +153,26 @@ fn contest(
 }
 
 fn best_split(column: &[i8], among: &[usize], truths: &[Truth]) -> Split {
-    type Counts = [u32; Outcome::ALL.len()];
-    let mut by_value = [Counts::default(); 2 * REACH as usize + 1];
-    let mut all = Counts::default();
+    type OutcomeCounts = [u32; Outcome::ALL.len()];
+    let mut by_value = [OutcomeCounts::default(); 2 * REACH as usize + 1];
+    let mut all = OutcomeCounts::default();
     for &example in among {
         let outcome = truths[example].outcome as usize;
         by_value[(column[example].clamp(-REACH, REACH) + REACH) as usize][outcome] += 1;
         all[outcome] += 1;
     }
-    let entropy = |counts: Counts| -> f64 {
+    let entropy = |counts: OutcomeCounts| -> f64 {
         let total = f64::from(counts.iter().sum::<u32>());
         let each = counts.into_iter().filter(|&count| count > 0).map(f64::from);
         each.map(|count| count * (total / count).ln()).sum()
     };
-    let split = |inside: Counts, low, high| {
+    let split = |inside: OutcomeCounts, low, high| {
         let outside = std::array::from_fn(|outcome| all[outcome] - inside[outcome]);
         Split { entropy: entropy(inside) + entropy(outside), low, high }
     };
     let mut best = split(all, -REACH, REACH);
-    let mut up_to = Counts::default();
-    for (value, at) in (-REACH..).zip(by_value).filter(|(_, at)| *at != Counts::default()) {
+    let mut up_to = OutcomeCounts::default();
+    for (value, at) in (-REACH..).zip(by_value).filter(|(_, at)| *at != OutcomeCounts::default()) {
         up_to = std::array::from_fn(|outcome| up_to[outcome] + at[outcome]);
         for other in [split(at, value, value), split(up_to, -REACH, value)] {
             best = if other.entropy < best.entropy { other } else { best };

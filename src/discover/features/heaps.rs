@@ -43,40 +43,40 @@ impl HeapList {
 }
 
 /// A sum of quantities, or its residue.
-pub struct Candidate {
+pub struct HeapTerm {
     pub parts: Vec<(Quantity, i32)>,
     pub modulus: Option<i32>,
     /// Of each part.
     pub floor: Option<i32>,
 }
 
-impl Candidate {
-    fn of(value: Quantity, floor: Option<i32>) -> Candidate {
-        Candidate { parts: vec![(value, 1)], modulus: None, floor }
+impl HeapTerm {
+    fn of(value: Quantity, floor: Option<i32>) -> HeapTerm {
+        HeapTerm { parts: vec![(value, 1)], modulus: None, floor }
     }
 
-    fn difference(left: Quantity, right: Quantity, floor: Option<i32>) -> Candidate {
-        Candidate { parts: vec![(left, 1), (right, -1)], modulus: None, floor }
+    fn difference(left: Quantity, right: Quantity, floor: Option<i32>) -> HeapTerm {
+        HeapTerm { parts: vec![(left, 1), (right, -1)], modulus: None, floor }
     }
 }
 
 /// What is done to each heap before the exclusive or.
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum HeapReduction {
     Shifted(i32),
     Modulo(i32),
     Halved,
     ModuloOwnPeriod,
 }
 
-impl Reading {
+impl HeapReduction {
     fn of(self, heap: &Heap, terms: &Vocabulary) -> Quantity {
         let by = |op, number: i32| heap.value.binary(op, &Quantity::number(number));
         terms.worded(match self {
-            Reading::Shifted(shift) => heap.value.shifted(shift),
-            Reading::Modulo(modulus) => by(Binary::Modulo, modulus),
-            Reading::Halved => by(Binary::Divide, 2),
-            Reading::ModuloOwnPeriod => {
+            HeapReduction::Shifted(shift) => heap.value.shifted(shift),
+            HeapReduction::Modulo(modulus) => by(Binary::Modulo, modulus),
+            HeapReduction::Halved => by(Binary::Divide, 2),
+            HeapReduction::ModuloOwnPeriod => {
                 heap.period.map_or(heap.value.clone(), |it| by(Binary::Modulo, it))
             }
         })
@@ -85,9 +85,9 @@ impl Reading {
     /// Of an exclusive or of heaps that have this floor.
     fn floor(self, floor: Option<i32>) -> Option<i32> {
         let least = match self {
-            Reading::Shifted(shift) => floor? + shift,
-            Reading::Modulo(_) => 0,
-            Reading::Halved | Reading::ModuloOwnPeriod => floor?,
+            HeapReduction::Shifted(shift) => floor? + shift,
+            HeapReduction::Modulo(_) => 0,
+            HeapReduction::Halved | HeapReduction::ModuloOwnPeriod => floor?,
         };
         (least >= 0).then_some(0)
     }
@@ -95,12 +95,12 @@ impl Reading {
     /// For an item that needs no brackets.
     fn text(self, item: &str) -> Option<String> {
         match self {
-            Reading::Shifted(0) => Some(item.to_owned()),
-            Reading::Shifted(shift @ 1..) => Some(format!("{item} + {shift}")),
-            Reading::Shifted(shift) => Some(format!("{item} - {}", -shift)),
-            Reading::Modulo(modulus) => Some(format!("{item} % {modulus}")),
-            Reading::Halved => Some(format!("{item} / 2")),
-            Reading::ModuloOwnPeriod => None,
+            HeapReduction::Shifted(0) => Some(item.to_owned()),
+            HeapReduction::Shifted(shift @ 1..) => Some(format!("{item} + {shift}")),
+            HeapReduction::Shifted(shift) => Some(format!("{item} - {}", -shift)),
+            HeapReduction::Modulo(modulus) => Some(format!("{item} % {modulus}")),
+            HeapReduction::Halved => Some(format!("{item} / 2")),
+            HeapReduction::ModuloOwnPeriod => None,
         }
     }
 }
@@ -148,15 +148,15 @@ impl Stock {
     }
 
     /// The plainest first.
-    pub fn candidates(&self, terms: &Vocabulary, periods: &[i32]) -> Vec<Candidate> {
+    pub fn candidates(&self, terms: &Vocabulary, periods: &[i32]) -> Vec<HeapTerm> {
         let mut moduli = Vec::from_iter(MODULI);
         moduli.extend(
             periods.iter().filter(|&&period| period > *MODULI.end() && period < i8::MAX.into()),
         );
-        let shifts = [0, -1, 1].map(Reading::Shifted).into_iter();
-        let residues = moduli.iter().copied().map(Reading::Modulo);
+        let shifts = [0, -1, 1].map(HeapReduction::Shifted).into_iter();
+        let residues = moduli.iter().copied().map(HeapReduction::Modulo);
         let readings = Vec::from_iter(
-            shifts.chain(residues).chain([Reading::Halved, Reading::ModuloOwnPeriod]),
+            shifts.chain(residues).chain([HeapReduction::Halved, HeapReduction::ModuloOwnPeriod]),
         );
 
         let count = self.heaps.len().min(MOST_HEAPS);
@@ -172,14 +172,17 @@ impl Stock {
             candidates
                 .extend(self.lists.iter().flat_map(|list| xors_of_list(list, reading, terms)));
             let is_tried = |it: &&Vec<usize>| {
-                reading == Reading::Shifted(0) || count <= FEW || it.len() == count || it.len() == 2
+                reading == HeapReduction::Shifted(0)
+                    || count <= FEW
+                    || it.len() == count
+                    || it.len() == 2
             };
             for members in subsets.iter().filter(is_tried) {
                 let parts = Vec::from_iter(
                     members.iter().map(|&heap| reading.of(&self.heaps[heap], terms)),
                 );
                 let xor = Quantity::call("xor", Binary::BitXor, &parts);
-                candidates.push(Candidate::of(xor, reading.floor(self.floor(members))));
+                candidates.push(HeapTerm::of(xor, reading.floor(self.floor(members))));
             }
         }
         for pair in subsets.iter().filter(|it| it.len() == 2 && self.floor(it) >= Some(0)) {
@@ -189,19 +192,19 @@ impl Stock {
             for (function, op) in [("min", Binary::Min), ("max", Binary::Max)] {
                 let [left, right] =
                     [one, other].map(|pair| self.aggregate(function, op, &pair, terms));
-                candidates.push(Candidate::difference(left, right, None));
+                candidates.push(HeapTerm::difference(left, right, None));
             }
         }
         candidates.extend(self.lists.iter().filter_map(|list| alternating_sum(list, terms)));
         candidates
     }
 
-    fn residue_of_sum(&self, members: &[usize], modulus: i32) -> Candidate {
+    fn residue_of_sum(&self, members: &[usize], modulus: i32) -> HeapTerm {
         let values = Vec::from_iter(members.iter().map(|&heap| self.heaps[heap].value.clone()));
         let is_short = values.len() <= FEW && values.iter().all(|it| !it.text().contains(' '));
         let parts =
             if is_short { values } else { vec![Quantity::call("sum", Binary::Add, &values)] };
-        Candidate {
+        HeapTerm {
             parts: parts.into_iter().map(|it| (it, 1)).collect(),
             modulus: Some(modulus),
             floor: None,
@@ -218,28 +221,28 @@ impl Stock {
     }
 
     /// How far the smaller heap is from Wythoff's ray, and the larger from Euclid's.
-    fn golden(&self, pair: &[usize], terms: &Vocabulary) -> [Candidate; 2] {
+    fn golden(&self, pair: &[usize], terms: &Vocabulary) -> [HeapTerm; 2] {
         let smaller = self.aggregate("min", Binary::Min, pair, terms);
         let larger = self.aggregate("max", Binary::Max, pair, terms);
         let gap = self.gap(pair, terms);
         let golden = |value: &Quantity| terms.worded(value.unary(Unary::Golden));
         let floor = self.floor(pair).map(|_| 0);
         [
-            Candidate::difference(smaller.clone(), golden(&gap), floor),
-            Candidate::difference(larger, golden(&smaller), floor),
+            HeapTerm::difference(smaller.clone(), golden(&gap), floor),
+            HeapTerm::difference(larger, golden(&smaller), floor),
         ]
     }
 }
 
 /// Of all the items, of every other one, and of every other gap between sorted ones.
-fn xors_of_list(list: &HeapList, reading: Reading, terms: &Vocabulary) -> Vec<Candidate> {
+fn xors_of_list(list: &HeapList, reading: HeapReduction, terms: &Vocabulary) -> Vec<HeapTerm> {
     let name = &list.name;
     let [v, i] = ["v", "i"].map(|it| list.local(it));
     let over = |item: String, condition: String| {
         Some(format!("xor({} for {i} in 0..len({name}) - 1 if {condition})", reading.text(&item)?))
     };
     let whole = match reading {
-        Reading::Shifted(0) => Some(format!("xor({name})")),
+        HeapReduction::Shifted(0) => Some(format!("xor({name})")),
         _ => reading.text(&v).map(|item| format!("xor({item} for {v} in {name})")),
     };
     let mut texts = vec![whole];
@@ -251,21 +254,22 @@ fn xors_of_list(list: &HeapList, reading: Reading, terms: &Vocabulary) -> Vec<Ca
     }
     let values = texts.into_iter().filter_map(|text| terms.parse(&text?));
     let mut candidates =
-        Vec::from_iter(values.map(|it| Candidate::of(it, reading.floor(list.floor))));
+        Vec::from_iter(values.map(|it| HeapTerm::of(it, reading.floor(list.floor))));
     if list.is_sorted {
-        let below_first = list.floor.unwrap_or(0) - i32::from(reading == Reading::Shifted(-1));
+        let below_first =
+            list.floor.unwrap_or(0) - i32::from(reading == HeapReduction::Shifted(-1));
         let gap = format!("({name}[{i}] - ({i} > 0 ? {name}[{i} - 1] : {below_first}))");
         let value =
             over(gap, format!("(len({name}) - {i}) % 2 == 1")).and_then(|it| terms.parse(&it));
-        candidates.extend(value.map(|it| Candidate::of(it, reading.floor(list.floor.map(|_| 0)))));
+        candidates.extend(value.map(|it| HeapTerm::of(it, reading.floor(list.floor.map(|_| 0)))));
     }
     candidates
 }
 
 /// What two players get by taking the items in turn.
-fn alternating_sum(list: &HeapList, terms: &Vocabulary) -> Option<Candidate> {
+fn alternating_sum(list: &HeapList, terms: &Vocabulary) -> Option<HeapTerm> {
     let name = &list.name;
     let i = list.local("i");
     let term = format!("(len({name}) - {i}) % 2 == 1 ? {name}[{i}] : -{name}[{i}]");
-    Some(Candidate::of(terms.parse(&format!("sum({term} for {i} in 0..len({name}) - 1)"))?, None))
+    Some(HeapTerm::of(terms.parse(&format!("sum({term} for {i} in 0..len({name}) - 1)"))?, None))
 }

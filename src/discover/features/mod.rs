@@ -10,18 +10,18 @@ mod schema;
 
 use std::sync::Arc;
 
-use super::context::{Goal, SearchContext};
+use super::context::{SearchContext, Sought};
 use super::language::Vocabulary;
-use super::tables::{Domain, GivenRows, GivenTable, Oracle, Windows};
+use super::tables::{Domain, GivenRows, GivenTable, Teacher, Windows};
 use crate::error::Result;
 use crate::position::MAX_CHIPS;
-use audition::{Explained, audition};
+use audition::{Separation, audition};
 pub use chips::Cases;
-use chips::{Boards, Subject, Survey};
+use chips::{Boards, ChipsInView, Survey};
 
 /// What a search for a domain starts from.
 pub struct Suggestions {
-    pub oracle: Arc<dyn Oracle>,
+    pub oracle: Arc<dyn Teacher>,
     pub terms: Vocabulary,
     /// Those that show in the tables.
     pub periods: Vec<i32>,
@@ -39,7 +39,7 @@ pub fn suggest(
     let mut terms = Vocabulary::new(game.position_scope());
     schema::add_turn(domain, &mut terms);
     let mut domain = domain.clone();
-    let oracle: Arc<dyn Oracle> = match given {
+    let oracle: Arc<dyn Teacher> = match given {
         Some(rows) => Arc::new(GivenTable::new(domain, rows, context.goal())),
         None => {
             if game.has_board() {
@@ -60,7 +60,7 @@ pub fn suggest(
     let mut first_slot = 0;
     if has_geometry {
         let survey = Survey::unsolved(domain)?;
-        chips::add_geometry(domain, &survey, Subject::WholeGame, &mut terms);
+        chips::add_geometry(domain, &survey, ChipsInView::WholeGame, &mut terms);
         chip_heaps = chips::heaps(domain, &survey, &terms);
         first_slot = 2 * game.chips.len();
     }
@@ -80,9 +80,9 @@ fn for_plain_chips(
     context: &SearchContext,
 ) -> Result<Suggestions> {
     let domain = &boards.domain;
-    let survey = Survey::of(&boards, &context.with_goal(Goal::Outcome))?;
+    let survey = Survey::of(&boards, &context.with_goal(Sought::Outcome))?;
     let periods = survey.periods();
-    let spacings = chips::add_geometry(domain, &survey, Subject::WholeGame, &mut terms);
+    let spacings = chips::add_geometry(domain, &survey, ChipsInView::WholeGame, &mut terms);
     schema::add_params(domain, &mut terms);
     schema::add_lets(&boards, &mut terms, context)?;
     let mut stock = heaps::Stock::default();
@@ -92,7 +92,7 @@ fn for_plain_chips(
         patterns::add_extremes(&boards, &stock, &mut terms, context)?;
     }
     let candidates = stock.candidates(&terms, &periods);
-    if audition(&boards, candidates, &periods, &mut terms, context)? == Explained::Partly {
+    if audition(&boards, candidates, &periods, &mut terms, context)? == Separation::Partly {
         chips::add_tempo(domain, &survey, &mut terms, context)?;
     }
     let formulas = terms.formulas();

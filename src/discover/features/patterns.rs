@@ -9,7 +9,7 @@ use super::periods::{SeenPeriods, long_periods, usual_periods, varying_periods};
 use crate::discover::context::SearchContext;
 use crate::discover::language::Vocabulary;
 use crate::discover::learn::{Examples, eventual_period};
-use crate::discover::tables::Oracle;
+use crate::discover::tables::Teacher;
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Var};
 
@@ -27,7 +27,7 @@ const EXTREME_COST: f32 = 1.1;
 
 /// Examples whose terms are the heaps and then the parameters; `None` if there are too many heaps.
 fn plain_examples(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     stock: &Stock,
     context: &SearchContext,
 ) -> Result<Option<Examples>> {
@@ -49,7 +49,7 @@ fn key_of(examples: &Examples, example: usize) -> Vec<i32> {
 
 /// Adds residues modulo the periods that are long or follow the parameters, and gives the others.
 pub fn add_phases(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     stock: &mut Stock,
     terms: &mut Vocabulary,
     context: &SearchContext,
@@ -104,7 +104,7 @@ fn periods_of(examples: &Examples, heap: usize, heaps: usize) -> SeenPeriods {
 
 /// Where heaps can be swapped, it is their least and their greatest that matter.
 pub fn add_extremes(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     stock: &Stock,
     terms: &mut Vocabulary,
     context: &SearchContext,

@@ -3,7 +3,7 @@
 use super::heaps::{Heap, HeapList, Stock};
 use crate::discover::context::SearchContext;
 use crate::discover::language::{Quantity, Vocabulary};
-use crate::discover::tables::{Domain, Oracle, Table};
+use crate::discover::tables::{Domain, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::formula::{Binary, Datum, Formula, ListNode, Node, Reduction, Unary, Var};
 
@@ -50,7 +50,7 @@ pub fn add_params(domain: &Domain, terms: &mut Vocabulary) {
 
 /// Those that are numbers. One that an earlier term equals gives that term its name.
 pub fn add_lets(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<()> {
@@ -95,7 +95,7 @@ fn is_natural(formula: &Formula) -> bool {
 }
 
 /// Whether the formula is a number at the smallest positions, where most faults are.
-fn has_values(formula: &Formula, tables: &[Table]) -> bool {
+fn has_values(formula: &Formula, tables: &[SolvedTable]) -> bool {
     tables.iter().filter_map(|table| table.kept.as_ref()).all(|kept| {
         kept.rows.iter().take(TRIED).all(|(position, _)| kept.arena.eval(formula, position).is_ok())
     })
@@ -109,7 +109,7 @@ fn add_text(terms: &mut Vocabulary, text: &str, cost: f32, floor: Option<i32>) {
 
 /// The slots from the `first` on, for an oracle that keeps its rows.
 pub fn add_slots(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     first: usize,
     terms: &mut Vocabulary,
     context: &SearchContext,

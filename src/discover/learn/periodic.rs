@@ -80,7 +80,7 @@ struct Classes<'a> {
 }
 
 /// By a term's value, the class wherever it has that value.
-type Line = BTreeMap<i32, usize>;
+type ClassByValue = BTreeMap<i32, usize>;
 
 impl<'a> Classes<'a> {
     /// Each Grundy value or score is a class of its own. `None` where the depth is sought.
@@ -124,8 +124,8 @@ impl<'a> Classes<'a> {
         })
     }
 
-    fn lines(&self, term: usize, keys: &[usize]) -> Option<BTreeMap<Vec<i32>, Line>> {
-        let mut lines: BTreeMap<Vec<i32>, Line> = BTreeMap::new();
+    fn lines(&self, term: usize, keys: &[usize]) -> Option<BTreeMap<Vec<i32>, ClassByValue>> {
+        let mut lines: BTreeMap<Vec<i32>, ClassByValue> = BTreeMap::new();
         for (example, &class) in self.classes.iter().enumerate() {
             let line = lines.entry(self.key_of(example, keys)).or_default();
             let known = *line.entry(self.examples.term(term)[example]).or_insert(class);
@@ -138,7 +138,7 @@ impl<'a> Classes<'a> {
 
     fn list(&self, term: usize, keys: &[usize]) -> Option<DecisionList> {
         let lines = self.lines(term, keys)?;
-        let longest = lines.values().map(Line::len).max()?;
+        let longest = lines.values().map(ClassByValue::len).max()?;
         let mut clauses = Vec::new();
         for (values, line) in &lines {
             let is = |(&key, &value): (&usize, &i32)| {
@@ -165,7 +165,12 @@ impl<'a> Classes<'a> {
 
     /// The exceptions to the cycle, and then the cycle. One of numbers is listed whole, since it is
     /// printed as a table.
-    fn clauses(&self, form: LinearForm, line: &Line, cycle: &[usize]) -> Vec<DecisionClause> {
+    fn clauses(
+        &self,
+        form: LinearForm,
+        line: &ClassByValue,
+        cycle: &[usize],
+    ) -> Vec<DecisionClause> {
         let period = cycle.len() as i32;
         let is_odd =
             |&(value, class): &(i32, usize)| cycle[value.rem_euclid(period) as usize] != class;
@@ -206,7 +211,7 @@ fn between(feature: Feature, low: i32, high: i32) -> Literal {
 }
 
 /// By residue, the class that the line settles on.
-fn cycle_of(line: &Line) -> Option<Vec<usize>> {
+fn cycle_of(line: &ClassByValue) -> Option<Vec<usize>> {
     let first = *line.keys().next()?;
     let mut sequence = Vec::new();
     for (&value, &class) in line {

@@ -3,7 +3,7 @@
 use super::wording;
 use crate::discover::language::{DecisionClause, Feature, Head, Literal};
 
-pub struct Lookup<'l> {
+pub struct ListedValues<'l> {
     /// How many clauses it stands for, and the literals that those share.
     pub clauses: usize,
     pub guards: &'l [Literal],
@@ -13,8 +13,8 @@ pub struct Lookup<'l> {
     values: Vec<i32>,
 }
 
-impl<'l> Lookup<'l> {
-    pub fn at_start_of(clauses: &'l [DecisionClause]) -> Option<Lookup<'l>> {
+impl<'l> ListedValues<'l> {
+    pub fn at_start_of(clauses: &'l [DecisionClause]) -> Option<ListedValues<'l>> {
         let first = clauses.first().filter(|first| !matches!(first.label.head, Head::Winner(_)))?;
         let (&Literal { feature: residue, .. }, guards) = first.literals.split_last()?;
         let mut values = vec![None; residue.modulus? as usize];
@@ -28,7 +28,7 @@ impl<'l> Lookup<'l> {
                 known.get_or_insert(value);
             }
             if let Some(values) = values.iter().copied().collect() {
-                return Some(Lookup {
+                return Some(ListedValues {
                     clauses: index + 1,
                     guards,
                     residue,

@@ -15,7 +15,7 @@ use super::language::{
 };
 use super::tables::Domain;
 use crate::formula::Formula;
-use lookup::Lookup;
+use lookup::ListedValues;
 
 /// Lines are joined only while they stay this narrow.
 const WIDTH: usize = 100;
@@ -169,7 +169,7 @@ impl ListPrinter {
         let mut rest = &list.clauses[..];
         loop {
             let lookup =
-                (0..rest.len()).find_map(|at| Some((at, Lookup::at_start_of(&rest[at..])?)));
+                (0..rest.len()).find_map(|at| Some((at, ListedValues::at_start_of(&rest[at..])?)));
             let (plain, later) = rest.split_at(lookup.as_ref().map_or(rest.len(), |&(at, _)| at));
             let plain = DecisionList { clauses: plain.to_vec(), default: None };
             let claims = self.claims(&plain, is_alone).into_iter();

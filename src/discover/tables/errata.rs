@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::table::{Counterexamples, Table};
+use super::table::{Counterexamples, SolvedTable};
 use crate::formula::Input;
 use crate::game::Batch;
 use crate::position::Position;
@@ -158,7 +158,7 @@ impl Errata {
     }
 
     /// What there is to learn from, on those of the checked `tables` that have any.
-    pub fn counterexamples(&self, tables: &[Table]) -> Vec<Counterexamples> {
+    pub fn counterexamples(&self, tables: &[SolvedTable]) -> Vec<Counterexamples> {
         let mut by_table: BTreeMap<usize, Counterexamples> = BTreeMap::new();
         let erring = BTreeSet::from_iter(self.misses.values().map(|miss| miss.line));
         let witnesses = self.witnesses.iter().enumerate().flat_map(|(line, kept)| {

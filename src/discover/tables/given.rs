@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::domain::Domain;
-use super::oracle::{Checked, Oracle};
+use super::oracle::{Checked, Teacher};
 use super::rows;
-use super::table::{Rows, Table};
-use crate::discover::context::{Goal, SearchContext};
+use super::table::{Rows, SolvedTable};
+use crate::discover::context::{SearchContext, Sought};
 use crate::error::{Result, bail};
 use crate::game::Arena;
 use crate::position::{Evaluation, Position};
@@ -32,14 +32,14 @@ impl GivenRows {
     pub fn read(
         file: &TableFile,
         selection: &Selection,
-        goal: Goal,
+        goal: Sought,
         context: &SearchContext,
     ) -> Result<Self> {
         let mut arenas = BTreeMap::new();
         let mut rows = Vec::new();
         let mut has_amounts = false;
         let source = Source::File(file.clone());
-        let needs = Needs { depth: goal == Goal::Depth, grundy: goal == Goal::Grundy };
+        let needs = Needs { depth: goal == Sought::Depth, grundy: goal == Sought::Grundy };
         source.scan_in_order(selection, needs, &|_| (), &mut |batch| {
             context.check_time()?;
             context.check_memory(2 * rows::bytes(rows.len(), batch.columns.len()))?;
@@ -81,11 +81,11 @@ impl GivenRows {
 
 pub struct GivenTable {
     domain: Domain,
-    tables: Vec<Table>,
+    tables: Vec<SolvedTable>,
 }
 
 impl GivenTable {
-    pub fn new(domain: Domain, given: &GivenRows, goal: Goal) -> Self {
+    pub fn new(domain: Domain, given: &GivenRows, goal: Sought) -> Self {
         let sought = given.rows.iter().filter_map(|(setting, position, evaluation)| {
             Some((*setting, position, goal.part_of(evaluation)?))
         });
@@ -98,30 +98,30 @@ impl GivenTable {
         let table = |((rung, setting), mut rows): (_, Vec<(Position, Evaluation)>)| {
             rows.sort_by(|a, b| a.0.cmp(&b.0));
             let rows = Rows { arena: given.arenas[&setting].clone(), rows };
-            Table { is_held_out: rung == HELD_OUT, ..Table::of_rows(rung, rows) }
+            SolvedTable { is_held_out: rung == HELD_OUT, ..SolvedTable::of_rows(rung, rows) }
         };
         Self { domain, tables: parts.into_iter().map(table).collect() }
     }
 
-    fn those(&self, wanted: impl Fn(&Table) -> bool) -> Vec<Table> {
+    fn those(&self, wanted: impl Fn(&SolvedTable) -> bool) -> Vec<SolvedTable> {
         self.tables.iter().filter(|table| wanted(table)).cloned().collect()
     }
 }
 
-impl Oracle for GivenTable {
+impl Teacher for GivenTable {
     fn domain(&self) -> &Domain {
         &self.domain
     }
 
-    fn first(&self, _: &SearchContext) -> Result<Vec<Table>> {
+    fn first(&self, _: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(self.those(|table| table.rung == 0))
     }
 
-    fn further(&self, known: &[Table], _: &SearchContext) -> Result<Vec<Table>> {
+    fn further(&self, known: &[SolvedTable], _: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(self.those(|table| !table.is_held_out && !known.contains(table)))
     }
 
-    fn fresh(&self, known: &[Table], _: u32, _: &SearchContext) -> Result<Vec<Table>> {
+    fn fresh(&self, known: &[SolvedTable], _: u32, _: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(self.those(|table| !known.contains(table)))
     }
 
@@ -129,19 +129,19 @@ impl Oracle for GivenTable {
         u32::MAX
     }
 
-    fn far(&self, _: &[Table], _: &SearchContext) -> Result<Vec<Vec<Table>>> {
+    fn far(&self, _: &[SolvedTable], _: &SearchContext) -> Result<Vec<Vec<SolvedTable>>> {
         Ok(Vec::new())
     }
 
     fn shortfall(&self, _: &Checked, _: &SearchContext) -> Option<String> {
-        let held_out = Table::total_places(&self.those(|table| table.is_held_out));
+        let held_out = SolvedTable::total_places(&self.those(|table| table.is_held_out));
         (held_out < FEWEST_UNSEEN)
             .then(|| "the table has too few rows to try a rule out on".to_owned())
     }
 
     fn describe(&self, checked: &Checked) -> String {
         let rows = counted(checked.positions, "row");
-        match Table::total_places(&checked.unseen) {
+        match SolvedTable::total_places(&checked.unseen) {
             0 => format!("{rows} of the table"),
             unseen => format!(
                 "{rows} of the table, among them {} of the largest that it was not fitted to",
@@ -152,11 +152,11 @@ impl Oracle for GivenTable {
 
     fn around(
         &self,
-        _: &[Table],
+        _: &[SolvedTable],
         _: &Arena,
         _: &[Position],
         _: &SearchContext,
-    ) -> Result<Vec<Table>> {
+    ) -> Result<Vec<SolvedTable>> {
         Ok(Vec::new())
     }
 }

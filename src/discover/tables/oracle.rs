@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::domain::Domain;
 use super::errata::Errata;
 use super::rows;
-use super::table::{Counterexamples, Table};
+use super::table::{Counterexamples, SolvedTable};
 use crate::discover::context::SearchContext;
 use crate::discover::language::DecisionList;
 use crate::discover::learn::Examples;
@@ -20,8 +20,8 @@ use crate::solve::Visit;
 pub struct Checked {
     pub positions: u64,
     /// Those that the search took examples from, and those that it did not.
-    pub fitted: Vec<Table>,
-    pub unseen: Vec<Table>,
+    pub fitted: Vec<SolvedTable>,
+    pub unseen: Vec<SolvedTable>,
 }
 
 impl Checked {
@@ -31,7 +31,7 @@ impl Checked {
         self.unseen.extend_from_slice(&other.unseen);
     }
 
-    pub fn tables(&self) -> Vec<Table> {
+    pub fn tables(&self) -> Vec<SolvedTable> {
         [&self.fitted[..], &self.unseen].concat()
     }
 }
@@ -39,23 +39,28 @@ impl Checked {
 /// Knows the values of a domain's positions, and in which order its tables are worth looking at.
 /// `known` tables are those that a search has in hand. The methods that have a body suit tables
 /// whose rows are kept.
-pub trait Oracle: Send + Sync {
+pub trait Teacher: Send + Sync {
     fn domain(&self) -> &Domain;
 
     /// The tables that the first examples come from.
-    fn first(&self, context: &SearchContext) -> Result<Vec<Table>>;
+    fn first(&self, context: &SearchContext) -> Result<Vec<SolvedTable>>;
 
     /// More, for a game that proves hard.
-    fn further(&self, known: &[Table], context: &SearchContext) -> Result<Vec<Table>>;
+    fn further(&self, known: &[SolvedTable], context: &SearchContext) -> Result<Vec<SolvedTable>>;
 
     /// Larger ones, on which a rule is tried out; more so in each `round`.
-    fn fresh(&self, known: &[Table], round: u32, context: &SearchContext) -> Result<Vec<Table>>;
+    fn fresh(
+        &self,
+        known: &[SolvedTable],
+        round: u32,
+        context: &SearchContext,
+    ) -> Result<Vec<SolvedTable>>;
 
     /// How often fresh tables may refute a rule before they grow too large to be of use.
     fn most_growths(&self) -> u32;
 
     /// Stages of tables that a rule with no proof must pass too.
-    fn far(&self, known: &[Table], context: &SearchContext) -> Result<Vec<Vec<Table>>>;
+    fn far(&self, known: &[SolvedTable], context: &SearchContext) -> Result<Vec<Vec<SolvedTable>>>;
 
     /// Why these tables cannot vouch for a rule, as a sentence without its capital and full stop.
     fn shortfall(&self, checked: &Checked, context: &SearchContext) -> Option<String>;
@@ -66,26 +71,26 @@ pub trait Oracle: Send + Sync {
     /// Tables that hold a counterexample of the prover's, and its surroundings.
     fn around(
         &self,
-        known: &[Table],
+        known: &[SolvedTable],
         arena: &Arena,
         positions: &[Position],
         context: &SearchContext,
-    ) -> Result<Vec<Table>>;
+    ) -> Result<Vec<SolvedTable>>;
 
     /// A few small tables, which show what kind of term a rule may need.
-    fn glance(&self, context: &SearchContext) -> Result<Vec<Table>> {
+    fn glance(&self, context: &SearchContext) -> Result<Vec<SolvedTable>> {
         self.first(context)
     }
 
     /// Shows `visit` every position of the domain, with each table's index as the setting's.
-    fn scan(&self, tables: &[Table], context: &SearchContext, visit: Visit) -> Result<()> {
+    fn scan(&self, tables: &[SolvedTable], context: &SearchContext, visit: Visit) -> Result<()> {
         rows::scan(tables, context, visit)
     }
 
     /// About so many examples at `most`, with the values of the terms that have these `formulas`.
     fn examples(
         &self,
-        tables: &[Table],
+        tables: &[SolvedTable],
         formulas: &[Formula],
         most: usize,
         context: &SearchContext,
@@ -104,7 +109,12 @@ pub trait Oracle: Send + Sync {
     }
 
     /// The list's errata on these tables, where there is a quicker way to them than its text.
-    fn sift(&self, _: &DecisionList, _: &[Table], _: &SearchContext) -> Result<Option<Errata>> {
+    fn sift(
+        &self,
+        _: &DecisionList,
+        _: &[SolvedTable],
+        _: &SearchContext,
+    ) -> Result<Option<Errata>> {
         Ok(None)
     }
 
@@ -114,7 +124,7 @@ pub trait Oracle: Send + Sync {
     }
 
     /// The same for one case of the domain; `None` if that has no table small enough to solve.
-    fn narrowed(&self, _: &Formula, _: &SearchContext) -> Result<Option<Arc<dyn Oracle>>> {
+    fn narrowed(&self, _: &Formula, _: &SearchContext) -> Result<Option<Arc<dyn Teacher>>> {
         Ok(None)
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::encode::encode;
-use super::table::{Counterexamples, Rows, Table};
+use super::table::{Counterexamples, Rows, SolvedTable};
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::learn::Examples;
 use crate::error::Result;
@@ -22,11 +22,11 @@ pub fn bytes(rows: usize, width: usize) -> usize {
     rows.saturating_mul(size_of::<(Position, Evaluation)>() + width * size_of::<i64>())
 }
 
-fn kept<'t>(tables: impl IntoIterator<Item = &'t Table>) -> impl Iterator<Item = &'t Rows> {
+fn kept<'t>(tables: impl IntoIterator<Item = &'t SolvedTable>) -> impl Iterator<Item = &'t Rows> {
     tables.into_iter().map(|table| table.kept.as_deref().expect("this oracle keeps its rows"))
 }
 
-pub fn scan(tables: &[Table], context: &SearchContext, visit: Visit) -> Result<()> {
+pub fn scan(tables: &[SolvedTable], context: &SearchContext, visit: Visit) -> Result<()> {
     let mut buffer = BatchBuffer::default();
     for (setting_index, Rows { arena, rows }) in kept(tables).enumerate() {
         let turns = rows.chunk_by(|a, b| a.0.turn == b.0.turn);
@@ -41,13 +41,13 @@ pub fn scan(tables: &[Table], context: &SearchContext, visit: Visit) -> Result<(
 }
 
 pub fn examples(
-    tables: &[Table],
+    tables: &[SolvedTable],
     formulas: &[Formula],
     most: usize,
     context: &SearchContext,
 ) -> Result<Examples> {
     let room = context.learner_memory / MEMORY_SHARE / Examples::bytes_each(formulas.len());
-    let share = most.min(MOST_EXAMPLES).min(room) as f64 / Table::total_places(tables) as f64;
+    let share = most.min(MOST_EXAMPLES).min(room) as f64 / SolvedTable::total_places(tables) as f64;
     let mut examples = Examples::new(formulas.len());
     for (index, Rows { arena, rows }) in kept(tables).enumerate() {
         context.check_time()?;

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::errata::Errata;
-use super::oracle::Oracle;
-use super::table::Table;
+use super::oracle::Teacher;
+use super::table::SolvedTable;
 use crate::discover::context::SearchContext;
 use crate::error::Result;
 use crate::game::{Batch, Winner};
@@ -13,8 +13,8 @@ use crate::position::{Outcome, Side};
 
 /// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
 pub fn collect_errata<T: Send>(
-    oracle: &dyn Oracle,
-    tables: &[Table],
+    oracle: &dyn Teacher,
+    tables: &[SolvedTable],
     context: &SearchContext,
     start: impl Fn() -> (T, Errata) + Sync,
     judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
@@ -31,13 +31,13 @@ pub fn collect_errata<T: Send>(
 /// The ways to name a winner, the commonest first. `Next` and `Previous` come in only for both
 /// turns, and stand alone where the two players are alike.
 pub fn winners(
-    oracle: &dyn Oracle,
-    tables: &[Table],
+    oracle: &dyn Teacher,
+    tables: &[SolvedTable],
     context: &SearchContext,
 ) -> Result<Vec<Winner>> {
     // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
     let counts = Mutex::new([[0u64; 3]; 2]);
-    let some: Vec<Table> = tables.iter().rev().step_by(4).cloned().collect();
+    let some: Vec<SolvedTable> = tables.iter().rev().step_by(4).cloned().collect();
     oracle.scan(&some, context, &|batch| {
         let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
         let more = Outcome::ALL.map(count);

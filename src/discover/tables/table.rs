@@ -13,7 +13,7 @@ pub struct Rows {
 }
 
 #[derive(Debug, Clone)]
-pub struct Table {
+pub struct SolvedTable {
     pub setting: Setting,
     /// Where a setting's positions are spread over several tables, later ones have the larger.
     pub rung: usize,
@@ -25,15 +25,15 @@ pub struct Table {
     pub is_held_out: bool,
 }
 
-impl PartialEq for Table {
-    fn eq(&self, other: &Table) -> bool {
+impl PartialEq for SolvedTable {
+    fn eq(&self, other: &SolvedTable) -> bool {
         self.rung == other.rung && self.setting == other.setting
     }
 }
 
-impl Table {
-    pub fn of_rows(rung: usize, rows: Rows) -> Table {
-        Table {
+impl SolvedTable {
+    pub fn of_rows(rung: usize, rows: Rows) -> SolvedTable {
+        SolvedTable {
             setting: rows.arena.setting.clone(),
             rung,
             places: rows.rows.len() as u128,
@@ -42,19 +42,19 @@ impl Table {
         }
     }
 
-    pub fn total_places(tables: &[Table]) -> u128 {
+    pub fn total_places(tables: &[SolvedTable]) -> u128 {
         tables.iter().map(|table| table.places).sum()
     }
 
     /// The smallest first, without repeats.
-    pub fn sort(tables: &mut Vec<Table>) {
+    pub fn sort(tables: &mut Vec<SolvedTable>) {
         tables
             .sort_by(|a, b| (a.rung, a.setting.smallness()).cmp(&(b.rung, b.setting.smallness())));
         tables.dedup();
     }
 
     /// Splits sorted tables into ever larger stages, so that a wrong rule is found out cheaply.
-    pub fn stages(tables: &[Table]) -> Vec<&[Table]> {
+    pub fn stages(tables: &[SolvedTable]) -> Vec<&[SolvedTable]> {
         const FIRST_PLACES: u128 = 1 << 19;
         const GROWTH: u128 = 8;
         const MOST_PLACES: u128 = 1 << 27;
@@ -77,7 +77,7 @@ impl Table {
 
 /// Positions of one table to learn from.
 pub struct Counterexamples {
-    pub table: Table,
+    pub table: SolvedTable,
     /// Those that a hypothesis got wrong.
     pub misses: Vec<Position>,
     /// Others that its clauses spoke of.

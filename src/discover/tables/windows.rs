@@ -9,9 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::domain::Domain;
 use super::numbers::greatest_constant;
-use super::oracle::{Checked, Oracle};
+use super::oracle::{Checked, Teacher};
 use super::rung::{Rung, RungSolver};
-use super::table::Table;
+use super::table::SolvedTable;
 use crate::discover::context::SearchContext;
 
 use crate::error::Result;
@@ -55,7 +55,7 @@ pub struct Windows {
 struct Ladder {
     /// Without their parts, which have become the `tables`.
     rungs: Vec<Rung>,
-    tables: Vec<Table>,
+    tables: Vec<SolvedTable>,
     /// A hash of each of their positions.
     seen: FxHashSet<u64>,
     /// Whether a rung has run out of time or memory.
@@ -100,21 +100,21 @@ impl Ladder {
             part.rows.retain(|(position, _)| self.seen.insert(hash(position)));
             part.rows.shrink_to_fit();
             if !part.rows.is_empty() {
-                self.tables.push(Table::of_rows(self.rungs.len(), part));
+                self.tables.push(SolvedTable::of_rows(self.rungs.len(), part));
             }
         }
         self.rungs.push(rung);
     }
 
     /// Those of the first so many rungs.
-    fn unknown_tables(&self, known: &[Table], rungs: usize) -> Vec<Table> {
-        let is_wanted = |table: &&Table| table.rung < rungs && !known.contains(table);
+    fn unknown_tables(&self, known: &[SolvedTable], rungs: usize) -> Vec<SolvedTable> {
+        let is_wanted = |table: &&SolvedTable| table.rung < rungs && !known.contains(table);
         self.tables.iter().filter(is_wanted).cloned().collect()
     }
 }
 
 /// How many rungs these tables come from.
-fn height(tables: &[Table]) -> usize {
+fn height(tables: &[SolvedTable]) -> usize {
     tables.iter().map(|table| table.rung + 1).max().unwrap_or(0)
 }
 
@@ -131,7 +131,7 @@ impl Windows {
         let past_own = windows.own_number.saturating_mul(4);
         let wants_more = |ladder: &Ladder| {
             let is_quick = ladder.rungs.last().is_none_or(|top| top.duration < long);
-            match Table::total_places(&ladder.tables) {
+            match SolvedTable::total_places(&ladder.tables) {
                 0 => ladder.work() < MOST_WORK,
                 1..FEW_POSITIONS => is_quick && ladder.work() < THOROUGH_WORK / GROWTH,
                 _ if ladder.work() < FIRST_WORK => is_quick,
@@ -189,7 +189,12 @@ impl Windows {
     }
 
     /// The tables of so many `more` rungs than the known ones come from, not counting empty ones.
-    fn above(&self, known: &[Table], more: usize, context: &SearchContext) -> Result<Vec<Table>> {
+    fn above(
+        &self,
+        known: &[SolvedTable],
+        more: usize,
+        context: &SearchContext,
+    ) -> Result<Vec<SolvedTable>> {
         let rungs_above = |ladder: &Ladder| {
             let mut rungs = Vec::from_iter(ladder.tables.iter().map(|table| table.rung));
             rungs.dedup();
@@ -204,7 +209,7 @@ impl Windows {
     }
 
     /// The scale that these tables reach, and how many positions are in doubt there.
-    fn scale_of(&self, tables: &[Table]) -> (i64, u64) {
+    fn scale_of(&self, tables: &[SolvedTable]) -> (i64, u64) {
         let ladder = lock(&self.ladder);
         let above =
             ladder.tables.iter().map(|table| table.rung).find(|&rung| rung >= height(tables));
@@ -236,21 +241,26 @@ impl Windows {
     }
 }
 
-impl Oracle for Windows {
+impl Teacher for Windows {
     fn domain(&self) -> &Domain {
         &self.domain
     }
 
-    fn first(&self, _: &SearchContext) -> Result<Vec<Table>> {
+    fn first(&self, _: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(lock(&self.ladder).unknown_tables(&[], self.first_rungs))
     }
 
     /// One variable can be followed much further than several, and a long period needs that.
-    fn further(&self, known: &[Table], context: &SearchContext) -> Result<Vec<Table>> {
+    fn further(&self, known: &[SolvedTable], context: &SearchContext) -> Result<Vec<SolvedTable>> {
         self.above(known, if self.solver.windowed().count() == 1 { 2 } else { 1 }, context)
     }
 
-    fn fresh(&self, known: &[Table], _: u32, context: &SearchContext) -> Result<Vec<Table>> {
+    fn fresh(
+        &self,
+        known: &[SolvedTable],
+        _: u32,
+        context: &SearchContext,
+    ) -> Result<Vec<SolvedTable>> {
         self.above(known, 1, context)
     }
 
@@ -258,7 +268,7 @@ impl Oracle for Windows {
         MOST_GROWTHS
     }
 
-    fn far(&self, known: &[Table], context: &SearchContext) -> Result<Vec<Vec<Table>>> {
+    fn far(&self, known: &[SolvedTable], context: &SearchContext) -> Result<Vec<Vec<SolvedTable>>> {
         let needed = self.needed_scale();
         let generous = needed.saturating_mul(2);
         let wants_more = |ladder: &Ladder| {
@@ -268,7 +278,7 @@ impl Oracle for Windows {
         };
         let all = self.climb_while(wants_more, context)?;
         let tables = lock(&self.ladder).unknown_tables(known, all);
-        Ok(tables.chunk_by(|a, b| a.rung == b.rung).map(<[Table]>::to_vec).collect())
+        Ok(tables.chunk_by(|a, b| a.rung == b.rung).map(<[SolvedTable]>::to_vec).collect())
     }
 
     fn shortfall(&self, checked: &Checked, _: &SearchContext) -> Option<String> {
@@ -299,7 +309,7 @@ impl Oracle for Windows {
         let extent = self.extent(self.scale_of(&checked.tables()).0);
         let from = if reached.is_empty() { "with" } else { "from starts with" };
         let all = format!("{positions}{reached} {from} {extent}");
-        match Table::total_places(&checked.unseen) {
+        match SolvedTable::total_places(&checked.unseen) {
             0 => all,
             unseen => format!("{all}, among them {} that it was not fitted to", grouped(unseen)),
         }
@@ -307,11 +317,11 @@ impl Oracle for Windows {
 
     fn around(
         &self,
-        known: &[Table],
+        known: &[SolvedTable],
         arena: &Arena,
         positions: &[Position],
         context: &SearchContext,
-    ) -> Result<Vec<Table>> {
+    ) -> Result<Vec<SolvedTable>> {
         let size = arena.setting.size;
         let slots = Vec::from_iter(self.solver.windowed().map(|it| arena.game.variables[it].slot));
         let columns = Vec::from_iter(slots.iter().flat_map(|&slot| arena.columns.all_of(slot)));

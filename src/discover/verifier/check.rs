@@ -1,20 +1,20 @@
 //! A rule against whole tables.
 
-use crate::discover::context::{Goal, SearchContext};
-use crate::discover::tables::{Errata, Oracle, Table, collect_errata, least_priority};
+use crate::discover::context::{SearchContext, Sought};
+use crate::discover::tables::{Errata, SolvedTable, Teacher, collect_errata, least_priority};
 use crate::error::Result;
 use crate::rule::{Judge, Mark, Rule, Statement};
 
 /// Judges every position of these tables. Where the depth is sought, a line that leaves out a depth
 /// that exists is wrong. So is a rule that has no value somewhere.
 pub fn check(
-    oracle: &dyn Oracle,
-    tables: &[Table],
+    oracle: &dyn Teacher,
+    tables: &[SolvedTable],
     rule: &Rule,
     context: &SearchContext,
 ) -> Result<Errata> {
     let is_silent = |line: usize| {
-        context.goal() == Goal::Depth
+        context.goal() == Sought::Depth
             && matches!(rule.lines[line].says, Statement::Outcome { depth: None, .. })
     };
     let start = || (Judge::new(rule), Errata::new(rule.lines.len()));

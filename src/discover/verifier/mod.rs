@@ -7,8 +7,8 @@ mod proof;
 use super::context::SearchContext;
 use super::language::DecisionList;
 use super::learn::Examples;
-use super::problem::Problem;
-use super::tables::{Checked, Errata, Oracle, Table};
+use super::problem::SynthesisProblem;
+use super::tables::{Checked, Errata, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::rule::Rule;
 pub use check::check;
@@ -30,10 +30,10 @@ pub enum TableCheck {
 }
 
 pub struct Verifier<'g> {
-    problem: &'g Problem,
-    oracle: &'g dyn Oracle,
+    problem: &'g SynthesisProblem,
+    oracle: &'g dyn Teacher,
     /// The tables that every guess is checked on.
-    pub fitted: Vec<Table>,
+    pub fitted: Vec<SolvedTable>,
     /// Whether the further tables have been called on.
     pub has_gone_further: bool,
     /// How often larger tables or the prover have refuted a guess.
@@ -46,7 +46,7 @@ pub struct Verifier<'g> {
 
 impl<'g> Verifier<'g> {
     /// With the first examples.
-    pub fn new(problem: &'g Problem, context: &SearchContext) -> Result<(Self, Examples)> {
+    pub fn new(problem: &'g SynthesisProblem, context: &SearchContext) -> Result<(Self, Examples)> {
         let oracle = &*problem.oracle;
         let fitted = oracle.first(context)?;
         let examples = oracle.examples(&fitted, &problem.formulas, usize::MAX, context)?;
@@ -76,20 +76,20 @@ impl<'g> Verifier<'g> {
         self.oracle.examples(&checked.tables(), &self.problem.formulas, usize::MAX, context)
     }
 
-    pub fn add_tables(&mut self, tables: impl IntoIterator<Item = Table>) {
+    pub fn add_tables(&mut self, tables: impl IntoIterator<Item = SolvedTable>) {
         self.fitted.extend(tables);
-        Table::sort(&mut self.fitted);
+        SolvedTable::sort(&mut self.fitted);
     }
 
     /// Checks the fitted tables, and some larger ones.
     pub fn check(&mut self, guess: Guess, context: &SearchContext) -> Result<TableCheck> {
         let fresh = self.oracle.fresh(&self.fitted, self.refutations, context)?;
         let fitted = self.fitted.clone();
-        let stages = Table::stages(&fitted).into_iter().chain([&fresh[..]]);
+        let stages = SolvedTable::stages(&fitted).into_iter().chain([&fresh[..]]);
         // The cheap tables come first. The others take turns, since those that have just taught
         // their lesson are the least likely to have another.
         let (cheap, mut expensive): (Vec<_>, Vec<_>) =
-            stages.partition(|it| Table::total_places(it) < CHEAP);
+            stages.partition(|it| SolvedTable::total_places(it) < CHEAP);
         let first = self.expensive_checks % expensive.len().max(1);
         expensive.rotate_left(first);
         let mut checked = Checked::default();
@@ -147,14 +147,19 @@ impl<'g> Verifier<'g> {
         (!errata.holds()).then(|| self.examples_from(&errata, &tables, context)).transpose()
     }
 
-    fn judge(&self, guess: Guess, tables: &[Table], context: &SearchContext) -> Result<Errata> {
+    fn judge(
+        &self,
+        guess: Guess,
+        tables: &[SolvedTable],
+        context: &SearchContext,
+    ) -> Result<Errata> {
         let lines = guess.rule.lines.len();
         if tables.is_empty() {
             return Ok(Errata::new(lines));
         }
         (context.progress)(&format!(
             "checking {lines} lines at {} positions",
-            Table::total_places(tables)
+            SolvedTable::total_places(tables)
         ));
         match self.oracle.sift(guess.list, tables, context)? {
             Some(errata) => Ok(errata),
@@ -166,7 +171,7 @@ impl<'g> Verifier<'g> {
     fn examples_from(
         &mut self,
         errata: &Errata,
-        tables: &[Table],
+        tables: &[SolvedTable],
         context: &SearchContext,
     ) -> Result<Examples> {
         let mut counterexamples = errata.counterexamples(tables);

@@ -1,7 +1,7 @@
 //! How sure a rule is: checked on tables, or proved.
 
 use crate::discover::context::SearchContext;
-use crate::discover::problem::Problem;
+use crate::discover::problem::SynthesisProblem;
 use crate::discover::tables::{Checked, Domain};
 use crate::error::Result;
 use crate::game::Arena;
@@ -41,7 +41,7 @@ pub struct Suspects {
 /// Tries to prove the rule in the problem's case, from its text alone.
 pub fn try_to_prove(
     rule: &Rule,
-    problem: &Problem,
+    problem: &SynthesisProblem,
     context: &SearchContext,
 ) -> Result<ProofAttempt> {
     let unproved =

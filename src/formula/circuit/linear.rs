@@ -3,13 +3,13 @@
 use super::Wire;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct LinearForm {
+pub struct WireSum {
     /// Each wire with its coefficient, which is not 0, in the order of the wires.
     pub terms: Vec<(Wire, i64)>,
     pub constant: i64,
 }
 
-impl LinearForm {
+impl WireSum {
     pub fn constant(constant: i64) -> Self {
         Self { terms: Vec::new(), constant }
     }
@@ -19,7 +19,7 @@ impl LinearForm {
     }
 
     /// `self + factor * other`, unless a coefficient overflows.
-    pub fn plus(mut self, factor: i64, other: &LinearForm) -> Option<Self> {
+    pub fn plus(mut self, factor: i64, other: &WireSum) -> Option<Self> {
         self.constant = self.constant.checked_add(factor.checked_mul(other.constant)?)?;
         for &(wire, coefficient) in &other.terms {
             let more = factor.checked_mul(coefficient)?;
@@ -33,10 +33,10 @@ impl LinearForm {
     }
 
     /// Two sides with positive coefficients, of which this is the left less the right.
-    pub fn sides(&self) -> Option<[LinearForm; 2]> {
+    pub fn sides(&self) -> Option<[WireSum; 2]> {
         let terms = Vec::from_iter(self.terms.iter().copied().filter(|term| term.1 > 0));
         let constant = if terms.is_empty() { self.constant } else { 0 };
-        let left = LinearForm { terms, constant };
+        let left = WireSum { terms, constant };
         let right = left.clone().plus(-1, self)?;
         Some([left, right])
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, LinearForm, Wire};
+use super::{Circuit, Gate, Wire, WireSum};
 use crate::formula::Interval;
 use crate::formula::register::{self, LaneInt, Operand, Register};
 
@@ -171,7 +171,7 @@ impl<R: LaneInt> RegisterFile<R> {
                 register::select(out, count, of(0, first), of(1, second), of(2, third))
             }
             Gate::Lookup(table, _) => register::lookup(out, count, table, of(0, first)),
-            Gate::Sum(LinearForm { terms, constant }) => {
+            Gate::Sum(WireSum { terms, constant }) => {
                 let start = first.repeating(R::cut(*constant));
                 register::add_multiple(
                     out,

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use linear::LinearForm;
+pub use linear::WireSum;
 pub use lower::{Fallible, Lowering};
 pub use machine::{CompiledCircuit, Machine};
 
@@ -43,7 +43,7 @@ impl Wire {
 enum Gate {
     /// Its number, and its least and greatest value.
     Input(usize, (i64, i64)),
-    Sum(LinearForm),
+    Sum(WireSum),
     Unary(Unary, Wire),
     Binary(Binary, Wire, Wire),
     Select(Wire, Wire, Wire),
@@ -110,7 +110,7 @@ impl Circuit {
         if !range.fits_i64() || count >= MOST_GATES {
             return self.spoil();
         }
-        if range.low == range.high && gate != Gate::Sum(LinearForm::constant(range.low as i64)) {
+        if range.low == range.high && gate != Gate::Sum(WireSum::constant(range.low as i64)) {
             return self.constant(range.low as i64);
         }
         self.gates.borrow_mut().push((gate.clone(), range));
@@ -119,26 +119,26 @@ impl Circuit {
     }
 
     pub fn constant(&self, value: i64) -> Wire {
-        self.push(Gate::Sum(LinearForm::constant(value)), Interval::new(value, value))
+        self.push(Gate::Sum(WireSum::constant(value)), Interval::new(value, value))
     }
 
     pub fn input(&self, number: usize, (low, high): (i64, i64)) -> Wire {
         self.push(Gate::Input(number, (low, high)), Interval::new(low, high))
     }
 
-    pub fn linear(&self, wire: Wire) -> LinearForm {
+    pub fn linear(&self, wire: Wire) -> WireSum {
         match self.gate(wire) {
             Gate::Sum(sum) if sum.terms.len() <= LONGEST_SPREAD_SUM => sum,
-            _ => LinearForm::of(wire),
+            _ => WireSum::of(wire),
         }
     }
 
-    fn combined(&self, terms: impl IntoIterator<Item = (Wire, i64)>) -> Option<LinearForm> {
-        let add = |sum: LinearForm, (wire, factor)| sum.plus(factor, &self.linear(wire));
-        terms.into_iter().try_fold(LinearForm::default(), add)
+    fn combined(&self, terms: impl IntoIterator<Item = (Wire, i64)>) -> Option<WireSum> {
+        let add = |sum: WireSum, (wire, factor)| sum.plus(factor, &self.linear(wire));
+        terms.into_iter().try_fold(WireSum::default(), add)
     }
 
-    fn range_of_sum(&self, sum: &LinearForm) -> Interval {
+    fn range_of_sum(&self, sum: &WireSum) -> Interval {
         let add = |total: Interval, &(wire, factor): &(Wire, i64)| {
             let term =
                 range::binary(Binary::Multiply, self.range(wire), Interval::new(factor, factor));
@@ -150,7 +150,7 @@ impl Circuit {
         sum.terms.iter().fold(Interval::new(sum.constant, sum.constant), add)
     }
 
-    fn of_linear(&self, sum: LinearForm) -> Wire {
+    fn of_linear(&self, sum: WireSum) -> Wire {
         if let ([(wire, 1)], 0) = (&sum.terms[..], sum.constant) {
             return *wire;
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, LinearForm, Wire};
+use super::{Circuit, Gate, Wire, WireSum};
 use crate::formula::Binary;
 
 impl Circuit {
@@ -45,7 +45,7 @@ impl Circuit {
     }
 
     /// For an inequality: what is negative just where it fails.
-    fn slack(&self, wire: Wire) -> Option<LinearForm> {
+    fn slack(&self, wire: Wire) -> Option<WireSum> {
         match self.gate(wire) {
             Gate::Binary(Binary::Less, a, b) => self.combined([(b, 1), (a, -1), (Wire::ONE, -1)]),
             Gate::Binary(Binary::LessOrEqual, a, b) => self.combined([(b, 1), (a, -1)]),
@@ -54,7 +54,7 @@ impl Circuit {
     }
 
     /// Some sums that are not negative wherever the condition holds.
-    fn facts(&self, condition: Wire) -> Vec<LinearForm> {
+    fn facts(&self, condition: Wire) -> Vec<WireSum> {
         const MOST_FACTS: usize = 16;
         let mut conjuncts = vec![condition];
         let mut slacks = Vec::new();
@@ -89,7 +89,7 @@ impl Circuit {
             let copy = replace(old).unwrap_or_else(|| match self.gate(old) {
                 gate if gate.operands().into_iter().all(|it| new(it) == it) => old,
                 Gate::Input(..) => old,
-                Gate::Sum(LinearForm { terms, constant }) => {
+                Gate::Sum(WireSum { terms, constant }) => {
                     let terms = terms.into_iter().map(|(wire, factor)| (new(wire), factor));
                     self.sum(terms.chain([(Wire::ONE, constant)]))
                 }

@@ -9,7 +9,7 @@ mod values;
 
 use std::ops::{ControlFlow, Range};
 
-use super::solution::{RowTable, Show};
+use super::solution::{RowTable, VisitRows};
 use super::{Progress, Solver, Usage};
 use crate::budget::Budget;
 use crate::error::{Error, Result, bail};
@@ -187,7 +187,7 @@ impl RowTable for Tablebase {
         self.rows[turn as usize].len()
     }
 
-    fn visit(&self, arena: &Arena, turn: Side, rows: Range<usize>, visit: Show) -> Result<()> {
+    fn visit(&self, arena: &Arena, turn: Side, rows: Range<usize>, visit: VisitRows) -> Result<()> {
         let mut buffer = BatchBuffer::default();
         let mut position = Position::new(turn, vec![0; arena.columns.width()]);
         for ids in self.rows[turn as usize][rows].chunks(MAX_LANES) {

@@ -29,7 +29,7 @@ impl From<Error> for Setback {
 pub struct Context<'a> {
     pub arena: &'a Arena,
     pub solver: &'a Solver,
-    pub scale: OfferKind,
+    pub kind: OfferKind,
     pub progress: Progress<'a>,
 }
 

@@ -11,15 +11,15 @@ use crate::solve::Tally;
 
 /// Offers as the columns of a batch.
 pub struct Decoder {
-    scale: OfferKind,
+    kind: OfferKind,
     outcomes: Vec<i32>,
     depths: Vec<i32>,
     scores: Vec<i64>,
 }
 
 impl Decoder {
-    pub fn new(scale: OfferKind) -> Self {
-        Self { scale, outcomes: Vec::new(), depths: Vec::new(), scores: Vec::new() }
+    pub fn new(kind: OfferKind) -> Self {
+        Self { kind, outcomes: Vec::new(), depths: Vec::new(), scores: Vec::new() }
     }
 
     /// No offer is trouble.
@@ -37,9 +37,9 @@ impl Decoder {
             turn,
             columns,
             outcomes: &self.outcomes,
-            depths: (self.scale == OfferKind::Depth).then_some(&self.depths),
+            depths: (self.kind == OfferKind::Depth).then_some(&self.depths),
             grundy: None,
-            scores: (self.scale == OfferKind::Score).then_some(&self.scores),
+            scores: (self.kind == OfferKind::Score).then_some(&self.scores),
             has_doubt: false,
             is_sorted: false,
         }
@@ -48,7 +48,7 @@ impl Decoder {
 
 vectorised! {
     fn decode<C: Offer>(decoder: &mut Decoder, turn: Side, offers: &[C]) {
-        let Decoder { scale, outcomes, depths, scores } = decoder;
+        let Decoder { kind, outcomes, depths, scores } = decoder;
         let [won, lost, drawn] = [turn.wins(), turn.other().wins(), Outcome::Draw].map(|it| it as i32);
         outcomes.resize(offers.len(), 0);
         for (outcome, &offer) in outcomes.iter_mut().zip(offers) {
@@ -56,7 +56,7 @@ vectorised! {
             let known = if offer.is_zero() { drawn } else { decided };
             *outcome = if offer == C::no_move() { ABSENT } else { known };
         }
-        match scale {
+        match kind {
             OfferKind::Outcome => {}
             OfferKind::Depth => {
                 depths.resize(offers.len(), 0);
@@ -79,12 +79,12 @@ vectorised! {
 /// `None` if it is no position's offer.
 pub fn evaluation<C: Offer>(
     arena: &Arena,
-    scale: OfferKind,
+    kind: OfferKind,
     turn: Side,
     offer: C,
 ) -> Option<Evaluation> {
     let is_number = offer != C::no_move() && offer != C::trouble();
-    is_number.then(|| Decoder::new(scale).batch(arena, turn, &[], &[offer]).evaluation(0))
+    is_number.then(|| Decoder::new(kind).batch(arena, turn, &[], &[offer]).evaluation(0))
 }
 
 /// Columns as a batch takes them, given bounds on each.
@@ -95,16 +95,16 @@ pub fn inputs<'a>(columns: &'a [Vec<i64>], bounds: &[(i64, i64)]) -> Vec<Input<'
 }
 
 /// Of at most a batch of offers, none of which is trouble.
-pub fn tally<C: Offer>(scale: OfferKind, turn: Side, offers: &[C]) -> Tally {
+pub fn tally<C: Offer>(kind: OfferKind, turn: Side, offers: &[C]) -> Tally {
     let OfferCensus { negative, positive, zero, least, greatest, smallest } = census(offers);
     let mut tally = Tally::default();
     tally.counts[turn.wins() as usize] = negative.into();
     tally.counts[turn.other().wins() as usize] = positive.into();
     tally.counts[Outcome::Draw as usize] = zero.into();
-    if scale == OfferKind::Depth && negative + positive > 0 {
+    if kind == OfferKind::Depth && negative + positive > 0 {
         tally.longest = Some((C::win_at_once() - smallest).into() as u64);
     }
-    if scale == OfferKind::Score && least <= greatest {
+    if kind == OfferKind::Score && least <= greatest {
         let [least, greatest]: [i64; 2] = [least.into(), greatest.into()];
         tally.scores =
             Some(if turn == Side::Alice { (-greatest, -least) } else { (least, greatest) });

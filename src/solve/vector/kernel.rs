@@ -46,7 +46,7 @@ pub struct MoveKernel<A> {
 }
 
 /// Where a move leads.
-pub struct Destination {
+pub struct MoveTarget {
     /// Whether it is made, and to positions that are not `illegal`.
     pub is_legal: Wire,
     pub is_made: Wire,
@@ -104,7 +104,7 @@ impl<'w, A: Address> KernelBuilder<'w, A> {
         })
     }
 
-    pub fn arrival(&self, wired: &WiredMove) -> Option<Destination> {
+    pub fn arrival(&self, wired: &WiredMove) -> Option<MoveTarget> {
         let circuit = &self.wiring.circuit;
         let is_made = circuit.and(wired.is_made, circuit.not(wired.captures));
         let parts = Vec::from_iter(wired.parts.iter().map(|part| self.wiring.canonical(part)));
@@ -121,7 +121,7 @@ impl<'w, A: Address> KernelBuilder<'w, A> {
             ]);
         }
         let trouble = circuit.or(wired.fault, circuit.and_then(is_made, strays));
-        Some(Destination { is_legal, is_made, trouble, parts })
+        Some(MoveTarget { is_legal, is_made, trouble, parts })
     }
 
     pub fn status(&self, is_made: Wire, trouble: Wire) -> Wire {

@@ -87,14 +87,14 @@ pub fn solve(
     stream: Option<&mut RowStream>,
     progress: Progress,
 ) -> Result<Vectorised> {
-    let scale = if arena.game.is_scoring() {
+    let kind = if arena.game.is_scoring() {
         OfferKind::Score
     } else if solver.depth && arena.game.has_depth() {
         OfferKind::Depth
     } else {
         OfferKind::Outcome
     };
-    let context = Context { arena, solver, scale, progress };
+    let context = Context { arena, solver, kind, progress };
     let horizon = arena.horizon(arena.largest_listed(solver.deadline)?);
     let attempt = match BoxWindow::bounds(arena) {
         _ if solver.plain => Err(Setback::Unfit),

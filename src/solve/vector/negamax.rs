@@ -12,7 +12,7 @@ pub type Fetch<'f, A, C> = &'f mut dyn FnMut(&Machine, &A, &[C], &mut [C]);
 
 /// One thread's room for that.
 pub struct BatchNegamax<C> {
-    scale: OfferKind,
+    kind: OfferKind,
     deadline: Deadline,
     statuses: Vec<C>,
     offers: Vec<C>,
@@ -20,9 +20,9 @@ pub struct BatchNegamax<C> {
 }
 
 impl<C: Offer> BatchNegamax<C> {
-    pub fn new(scale: OfferKind, deadline: Deadline) -> Self {
+    pub fn new(kind: OfferKind, deadline: Deadline) -> Self {
         let lanes = vec![C::zero(); MAX_LANES];
-        Self { scale, deadline, statuses: lanes.clone(), offers: lanes.clone(), points: lanes }
+        Self { kind, deadline, statuses: lanes.clone(), offers: lanes.clone(), points: lanes }
     }
 
     /// Looks up a move in its first lanes.
@@ -34,7 +34,7 @@ impl<C: Offer> BatchNegamax<C> {
         fetch: Fetch<A, C>,
     ) {
         machine.read(branch.status, &mut self.statuses[..lanes]);
-        if self.scale == OfferKind::Score {
+        if self.kind == OfferKind::Score {
             machine.read(branch.points, &mut self.points[..lanes]);
         }
         fetch(machine, &branch.address, &self.statuses[..lanes], &mut self.offers[..lanes]);
@@ -74,7 +74,7 @@ impl<C: Offer> BatchNegamax<C> {
         let results = &mut self.offers[..lanes];
         runner.machine.read(runner.kernel.state, states);
         runner.machine.read(runner.kernel.result, results);
-        if negate(Negation::new(self.scale, runner.kernel.stuck), states, results, best) {
+        if negate(Negation::new(self.kind, runner.kernel.stuck), states, results, best) {
             return Err(Setback::TooNarrow);
         }
         Ok(())

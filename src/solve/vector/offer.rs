@@ -113,10 +113,10 @@ pub struct Negation<C> {
 }
 
 impl<C: Offer> Negation<C> {
-    pub fn new(scale: OfferKind, stuck: i64) -> Self {
-        let is_score = scale == OfferKind::Score;
+    pub fn new(kind: OfferKind, stuck: i64) -> Self {
+        let is_score = kind == OfferKind::Score;
         let unit = if is_score { C::one() } else { C::win_at_once() };
-        let decay = C::cut((scale == OfferKind::Depth).into());
+        let decay = C::cut((kind == OfferKind::Depth).into());
         let greatest = if is_score { C::max_value() >> 1 } else { C::win_at_once() };
         Self { unit, decay, stuck: -C::cut(stuck) * unit, least: C::one() + decay, greatest }
     }

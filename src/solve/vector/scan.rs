@@ -168,11 +168,11 @@ pub fn solve<C: Offer>(
         window: window.region.clone(),
         solved: window.region.clone(),
         lattice: lattice.clone(),
-        scale: context.scale,
+        kind: context.kind,
         offers: kernels.iter().map(|_| plane()).collect::<Result<_, _>>()?,
         nimbers: context.wants_nimbers().then(plane).transpose()?,
     };
-    let movers = kernels.iter().map(|kernel| Mover::new(kernel, context.scale)).collect();
+    let movers = kernels.iter().map(|kernel| Mover::new(kernel, context.kind)).collect();
     let mut scan = Scan {
         context,
         movers,
@@ -224,7 +224,7 @@ impl<C: Offer> Scan<'_, C> {
             self.excluded.reset(self.greatest_nimber);
         }
         let mut options = MovesSeen {
-            replies: (nimbers.is_none() || table.scale == OfferKind::Depth).then_some(replies),
+            replies: (nimbers.is_none() || table.kind == OfferKind::Depth).then_some(replies),
             nimbers,
             best: C::no_move(),
             excluded: &mut self.excluded,
@@ -272,10 +272,10 @@ impl<C: Offer> Scan<'_, C> {
 }
 
 impl<'k, C: Offer> Mover<'k, C> {
-    fn new(kernel: &'k MoveKernel<Progression>, scale: OfferKind) -> Self {
+    fn new(kernel: &'k MoveKernel<Progression>, kind: OfferKind) -> Self {
         Self {
             runner: Runner::new(kernel),
-            negation: Negation::new(scale, kernel.stuck),
+            negation: Negation::new(kind, kernel.stuck),
             states: vec![C::zero(); MAX_LANES],
             results: vec![C::zero(); MAX_LANES],
             branches: kernel.branches.iter().map(|_| BranchLanes::default()).collect(),

@@ -11,7 +11,7 @@ use crate::position::{
     Amount, Evaluation, HalfSpace, LARGEST_COORDINATE, Lattice, Position, Region, Side, dot,
 };
 use crate::solve::slab::Buffer;
-use crate::solve::solution::{RowTable, Show};
+use crate::solve::solution::{RowTable, VisitRows};
 
 /// Smaller windows take the graph engines less time than it takes to wire the moves.
 const LEAST_POSITIONS: f64 = if cfg!(test) { 1.0 } else { 500.0 };
@@ -73,7 +73,7 @@ pub struct WindowTable<C> {
     /// The points that have values, as far as the window's last layer.
     pub solved: Region,
     pub lattice: Lattice,
-    pub scale: OfferKind,
+    pub kind: OfferKind,
     pub offers: Vec<Buffer<C>>,
     pub nimbers: Option<Buffer<C>>,
 }
@@ -89,18 +89,23 @@ impl<C: Offer> RowTable for WindowTable<C> {
         let offer = plane_of(&self.offers, position.turn)[address];
         let grundy =
             self.nimbers.as_ref().map_or(Amount::None, |it| Amount::Known(it[address].into()));
-        Ok(evaluation(arena, self.scale, position.turn, offer)
-            .map(|it| Evaluation { grundy, ..it }))
+        Ok(evaluation(arena, self.kind, position.turn, offer).map(|it| Evaluation { grundy, ..it }))
     }
 
     fn places(&self, _: Side) -> usize {
         self.window.volume() as usize
     }
 
-    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: Show) -> Result<()> {
+    fn visit(
+        &self,
+        arena: &Arena,
+        turn: Side,
+        places: Range<usize>,
+        show: VisitRows,
+    ) -> Result<()> {
         let order = Lattice::in_table_order(&self.window.bounds);
         let plane = &plane_of(&self.offers, turn)[..];
-        let mut decoder = Decoder::new(self.scale);
+        let mut decoder = Decoder::new(self.kind);
         let mut columns = Vec::new();
         let mut addresses = Vec::with_capacity(MAX_LANES);
         for segments in order.batches(0, places, &self.window, MAX_LANES) {

@@ -9,7 +9,7 @@ use super::fields::{integer, outcome};
 use super::lines::{MAX_TITLES, Records, SEPARATORS, split};
 use super::plain_text::{MAX_LINE, PlainText};
 use super::roles::{ColumnRole, identifier, is_synonym};
-use super::{Format, Input, TableFile, grid};
+use super::{TableFile, TableFormat, TableInput, grid};
 use crate::error::{Result, bail, excerpt};
 use crate::game::{Game, Sweep};
 
@@ -20,7 +20,11 @@ const SAMPLED_BYTES: u64 = 4 * MAX_LINE as u64;
 const ROW_NUMBERS: &str = "Unnamed_0";
 
 /// The game that the table's columns make; `None` if they are those of `usual`.
-pub fn game_of(input: &Input, format: &Format, usual: &Arc<Game>) -> Result<Option<Game>> {
+pub fn game_of(
+    input: &TableInput,
+    format: &TableFormat,
+    usual: &Arc<Game>,
+) -> Result<Option<Game>> {
     let names = match &format.names {
         _ if format.grid.is_some() => grid::names_without_game(format),
         Some(names) => names.clone(),
@@ -43,8 +47,9 @@ fn with_columns(table: &str, names: &[String]) -> Result<Game> {
     let role = |name: &String| ColumnRole::of_common_name(name.as_bytes());
     let has = |wanted| names.iter().any(|name| role(name) == Some(wanted));
     let synonym = names.iter().find(|name| is_synonym(name)).filter(|_| !has(ColumnRole::Outcome));
-    let is_variable =
-        |name: &&String| role(name).is_none() && Some(*name) != synonym && *name != Format::SKIPPED;
+    let is_variable = |name: &&String| {
+        role(name).is_none() && Some(*name) != synonym && *name != TableFormat::SKIPPED
+    };
     let mut text = "[state]\n".to_owned();
     for name in names.iter().filter(is_variable) {
         let _ = writeln!(text, "{} = '..'", identifier(name.as_bytes()));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::fields::{integer, outcome};
 use super::roles::{self, ColumnRole, SIDES};
 use super::row::{RowReader, SettingSource};
-use super::{Format, TableFile};
+use super::{TableFile, TableFormat};
 use crate::error::{Error, Result, bail, excerpt, suggest};
 use crate::formula::{Node, Var};
 use crate::game::{Game, Winner};
@@ -64,7 +64,7 @@ impl<'t> ColumnMap<'t> {
         let game = &table.game;
         let roles = roles::of_header(game, &Vec::from_iter(names.iter().map(String::as_bytes)));
         let mut unknown = names.iter().zip(&roles).filter(|(_, role)| **role == ColumnRole::Extra);
-        if let Some((name, _)) = unknown.find(|(name, _)| *name != Format::SKIPPED) {
+        if let Some((name, _)) = unknown.find(|(name, _)| *name != TableFormat::SKIPPED) {
             let known = Vec::from_iter(roles::all_of(game).map(|role| role.name(game)));
             let remedy = suggest(name, known.iter().map(String::as_str));
             bail!("{} has no column `{}` for --columns; {remedy}", game.name, excerpt(name));

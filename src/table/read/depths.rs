@@ -11,7 +11,7 @@ pub type Emit<'a> = &'a mut dyn FnMut(&StatedValue) -> Result<()>;
 
 /// A draw has no depth, and most wins have one. A win by the side that endless play favours may
 /// have none, so its empty depth says that only in a table that gives other depths.
-pub struct Depths {
+pub struct DepthEvidence {
     endless: Option<Outcome>,
     has_any: bool,
     /// The rows from the first such win on, until that is known.
@@ -20,7 +20,7 @@ pub struct Depths {
     pub untold: u64,
 }
 
-impl Depths {
+impl DepthEvidence {
     pub fn new(endless: Outcome) -> Self {
         Self { endless: Some(endless), has_any: false, held: Vec::new(), untold: 0 }
     }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Format, Input};
+use super::{TableFormat, TableInput};
 use crate::game::{Game, Sweep};
 use crate::position::Size;
 
 #[derive(Clone)]
 pub struct TableFile {
     pub game: Arc<Game>,
-    pub(super) input: Input,
-    pub(super) format: Format,
+    pub(super) input: TableInput,
+    pub(super) format: TableFormat,
     /// Sorted. If there are any, rows of other sizes are passed over; a single one stands in for
     /// missing columns.
     pub(super) sizes: Vec<Size>,
@@ -22,7 +22,7 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    pub fn new(input: Input, format: Format, sweep: Sweep) -> Self {
+    pub fn new(input: TableInput, format: TableFormat, sweep: Sweep) -> Self {
         Self {
             game: sweep.game().clone(),
             input,

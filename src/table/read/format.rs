@@ -4,7 +4,7 @@ use super::Words;
 use crate::error::{Result, bail};
 
 #[derive(Debug, Clone, Default)]
-pub struct Format {
+pub struct TableFormat {
     /// The names of the columns, or of a grid's axes and values.
     pub names: Option<Vec<String>>,
     pub grid: Option<Labels>,
@@ -21,11 +21,15 @@ pub enum Labels {
     Bare,
 }
 
-impl Format {
+impl TableFormat {
     /// Stands in `--columns` for a column that is not wanted.
     pub const SKIPPED: &str = "_";
 
-    pub fn new(columns: Option<&str>, grid: Option<Labels>, words: Option<&str>) -> Result<Format> {
+    pub fn new(
+        columns: Option<&str>,
+        grid: Option<Labels>,
+        words: Option<&str>,
+    ) -> Result<TableFormat> {
         let split = |text: &str| -> Vec<String> {
             let is_gap = |c: char| c == ',' || c.is_whitespace();
             text.split(is_gap).filter(|name| !name.is_empty()).map(String::from).collect()
@@ -34,6 +38,10 @@ impl Format {
         if names.as_ref().is_some_and(Vec::is_empty) {
             bail!("--columns is empty; name the columns, as in 'n, k, outcome'");
         }
-        Ok(Format { names, grid, words: words.map(Words::parse).transpose()?.unwrap_or_default() })
+        Ok(TableFormat {
+            names,
+            grid,
+            words: words.map(Words::parse).transpose()?.unwrap_or_default(),
+        })
     }
 }

@@ -12,14 +12,14 @@ use crate::solve::Progress;
 type Stream = Box<dyn Read + Send>;
 
 #[derive(Clone)]
-pub struct Input {
+pub struct TableInput {
     /// `-` is standard input.
     path: PathBuf,
     /// All the bytes and their number, if a look has opened them.
     opened: Arc<Mutex<Option<(Stream, u64)>>>,
 }
 
-impl Input {
+impl TableInput {
     pub fn new(path: PathBuf) -> Self {
         Self { path, opened: Arc::default() }
     }

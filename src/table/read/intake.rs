@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::census::Census;
 use super::columns::ColumnMap;
-use super::depths::Depths;
+use super::depths::DepthEvidence;
 use super::pending::{Pending, SeenSetting, StatedValue, VisitRows};
 use super::placement::Placement;
 use super::roles::SIDES;
@@ -26,7 +26,7 @@ pub struct Intake<'a> {
     last: Option<(Vec<i64>, usize)>,
     /// By index, for the present header.
     placements: Vec<Option<Placement>>,
-    depths: Depths,
+    depths: DepthEvidence,
     pending: Pending<'a>,
     notes: BTreeSet<String>,
     has_rows: bool,
@@ -41,7 +41,7 @@ impl<'a> Intake<'a> {
             indices: HashMap::new(),
             last: None,
             placements: Vec::new(),
-            depths: Depths::new(table.game.endless),
+            depths: DepthEvidence::new(table.game.endless),
             pending: Pending::new(table.name(), selection, visit),
             notes: BTreeSet::new(),
             has_rows: false,

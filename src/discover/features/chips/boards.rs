@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::dimension::Dimension;
 use crate::discover::context::SearchContext;
-use crate::discover::tables::{Domain, Table};
+use crate::discover::tables::{Domain, SolvedTable};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Interval, Var};
 use crate::game::{Arena, Meeting, Setting};
@@ -60,8 +60,8 @@ impl Boards {
         Layout::places(&self.domain.game.grid(size), self.domain.game.chips.len())
     }
 
-    pub fn tables(&self, settings: Vec<Setting>) -> Vec<Table> {
-        let table = |setting: Setting| Table {
+    pub fn tables(&self, settings: Vec<Setting>) -> Vec<SolvedTable> {
+        let table = |setting: Setting| SolvedTable {
             places: self.places(setting.size),
             setting,
             rung: 0,

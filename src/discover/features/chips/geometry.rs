@@ -48,7 +48,7 @@ const WORDS: [AxisWords; 2] = [
 
 /// Whose terms are suggested.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
+pub enum ChipsInView {
     WholeGame,
     /// The domain's only chip, which has this index in the game that the vocabulary speaks of.
     Chip(usize),
@@ -58,7 +58,7 @@ pub enum Subject {
 pub fn add_terms(
     domain: &Domain,
     survey: &Survey,
-    subject: Subject,
+    subject: ChipsInView,
     terms: &mut Vocabulary,
 ) -> Vec<Heap> {
     let mut suggester =
@@ -93,7 +93,7 @@ pub fn heaps(domain: &Domain, survey: &Survey, terms: &Vocabulary) -> Vec<Vec<He
 struct Suggester<'a> {
     game: &'a Game,
     survey: &'a Survey,
-    subject: Subject,
+    subject: ChipsInView,
     terms: &'a mut Vocabulary,
     spacings: Vec<Heap>,
 }
@@ -113,7 +113,7 @@ impl Suggester<'_> {
     }
 
     fn coordinate(&self, axis: Dimension, chip: usize) -> Quantity {
-        let chip = if let Subject::Chip(index) = self.subject { index } else { chip };
+        let chip = if let ChipsInView::Chip(index) = self.subject { index } else { chip };
         self.terms.variable(axis.coordinate(chip))
     }
 
@@ -169,7 +169,7 @@ impl Suggester<'_> {
     }
 
     fn add_room(&mut self, axis: Dimension, chip: usize, side: usize) {
-        let is_lone = self.subject == Subject::WholeGame && self.game.chips.len() == 1;
+        let is_lone = self.subject == ChipsInView::WholeGame && self.game.chips.len() == 1;
         if side == 0 && (is_lone || self.game.origin == 0) {
             let floor = Some(self.game.origin as i32);
             let coordinate = self.coordinate(axis, chip);

@@ -14,7 +14,7 @@ mod tempo;
 mod widths;
 
 pub use boards::{Boards, kept_to_strips};
-pub use geometry::{Subject, add_terms as add_geometry, heaps};
+pub use geometry::{ChipsInView, add_terms as add_geometry, heaps};
 pub use sieve::suits as suits_sieve;
 pub use survey::Survey;
 pub use tempo::add_terms as add_tempo;

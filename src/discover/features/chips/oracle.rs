@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::boards::Boards;
 use super::horizon::far_boards;
 use super::{sample, settings, sieve};
-use crate::discover::context::{Goal, RngStream, SearchContext};
+use crate::discover::context::{RngStream, SearchContext, Sought};
 use crate::discover::language::{DecisionList, conjunction};
 use crate::discover::learn::Examples;
-use crate::discover::tables::{Checked, Counterexamples, Domain, Errata, Oracle, Table};
+use crate::discover::tables::{Checked, Counterexamples, Domain, Errata, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Arena, Batch, Setting};
@@ -28,30 +28,35 @@ const SIEVED_NEIGHBOUR: u128 = 1 << 26;
 /// quick, and past the last, even a narrow board is too large to learn from.
 const SMALL_ENOUGH: &[i64] = &[90, 150, 250, 1000];
 
-fn settings_of(tables: &[Table]) -> Vec<Setting> {
+fn settings_of(tables: &[SolvedTable]) -> Vec<Setting> {
     tables.iter().map(|table| table.setting.clone()).collect()
 }
 
 impl Boards {
     fn sieve_formulas(&self, context: &SearchContext) -> Option<&[Formula]> {
-        self.separable.as_deref().filter(|_| context.goal() == Goal::Outcome)
+        self.separable.as_deref().filter(|_| context.goal() == Sought::Outcome)
     }
 }
 
-impl Oracle for Boards {
+impl Teacher for Boards {
     fn domain(&self) -> &Domain {
         &self.domain
     }
 
-    fn first(&self, context: &SearchContext) -> Result<Vec<Table>> {
+    fn first(&self, context: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(self.tables(settings::first_boards(self, context)?))
     }
 
-    fn further(&self, _: &[Table], context: &SearchContext) -> Result<Vec<Table>> {
+    fn further(&self, _: &[SolvedTable], context: &SearchContext) -> Result<Vec<SolvedTable>> {
         Ok(self.tables(settings::further_boards(self, context)?))
     }
 
-    fn fresh(&self, known: &[Table], round: u32, context: &SearchContext) -> Result<Vec<Table>> {
+    fn fresh(
+        &self,
+        known: &[SolvedTable],
+        round: u32,
+        context: &SearchContext,
+    ) -> Result<Vec<SolvedTable>> {
         Ok(self.tables(settings::fresh_boards(self, &settings_of(known), round, context)?))
     }
 
@@ -59,7 +64,7 @@ impl Oracle for Boards {
         if self.is_lone() { MOST_LONE_GROWTHS } else { u32::MAX }
     }
 
-    fn far(&self, known: &[Table], context: &SearchContext) -> Result<Vec<Vec<Table>>> {
+    fn far(&self, known: &[SolvedTable], context: &SearchContext) -> Result<Vec<Vec<SolvedTable>>> {
         let far = far_boards(self, &settings_of(known), context).into_iter();
         Ok(far.map(|far| self.tables(far.solvable)).collect())
     }
@@ -72,7 +77,7 @@ impl Oracle for Boards {
     }
 
     fn describe(&self, Checked { positions, fitted, unseen }: &Checked) -> String {
-        let boards = |tables: &[Table], noun: &str| {
+        let boards = |tables: &[SolvedTable], noun: &str| {
             let sizes = tables.iter().map(|table| table.setting.size);
             let broadest = sizes.max_by_key(|size| (size.h.min(size.w), size.area()))?;
             Some(format!("{} up to {broadest}", counted(tables.len() as u64, noun)))
@@ -85,16 +90,16 @@ impl Oracle for Boards {
 
     fn around(
         &self,
-        _: &[Table],
+        _: &[SolvedTable],
         arena: &Arena,
         _: &[Position],
         context: &SearchContext,
-    ) -> Result<Vec<Table>> {
+    ) -> Result<Vec<SolvedTable>> {
         let most_places = self.sieve_formulas(context).map_or(NEIGHBOUR, |_| SIEVED_NEIGHBOUR);
         Ok(self.tables(settings::boards_around(self, &arena.setting, most_places, context)))
     }
 
-    fn glance(&self, context: &SearchContext) -> Result<Vec<Table>> {
+    fn glance(&self, context: &SearchContext) -> Result<Vec<SolvedTable>> {
         const LONGEST: i64 = 34;
         const MOST_PLACES: u128 = 1 << 16;
         const BOARDS: usize = 6;
@@ -104,7 +109,7 @@ impl Oracle for Boards {
         Ok(self.tables(settings::pick(self, sizes, BOARDS, &mut context.rng(RngStream::Glance, 0))))
     }
 
-    fn scan(&self, tables: &[Table], context: &SearchContext, visit: Visit) -> Result<()> {
+    fn scan(&self, tables: &[SolvedTable], context: &SearchContext, visit: Visit) -> Result<()> {
         let settings = settings_of(tables);
         let selection = self.selection_on(&settings);
         let solver = context.solver;
@@ -116,7 +121,7 @@ impl Oracle for Boards {
 
     fn examples(
         &self,
-        tables: &[Table],
+        tables: &[SolvedTable],
         formulas: &[Formula],
         most: usize,
         context: &SearchContext,
@@ -136,11 +141,12 @@ impl Oracle for Boards {
     fn sift(
         &self,
         list: &DecisionList,
-        tables: &[Table],
+        tables: &[SolvedTable],
         context: &SearchContext,
     ) -> Result<Option<Errata>> {
-        let pays =
-            || Table::total_places(tables) >= FEWEST_SIEVED && sieve::fits(list, tables, context);
+        let pays = || {
+            SolvedTable::total_places(tables) >= FEWEST_SIEVED && sieve::fits(list, tables, context)
+        };
         let formulas = self.sieve_formulas(context).filter(|_| pays());
         formulas.map(|formulas| sieve::check(self, formulas, tables, list, context)).transpose()
     }
@@ -150,11 +156,15 @@ impl Oracle for Boards {
         (self.domain.game.chips.len() == 2).then(|| &SMALL_ENOUGH[usize::from(is_quick)..])
     }
 
-    fn narrowed(&self, case: &Formula, context: &SearchContext) -> Result<Option<Arc<dyn Oracle>>> {
+    fn narrowed(
+        &self,
+        case: &Formula,
+        context: &SearchContext,
+    ) -> Result<Option<Arc<dyn Teacher>>> {
         let filter = conjunction([case].into_iter().chain(&self.domain.selection.filter).cloned());
         let mut part = Boards::new(self.domain.with_filter(filter), context)?;
         part.separable = self.separable.clone();
         let has_board = part.settings_of(part.smallest()).next().is_some();
-        Ok(has_board.then(|| Arc::new(part) as Arc<dyn Oracle>))
+        Ok(has_board.then(|| Arc::new(part) as Arc<dyn Teacher>))
     }
 }

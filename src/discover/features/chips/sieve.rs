@@ -10,7 +10,9 @@ use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionList, Feature, Head, Literal};
 use crate::discover::learn::form_values;
 
-use crate::discover::tables::{Errata, Oracle, Table, collect_errata, least_priority, term_values};
+use crate::discover::tables::{
+    Errata, SolvedTable, Teacher, collect_errata, least_priority, term_values,
+};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Input, Node, Unary};
 use crate::game::{Batch, Game, MAX_LANES, Winner};
@@ -24,11 +26,11 @@ pub fn suits(game: &Game, formulas: &[Formula]) -> bool {
     game.chips.len() == 2 && formulas.iter().all(|formula| is_separable(game, formula))
 }
 
-/// Whether every thread's [`Ladder`]s for these boards fit in the memory allowed.
-pub fn fits(list: &DecisionList, tables: &[Table], context: &SearchContext) -> bool {
+/// Whether every thread's [`Thresholds`]s for these boards fit in the memory allowed.
+pub fn fits(list: &DecisionList, tables: &[SolvedTable], context: &SearchContext) -> bool {
     let literals = list.clauses.iter().flat_map(|clause| &clause.literals);
     let features = BTreeSet::from_iter(literals.map(|literal| literal.feature));
-    let bytes = |Table { setting, .. }: &Table| {
+    let bytes = |SolvedTable { setting, .. }: &SolvedTable| {
         let side = setting.size.h.max(setting.size.w).min(MAX_LANES as i64) as usize;
         let rungs = |feature: &Feature| match feature.modulus {
             Some(modulus) => modulus as usize,
@@ -61,9 +63,9 @@ fn is_separable(game: &Game, formula: &Formula) -> bool {
 
 /// The errata of a list of outcomes, whose terms have `formulas` that it [`suits`].
 pub fn check(
-    oracle: &dyn Oracle,
+    oracle: &dyn Teacher,
     formulas: &[Formula],
-    tables: &[Table],
+    tables: &[SolvedTable],
     list: &DecisionList,
     context: &SearchContext,
 ) -> Result<Errata> {
@@ -105,18 +107,18 @@ struct SieveTables {
     offsets: Vec<Vec<i32>>,
     /// By the free chip's cell in a batch's first lane and the number of lanes, and then by
     /// feature.
-    ladders: FxHashMap<(Cell, usize), Vec<Ladder>>,
+    ladders: FxHashMap<(Cell, usize), Vec<Thresholds>>,
 }
 
 /// For each value from the `least` up, the lanes in which a feature is at least that.
-struct Ladder {
+struct Thresholds {
     least: i32,
     rungs: Vec<LaneMask>,
 }
 
-impl Ladder {
+impl Thresholds {
     /// From the values of the feature's form.
-    fn new(mut values: Vec<i32>, feature: Feature) -> Ladder {
+    fn new(mut values: Vec<i32>, feature: Feature) -> Thresholds {
         values.iter_mut().for_each(|value| *value = feature.of(*value));
         let least = values.iter().min().unwrap_or(&0);
         let most = values.iter().max().unwrap_or(&0);
@@ -127,7 +129,7 @@ impl Ladder {
         for rung in (1..rungs.len()).rev() {
             rungs[rung - 1] = combined(&rungs[rung - 1], &rungs[rung], |own, above| own | above);
         }
-        Ladder { least: *least, rungs }
+        Thresholds { least: *least, rungs }
     }
 
     #[inline(always)]
@@ -213,7 +215,10 @@ impl Sieve<'_> {
             let values =
                 self.values(batch, free, (0..lanes).map(|lane| batch.position(lane).cell(free)));
             ladders.extend(
-                values.into_iter().zip(&self.features).map(|(values, &it)| Ladder::new(values, it)),
+                values
+                    .into_iter()
+                    .zip(&self.features)
+                    .map(|(values, &it)| Thresholds::new(values, it)),
             );
         }
         let offsets = (&lookup.offsets[..], grid.index(first.cell(1 - free)));
@@ -228,7 +233,7 @@ type Offsets<'t> = (&'t [Vec<i32>], usize);
 fn passing_all(
     mut lanes: LaneMask,
     all: &Conjunction,
-    ladders: &[Ladder],
+    ladders: &[Thresholds],
     (offsets, cell): Offsets,
 ) -> LaneMask {
     for (feature, literal) in all {
@@ -242,7 +247,7 @@ fn passing_all(
 }
 
 vectorised! {
-    fn sift(sieve: &Sieve, ladders: &[Ladder], offsets: Offsets<'_>, batch: &Batch, errata: &mut Errata) {
+    fn sift(sieve: &Sieve, ladders: &[Thresholds], offsets: Offsets<'_>, batch: &Batch, errata: &mut Errata) {
         let least = least_priority(batch);
         let mut bytes = [-1i8; MAX_LANES];
         bytes.iter_mut().zip(batch.outcomes).for_each(|(byte, &outcome)| *byte = outcome as i8);
@@ -284,7 +289,7 @@ mod tests {
 
     use super::*;
     use crate::discover::language::{ClassLabel, DecisionClause, LinearForm};
-    use crate::discover::problem::Problem;
+    use crate::discover::problem::SynthesisProblem;
     use crate::discover::tables::Domain;
     use crate::position::Size;
     use crate::prove::Procedures;
@@ -311,9 +316,10 @@ mod tests {
         let problem = |game: &std::sync::Arc<Game>| {
             let domain =
                 Domain::new(game, Selection::default(), vec![Vec::new()], &game.common).unwrap();
-            Problem::new(&domain, None, &context).unwrap()
+            SynthesisProblem::new(&domain, None, &context).unwrap()
         };
-        let is_suited = |problem: &Problem| suits(&problem.domain().game, &problem.formulas);
+        let is_suited =
+            |problem: &SynthesisProblem| suits(&problem.domain().game, &problem.formulas);
         assert!(!is_suited(&problem(&bundled("eat-the-chip"))), "`abs(ya - yb)` is no sum");
         let problem = problem(&game(
             "[[chip]]\nname = 'a'\nowner = 'alice'\nmoves = [{ by = [[1, -1], [2, 1]] }]\n\

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::boards::Boards;
 use super::dimension::Dimension;
-use super::geometry::Subject;
+use super::geometry::ChipsInView;
 use super::survey::Survey;
 use super::{geometry, sample, settings};
-use crate::discover::context::{Goal, RngStream, SearchContext};
+use crate::discover::context::{RngStream, SearchContext, Sought};
 use crate::discover::features::schema;
 use crate::discover::language::{
     AmountFormula, ClassLabel, DecisionList, Head, Quantity, Vocabulary,
@@ -59,7 +59,7 @@ pub fn add_terms(
         )?;
         let alone = Boards::new(alone, context)?;
         let Some((own_terms, list)) =
-            count_moves(&alone, index, terms, &context.with_goal(Goal::Depth))?
+            count_moves(&alone, index, terms, &context.with_goal(Sought::Depth))?
         else {
             continue;
         };
@@ -195,7 +195,7 @@ fn count_moves(
 ) -> Result<Option<(Vocabulary, DecisionList)>> {
     let survey = Survey::of(alone, context)?;
     let mut terms = known.without_terms();
-    geometry::add_terms(&alone.domain, &survey, Subject::Chip(chip), &mut terms);
+    geometry::add_terms(&alone.domain, &survey, ChipsInView::Chip(chip), &mut terms);
     schema::add_params(&alone.domain, &mut terms);
     let formulas = Vec::from_iter(terms.formulas().iter().map(|it| on_its_own(it, chip)));
     let settings = settings::first_boards(alone, context)?;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::repeats::Repeats;
-use super::{Expander, KeyWires, PlyPlan, Record, turn_at};
+use super::{Expander, KeyWires, KeyedOffer, PlyPlan, turn_at};
 use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
 use crate::parallel::PerThread;
@@ -36,10 +36,10 @@ pub fn list<C: Offer>(
     context: &Context,
     plan: &PlyPlan,
     room: usize,
-) -> Tried<(Vec<Record<C>>, Vec<usize>)> {
+) -> Tried<(Vec<KeyedOffer<C>>, Vec<usize>)> {
     let mut lister =
         Lister { context, plan, expanders: PerThread::default(), most_keys: room / BYTES_PER_KEY };
-    let mut entries: Vec<Record<C>> = Vec::new();
+    let mut entries: Vec<KeyedOffer<C>> = Vec::new();
     let mut ends = vec![0];
     let mut repeats = Repeats::default();
     let mut keys = lister.starts()?;
@@ -55,7 +55,7 @@ pub fn list<C: Offer>(
         }
         let first = entries.len();
         entries.try_reserve_exact(keys.len()).map_err(|_| Setback::Unfit)?;
-        entries.extend(keys.into_iter().map(|key| Record { key, offer: C::zero() }));
+        entries.extend(keys.into_iter().map(|key| KeyedOffer { key, offer: C::zero() }));
         lister.most_keys = room.saturating_sub(size_of_val(&entries[..])) / BYTES_PER_KEY;
         keys = lister.successors(turn_at(ends.len() - 1), &entries[first..])?;
         ends.push(entries.len());
@@ -92,7 +92,7 @@ impl Lister<'_> {
     }
 
     /// Sorted, and each once.
-    fn successors<C: Offer>(&self, turn: Side, entries: &[Record<C>]) -> Tried<Vec<u64>> {
+    fn successors<C: Offer>(&self, turn: Side, entries: &[KeyedOffer<C>]) -> Tried<Vec<u64>> {
         if entries.len() <= SORTED_AT_ONCE {
             return self
                 .expanders
@@ -114,7 +114,7 @@ impl Lister<'_> {
         &self,
         expander: &mut Expander,
         turn: Side,
-        entries: &[Record<C>],
+        entries: &[KeyedOffer<C>],
     ) -> Tried<Vec<u64>> {
         const FIRST_TIDYING: usize = 1 << 18;
         let turn_bit = self.plan.packing.turn_bit(turn.other());

@@ -27,7 +27,7 @@ const LEAST_POSITIONS: f64 = if cfg!(test) { 1.0 } else { 20_000.0 };
 
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
-struct Record<C> {
+struct KeyedOffer<C> {
     key: u64,
     offer: C,
 }
@@ -112,7 +112,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Gives the place of the runner that it used.
-    fn run<C: Offer>(&mut self, turn: Side, entries: &[Record<C>]) -> usize {
+    fn run<C: Offer>(&mut self, turn: Side, entries: &[KeyedOffer<C>]) -> usize {
         self.keys.keys.clear();
         self.keys.keys.extend(entries.iter().map(|entry| entry.key));
         spread(self.packing, &self.keys.keys, &mut self.columns);
@@ -167,13 +167,13 @@ pub fn solve<C: Offer>(context: &Context, plan: &PlyPlan) -> Tried<PlyTable<C>> 
     Ok(PlyTable {
         packing: plan.packing.clone(),
         bounds: plan.bounds.clone(),
-        scale: context.scale,
+        kind: context.kind,
         entries,
     })
 }
 
 /// In place. The standard sort is twice as fast as rayon's, so each thread gets a share for that.
-fn sort<C: Offer>(entries: &mut [Record<C>], threads: u128) {
+fn sort<C: Offer>(entries: &mut [KeyedOffer<C>], threads: u128) {
     if threads == 1 || entries.len() <= MAX_LANES {
         return entries.sort_unstable_by_key(|entry| entry.key);
     }
@@ -185,13 +185,13 @@ fn sort<C: Offer>(entries: &mut [Record<C>], threads: u128) {
 fn backward<C: Offer>(
     context: &Context,
     plan: &PlyPlan,
-    entries: &mut [Record<C>],
+    entries: &mut [KeyedOffer<C>],
     ends: &[usize],
 ) -> Tried<()> {
     let solver = context.solver;
     let workers = PerThread::default();
     let new_worker =
-        || (Expander::new(plan), BatchNegamax::new(context.scale, solver.deadline), Vec::new());
+        || (Expander::new(plan), BatchNegamax::new(context.kind, solver.deadline), Vec::new());
     let total = entries.len() as f64;
     for ply in (0..ends.len() - 1).rev() {
         let next_end = ends[(ply + 2).min(ends.len() - 1)];
@@ -199,7 +199,7 @@ fn backward<C: Offer>(
         let share = own.len() as f64 / total;
         let turn_bit = plan.packing.turn_bit(turn_at(ply + 1));
         let value = |(expander, negamax, places): &mut (Expander, BatchNegamax<C>, Vec<usize>),
-                     batch: &mut [Record<C>]| {
+                     batch: &mut [KeyedOffer<C>]| {
             let side = expander.run(turn_at(ply), batch);
             let Expander { runners, columns, keys, .. } = expander;
             let runner = &mut runners[side];
@@ -234,7 +234,7 @@ fn backward<C: Offer>(
 }
 
 /// Binary searches for keys that are all there. They go in step, so that none waits for another.
-fn find_all<C: Offer>(entries: &[Record<C>], keys: &[u64], places: &mut Vec<usize>) {
+fn find_all<C: Offer>(entries: &[KeyedOffer<C>], keys: &[u64], places: &mut Vec<usize>) {
     /// Neighbours in a ply have neighbouring successors, so a few of them span few entries.
     const GROUP: usize = 64;
     places.clear();
@@ -256,7 +256,7 @@ fn find_all<C: Offer>(entries: &[Record<C>], keys: &[u64], places: &mut Vec<usiz
 
 /// The places start at 0.
 #[inline]
-fn bisect<C: Offer>(entries: &[Record<C>], keys: &[u64], places: &mut [usize]) {
+fn bisect<C: Offer>(entries: &[KeyedOffer<C>], keys: &[u64], places: &mut [usize]) {
     let mut size = entries.len();
     while size > 1 {
         let half = size / 2;

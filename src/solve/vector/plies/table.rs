@@ -2,23 +2,23 @@
 
 use std::ops::Range;
 
-use super::Record;
+use super::KeyedOffer;
 use crate::error::Result;
 use crate::game::{Arena, MAX_LANES};
 use crate::position::{Evaluation, Packing, Position, Side};
-use crate::solve::solution::{RowTable, Show};
+use crate::solve::solution::{RowTable, VisitRows};
 use crate::solve::vector::decode::{Decoder, evaluation, inputs};
 use crate::solve::vector::offer::{Offer, OfferKind};
 
 pub struct PlyTable<C> {
     pub(super) packing: Packing,
     pub(super) bounds: Vec<(i64, i64)>,
-    pub(super) scale: OfferKind,
-    pub(super) entries: Vec<Record<C>>,
+    pub(super) kind: OfferKind,
+    pub(super) entries: Vec<KeyedOffer<C>>,
 }
 
 impl<C: Offer> PlyTable<C> {
-    fn rows(&self, turn: Side) -> &[Record<C>] {
+    fn rows(&self, turn: Side) -> &[KeyedOffer<C>] {
         let alices =
             self.entries.partition_point(|entry| self.packing.turn(&[entry.key]) == Side::Alice);
         if turn == Side::Alice { &self.entries[..alices] } else { &self.entries[alices..] }
@@ -31,7 +31,7 @@ impl<C: Offer> RowTable for PlyTable<C> {
         let place =
             key.and_then(|key| self.entries.binary_search_by_key(&key[0], |entry| entry.key).ok());
         Ok(place.and_then(|place| {
-            evaluation(arena, self.scale, position.turn, self.entries[place].offer)
+            evaluation(arena, self.kind, position.turn, self.entries[place].offer)
         }))
     }
 
@@ -39,8 +39,14 @@ impl<C: Offer> RowTable for PlyTable<C> {
         self.rows(turn).len()
     }
 
-    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: Show) -> Result<()> {
-        let mut decoder = Decoder::new(self.scale);
+    fn visit(
+        &self,
+        arena: &Arena,
+        turn: Side,
+        places: Range<usize>,
+        show: VisitRows,
+    ) -> Result<()> {
+        let mut decoder = Decoder::new(self.kind);
         let mut columns = Vec::new();
         for entries in self.rows(turn)[places].chunks(MAX_LANES) {
             let keys = Vec::from_iter(entries.iter().map(|entry| entry.key));

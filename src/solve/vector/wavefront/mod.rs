@@ -80,7 +80,7 @@ pub fn solve<C: Offer>(
         window: window.clone(),
         solved: plan.region.clone(),
         lattice: wavefront.lattice,
-        scale: context.scale,
+        kind: context.kind,
         offers: wavefront.planes.into_iter().map(|mut planes| planes.swap_remove(0)).collect(),
         nimbers: None,
     })
@@ -153,8 +153,8 @@ impl<'a, C: Offer> Wavefront<'a, C> {
     fn worker(&self) -> LayerWorker<'a, C> {
         LayerWorker {
             runners: self.plan.kernels.iter().map(Runner::new).collect(),
-            negamax: BatchNegamax::new(self.context.scale, self.context.solver.deadline),
-            decoder: Decoder::new(self.context.scale),
+            negamax: BatchNegamax::new(self.context.kind, self.context.solver.deadline),
+            decoder: Decoder::new(self.context.kind),
             columns: Vec::new(),
             gatherer: Gatherer::default(),
             spare: vec![C::zero(); MAX_LANES],
@@ -257,7 +257,7 @@ impl<'a, C: Offer> Wavefront<'a, C> {
         stream: Option<&RowStream>,
     ) -> Result<()> {
         let Some(stream) = stream else { return Ok(()) };
-        let Context { arena, scale, .. } = *self.context;
+        let Context { arena, kind, .. } = *self.context;
         if let Audience::Batches(_) = stream.audience {
             spread(&self.lattice, segments, &mut worker.columns);
         }
@@ -267,7 +267,7 @@ impl<'a, C: Offer> Wavefront<'a, C> {
         for &turn in stream.turns {
             source.copy(0, 0, &plane_of(&self.planes, turn)[0], offers);
             match stream.audience {
-                Audience::Tallies(add) => add(turn, tally(scale, turn, offers)),
+                Audience::Tallies(add) => add(turn, tally(kind, turn, offers)),
                 Audience::Batches(visit) => {
                     let columns = inputs(&worker.columns, &self.window.bounds);
                     visit(&worker.decoder.batch(arena, turn, &columns, offers))?;

@@ -10,7 +10,7 @@ use super::fields::{integer, is_missing};
 use super::intake::Intake;
 use super::placement::only_values;
 use super::roles::{self, ColumnRole};
-use super::{Format, TableFile, Words};
+use super::{TableFile, TableFormat, Words};
 use crate::error::{Error, Result, bail};
 use crate::formula::Var;
 use crate::game::Arena;
@@ -45,7 +45,7 @@ impl Cells<'_> {
 struct Flaw(u64, String);
 
 /// `--columns`, as the axes and the name of the values.
-fn split_names(format: &Format) -> (Vec<String>, Option<String>) {
+fn split_names(format: &TableFormat) -> (Vec<String>, Option<String>) {
     let is_value = |name: &String| {
         ColumnRole::of_common_name(name.as_bytes()).is_some_and(ColumnRole::is_value)
             || roles::is_synonym(name)
@@ -55,7 +55,7 @@ fn split_names(format: &Format) -> (Vec<String>, Option<String>) {
     (axes, value)
 }
 
-pub fn names_without_game(format: &Format) -> Vec<String> {
+pub fn names_without_game(format: &TableFormat) -> Vec<String> {
     let (mut names, value) = split_names(format);
     if names.is_empty() {
         names.extend(AXES_WITHOUT_GAME.map(String::from));

@@ -46,26 +46,34 @@ pub fn memory() {
 }
 
 pub fn growth() {
-    println!("| tabulate | boards | s | s | ratio |\n|---|---|--:|--:|--:|");
-    // The second board has ten times the positions of the first.
+    println!("| tabulate | N | s | s | ratio |\n|---|---|--:|--:|--:|");
+    // The second size has ten times the positions of the first.
     for (work, small, large) in [
-        ("eat-the-chip --summary", "100", "178"),
-        ("eat-the-chip-stuck-loses --summary", "8000x1", "25298x1"),
-        ("wythoff --summary", "2000", "6325"),
-        ("nim --summary", "1x4000000", "1x40000000"),
-        ("one-two-k --summary", "1x4000000", "1x40000000"),
-        ("three-coins --summary", "1x200", "1x431"),
-        ("three-coins --grundy --where grundy==0", "1x80", "1x172"),
-        ("benches/games/two-half-slides.toml --summary", "1x1265", "1x4000"),
-        ("long-step-chase --summary", "1x1265", "1x4000"),
-        ("benches/games/half-the-strip.toml --summary", "1x2000000", "1x20000000"),
-        ("benches/games/half-the-strip.toml --grundy --where grundy==0", "1x2000000", "1x20000000"),
+        ("eat-the-chip --summary --board ", "100", "178"),
+        ("eat-the-chip-stuck-loses --summary --board ", "8000x1", "25298x1"),
+        ("wythoff --summary --board ", "2000", "6325"),
+        ("nim --summary --board ", "1x4000000", "1x40000000"),
+        ("one-two-k --summary --board ", "1x4000000", "1x40000000"),
+        ("three-coins --summary --board ", "1x200", "1x431"),
+        ("three-coins --grundy --where grundy==0 --board ", "1x80", "1x172"),
+        ("benches/games/two-half-slides.toml --summary --board ", "1x1265", "1x4000"),
+        ("long-step-chase --summary --board ", "1x1265", "1x4000"),
+        ("benches/games/half-the-strip.toml --summary --board ", "1x2000000", "1x20000000"),
+        (
+            "benches/games/half-the-strip.toml --grundy --where grundy==0 --board ",
+            "1x2000000",
+            "1x20000000",
+        ),
+        ("euclid --summary --upto ", "3162", "10000"),
+        ("benches/games/three-heaps.toml --summary --upto ", "185", "400"),
+        ("benches/games/removal.toml --summary --set m=", "6325", "20000"),
+        ("subtraction --summary --upto ", "1000000", "10000000"),
     ] {
-        let table = |board: &str| chiplab(&format!("tabulate {work} --board {board}"));
+        let table = |size: &str| chiplab(&format!("tabulate {work}{size}"));
         let runs = race(&mut [table(small), table(large)]);
         let (short, long) = (runs[0].wall_seconds, runs[1].wall_seconds);
         let ratio: f64 = long / short;
-        println!("| `{work}` | {small}, {large} | {short:.3} | {long:.3} | {ratio:.1} |");
+        println!("| `{work}N` | {small}, {large} | {short:.3} | {long:.3} | {ratio:.1} |");
     }
 }
 
@@ -77,6 +85,8 @@ pub fn threads() {
         "verify --board 128 --turn alice",
         "tabulate long-step-chase --board 96 --summary",
         "tabulate two-cops --board 16 --summary",
+        "tabulate euclid --upto 10000 --summary",
+        "tabulate connect-four --set rows=4 --set cols=5 --summary",
         "tabulate --board 1..32x1..32 --summary",
         "tabulate --board 56",
         "tabulate --board 48 --gzip",

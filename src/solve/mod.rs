@@ -1,6 +1,7 @@
 //! Solving a game in one setting. The [`graph`] engines take any game, and the [`slab`] engine is
 //! the fast path for chips. A [`Plan`] picks one, and a [`Solution`] hides which it was.
 
+mod buffer;
 mod graph;
 mod memory;
 mod schedule;

@@ -74,7 +74,7 @@ fn a_stored_report_is_brought_up_to_date() {
     folder.shell(job).exits(1);
     assert_eq!(
         folder.list("report/reports/one-two-k"),
-        ["README.md", "outcome.png", "verdict.txt"]
+        ["README.md", "outcome.png", "proof.txt", "verdict.txt"]
     );
     assert!(folder.read("report/reports/one-two-k/verdict.txt").starts_with("Refuted"));
 }

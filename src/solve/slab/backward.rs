@@ -239,13 +239,13 @@ impl Induction<'_> {
     }
 }
 
-struct Kept<L: Valued>(Window<L::Word>);
+struct Retained<L: Valued>(Window<L::Word>);
 
 fn kept<L: Valued>(window: Window<L::Word>) -> Box<dyn SlabStore> {
-    Box::new(Kept::<L>(window))
+    Box::new(Retained::<L>(window))
 }
 
-impl<L: Valued> SlabStore for Kept<L> {
+impl<L: Valued> SlabStore for Retained<L> {
     fn values(&self, turn: Side, slab: usize) -> SlabValues<'_> {
         L::values(self.0.read(turn, slab, 0))
     }

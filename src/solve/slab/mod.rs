@@ -5,7 +5,6 @@
 
 mod backward;
 mod batcher;
-mod buffer;
 mod by_cell;
 mod cell_order;
 mod ends;
@@ -27,7 +26,6 @@ mod values;
 mod waves;
 
 pub use batcher::Batcher;
-pub use buffer::Buffer;
 pub use table::{DenseTable, SlabRange};
 
 use super::{Progress, SOLVING, Solver, Tally, Usage};

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::buffer::Buffer;
 use super::negamax::Negamax;
 use crate::position::{Outcome, Side, Value, WORD, bit};
 use crate::simd::vectorised;
 use crate::solve::Tally;
+use crate::solve::buffer::Buffer;
 
 /// The most lanes in a run.
 pub const MAX_RUN: usize = 1 << 16;

@@ -6,7 +6,7 @@ use super::order::Order;
 use crate::error::Result;
 use crate::parallel::each;
 use crate::position::{Layout, Side};
-use crate::solve::slab::buffer::Buffer;
+use crate::solve::buffer::Buffer;
 
 /// The bytes for each slab while a schedule is made, if each is a wave of its own.
 pub const BYTES_PER_SLAB: u128 = 16 + 4 + 8;

@@ -11,7 +11,7 @@ use crate::formula::circuit::{Machine, Wire};
 use crate::game::MAX_LANES;
 use crate::game::wiring::{WiredMove, Wiring};
 use crate::position::{Digit, Lattice, Side};
-use crate::solve::slab::Buffer;
+use crate::solve::buffer::Buffer;
 
 /// The points that are listed at once.
 const BLOCK: usize = 1 << 16;

@@ -10,7 +10,7 @@ use crate::game::{Arena, Batch, MAX_LANES};
 use crate::position::{
     Amount, Evaluation, HalfSpace, LARGEST_COORDINATE, Lattice, Position, Region, Side, dot,
 };
-use crate::solve::slab::Buffer;
+use crate::solve::buffer::Buffer;
 use crate::solve::solution::{RowTable, VisitRows};
 
 /// Smaller windows take the graph engines less time than it takes to wire the moves.

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::position::{Layout, Outcome, Side, common_ones, flip_bit, set_bit};
 use crate::solve::Tally;
-use crate::solve::slab::buffer::Buffer;
+use crate::solve::buffer::Buffer;
 use crate::solve::slab::kernel::Offers;
 use crate::solve::slab::run::Run;
 use crate::solve::slab::site::SlabContext;

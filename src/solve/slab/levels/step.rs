@@ -8,7 +8,7 @@ use super::pass::{Frontier, HalfLevel, SlabAndLane};
 use super::planes::{TurnPlanes, split};
 use crate::error::Result;
 use crate::position::{Side, bit, set_bit};
-use crate::solve::slab::buffer::Buffer;
+use crate::solve::buffer::Buffer;
 
 impl Levels<'_> {
     /// Takes both turns one level on. For depths to be exact, neither may see what the other

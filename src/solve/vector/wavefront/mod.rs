@@ -18,7 +18,7 @@ use crate::game::MAX_LANES;
 use crate::parallel::{PerThread, each};
 use crate::position::{Lattice, Region, Segment};
 use crate::simd::vectorised;
-use crate::solve::slab::Buffer;
+use crate::solve::buffer::Buffer;
 use fetch::{Departure, Gatherer};
 pub use plan::WavefrontPlan;
 use plan::{Route, slides};

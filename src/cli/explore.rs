@@ -1,11 +1,13 @@
 //! `chiplab explore`
 
+use std::io::Write;
 use std::sync::Arc;
 
 use super::options::{GameOptions, Resources, SettingOptions};
 use super::{Status, console};
+use crate::cleanup::{Guard, Leftover, guarded};
 use crate::error::Result;
-use crate::explore::{Explorer, Library, Server, View};
+use crate::explore::{Library, Server, View, Workbench};
 use crate::game::{Game, Map, Sweep};
 
 /// Look at a game, guess its rule and play it, in the browser
@@ -34,17 +36,29 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let address = server.address();
     console::print(&format!("{address}\n"), Status::Done)?;
     if !machine.quiet {
-        console::say("The page works while this runs; Ctrl-C ends it.");
+        console::say("The page at that address works while this runs; Ctrl-C ends it.");
     }
-    if !options.no_open {
-        // An opener may not return until the browser closes.
-        std::thread::spawn(move || {
-            if open::that(&address).is_err() {
-                console::say("No browser could be started; open that address in one.");
-            }
-        });
-    }
-    match server.serve(Explorer::new(library, machine.solver(), machine.threads()))? {}
+    let _doorway = (!options.no_open).then(|| open_browser(&address));
+    match server.serve(Workbench::new(library, machine.solver(), machine.threads()))? {}
+}
+
+/// Other users can read a command's arguments, so the browser is given a private file that leads to
+/// the address. It lasts as long as the guard.
+fn open_browser(address: &str) -> Option<Guard> {
+    const NO_BROWSER: &str = "No browser could be started; open that address in one.";
+    let doorway = guarded(|| {
+        let mut file = tempfile::Builder::new().prefix("chiplab-").suffix(".html").tempfile()?;
+        writeln!(
+            file,
+            "<!doctype html><meta http-equiv=\"refresh\" content=\"0; url={address}\">"
+        )?;
+        let path = file.into_temp_path().keep()?;
+        Ok((path.clone(), Leftover::File(path)))
+    });
+    let (path, guard) = doorway.inspect_err(|_| console::say(NO_BROWSER)).ok()?;
+    // An opener may not return until the browser closes.
+    std::thread::spawn(move || open::that(path).inspect_err(|_| console::say(NO_BROWSER)));
+    Some(guard)
 }
 
 impl Options {

@@ -16,7 +16,7 @@ pub const RULE_NAME: &str = "the rule found";
 #[derive(Clone)]
 pub struct SynthesisProblem {
     /// Its domain is where the search looks.
-    pub oracle: Arc<dyn Teacher>,
+    pub teacher: Arc<dyn Teacher>,
     /// What a rule's text speaks of. It is that domain too, unless this is for one `case` of it.
     whole: Domain,
     pub case: Option<Formula>,
@@ -37,10 +37,10 @@ impl SynthesisProblem {
         context: &SearchContext,
     ) -> Result<Self> {
         (context.progress)("reading the tables");
-        let Suggestions { oracle, terms, periods, cases } = suggest(domain, given, context)?;
+        let Suggestions { teacher, terms, periods, cases } = suggest(domain, given, context)?;
         Ok(Self {
-            whole: oracle.domain().clone(),
-            oracle,
+            whole: teacher.domain().clone(),
+            teacher,
             case: None,
             is_given: given.is_some(),
             cases,
@@ -51,13 +51,13 @@ impl SynthesisProblem {
     }
 
     pub fn domain(&self) -> &Domain {
-        self.oracle.domain()
+        self.teacher.domain()
     }
 
     /// The same for one case; `None` if that has no table that is small enough to solve.
     pub fn for_case(&self, case: Formula, context: &SearchContext) -> Result<Option<Self>> {
-        let oracle = self.oracle.narrowed(&case, context)?;
-        Ok(oracle.map(|oracle| Self { oracle, case: Some(case), ..self.clone() }))
+        let teacher = self.teacher.narrowed(&case, context)?;
+        Ok(teacher.map(|teacher| Self { teacher, case: Some(case), ..self.clone() }))
     }
 
     /// A list that speaks only in this problem's case.

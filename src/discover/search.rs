@@ -37,10 +37,10 @@ impl Finding {
         Finding {
             rule,
             why_unproved: None,
-            checked: problem.oracle.describe(checked),
+            checked: problem.teacher.describe(checked),
             positions: checked.positions,
             claimed: checked.positions,
-            shortfall: problem.oracle.shortfall(checked, context),
+            shortfall: problem.teacher.shortfall(checked, context),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 /// A longer rule is named as a file.
 const LONGEST_RULE: usize = 200;
 
-pub struct Command<'v> {
+pub struct ShellLine<'v> {
     view: &'v View,
     name: String,
     words: Vec<String>,
@@ -15,7 +15,7 @@ pub struct Command<'v> {
     downloads: Vec<String>,
 }
 
-impl<'v> Command<'v> {
+impl<'v> ShellLine<'v> {
     /// With the game and its parameters.
     pub fn new(library: &Library, subcommand: &str, view: &'v View) -> Result<Self> {
         let entry = library.entry(&view.subject)?;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::command::Command;
-use super::job::{Answered, Job, Line, Sender};
+use super::command::ShellLine;
+use super::job::{Answered, Errand, Sender, Update};
 use super::map;
 use crate::output::Output;
 use crate::plot::{Encoding, Format};
@@ -21,12 +21,12 @@ const BYTES_IN_LINE: usize = 1 << 18;
 pub struct Request {
     #[serde(flatten)]
     map: map::Request,
-    ending: Ending,
+    ending: DownloadKind,
 }
 
 #[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
-enum Ending {
+enum DownloadKind {
     Csv,
     Png,
     Svg,
@@ -51,7 +51,7 @@ impl Write for Download {
             let limit = bytes(MAX_BYTES as u128);
             return Err(io::Error::other(format!("it is over {limit}; run {}", self.command)));
         }
-        let is_read = self.sender.send(&Line::Bytes(BASE64_STANDARD.encode(part)));
+        let is_read = self.sender.send(&Update::Bytes(BASE64_STANDARD.encode(part)));
         if is_read { Ok(part.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
     }
 
@@ -60,23 +60,23 @@ impl Write for Download {
     }
 }
 
-pub fn send(job: &Job, Request { map, ending }: &Request) -> Answered<Sent> {
+pub fn send(job: &Errand, Request { map, ending }: &Request) -> Answered<Sent> {
     let plotted = map.plotted(job)?;
     let view = map.zoomed(&plotted)?;
     let settings = plotted.settings;
-    let output = |command: Command| {
+    let output = |command: ShellLine| {
         let download =
             Download { sender: job.sender.clone(), written: 0, command: command.line().text };
         Output::through(download, "the download".to_owned())
     };
     let command = |subcommand| {
-        Command::new(&job.explorer.library, subcommand, &view).map(Command::with_settings)
+        ShellLine::new(&job.workbench.library, subcommand, &view).map(ShellLine::with_settings)
     };
     let (encoding, ending) = match ending {
-        Ending::Png => (Encoding::Png, "png"),
-        Ending::Svg => (Encoding::Svg, "svg"),
-        Ending::Pdf => (Encoding::Pdf, "pdf"),
-        Ending::Csv => {
+        DownloadKind::Png => (Encoding::Png, "png"),
+        DownloadKind::Svg => (Encoding::Svg, "svg"),
+        DownloadKind::Pdf => (Encoding::Pdf, "pdf"),
+        DownloadKind::Csv => {
             let grundy = view.show == "grundy";
             let selection = view.selection(&settings.game)?;
             let table = Tabulation { selection, depth: true, grundy, ..Tabulation::default() };

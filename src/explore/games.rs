@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Answered, Job};
-use super::view::{self, Subject, View};
+use super::job::{Answered, Errand};
+use super::view::{self, ToSolve, View};
 use crate::error::{Result, bail, excerpt};
 use crate::game::catalogue::{self, Loaded};
 use crate::game::{Figure, Game};
@@ -21,39 +21,40 @@ const FIGURE_CONTROLS: [&str; 15] = [
 
 /// The bundled games, and the file that the command named. All are read before the server starts.
 pub struct Library {
-    entries: Vec<Entry>,
+    entries: Vec<GameListing>,
     /// What the page shows when its address says nothing.
     first_view: View,
 }
 
-pub struct Entry {
+pub struct GameListing {
     /// What a command calls it.
     pub key: String,
     pub game: Arc<Game>,
     pub rule: Option<String>,
 }
 
-impl Entry {
-    fn new(loaded: &Loaded) -> Result<Entry> {
+impl GameListing {
+    fn new(loaded: &Loaded) -> Result<GameListing> {
         let key =
             loaded.path.as_ref().map_or(loaded.game.name.clone(), |it| it.display().to_string());
         let rule = loaded.rule_source()?.map(|(_, text)| text);
-        Ok(Entry { key, game: loaded.game.clone(), rule })
+        Ok(GameListing { key, game: loaded.game.clone(), rule })
     }
 }
 
 impl Library {
     pub fn new(first: &Loaded, mut first_view: View) -> Result<Library> {
-        let own = Entry::new(first)?;
+        let own = GameListing::new(first)?;
         first_view.subject.game = own.key.clone();
         let mut entries = Vec::from_iter(first.path.is_some().then_some(own));
         for name in catalogue::names() {
-            entries.extend(catalogue::load_bundled(name)?.as_ref().map(Entry::new).transpose()?);
+            entries
+                .extend(catalogue::load_bundled(name)?.as_ref().map(GameListing::new).transpose()?);
         }
         Ok(Library { entries, first_view })
     }
 
-    pub(super) fn entry(&self, subject: &Subject) -> Result<&Entry> {
+    pub(super) fn entry(&self, subject: &ToSolve) -> Result<&GameListing> {
         let Some(entry) = self.entries.iter().find(|entry| entry.key == subject.game) else {
             bail!(
                 "`{}` is neither a bundled game nor the file that `chiplab explore` was started with; choose a game from the list",
@@ -63,7 +64,7 @@ impl Library {
         Ok(entry)
     }
 
-    pub(super) fn parse(&self, subject: &Subject) -> Result<Arc<Game>> {
+    pub(super) fn parse(&self, subject: &ToSolve) -> Result<Arc<Game>> {
         let game = &self.entry(subject)?.game;
         match &subject.text {
             Some(text) => Game::parse(&game.name, &game.path, text).map(Arc::new),
@@ -91,9 +92,9 @@ struct Listed {
     rule: Option<String>,
 }
 
-pub fn start(job: &Job, _: &Nothing) -> Answered<Start> {
-    let Library { entries, first_view } = &job.explorer.library;
-    let listed = |Entry { key, game, rule }: &Entry| Listed {
+pub fn start(job: &Errand, _: &Nothing) -> Answered<Start> {
+    let Library { entries, first_view } = &job.workbench.library;
+    let listed = |GameListing { key, game, rule }: &GameListing| Listed {
         key: key.clone(),
         name: game.name.clone(),
         title: game.title.clone(),
@@ -115,7 +116,7 @@ pub struct Request {
 
 /// The defaults of a game's controls are `None` where it has no such control.
 #[derive(Serialize)]
-pub struct Description {
+pub struct GameControls {
     title: String,
     about: String,
     board: Option<String>,
@@ -138,7 +139,7 @@ struct Preset {
     options: BTreeMap<String, String>,
 }
 
-pub fn describe(job: &Job, Request { view }: &Request) -> Answered<Description> {
+pub fn describe(job: &Errand, Request { view }: &Request) -> Answered<GameControls> {
     let game = job.game(&view.subject)?;
     let is_open = game.variables.iter().map(|variable| variable.is_open());
     let window = is_open.zip(&game.common.upto).find_map(|(is_open, upto)| is_open.then_some(upto));
@@ -147,7 +148,7 @@ pub fn describe(job: &Job, Request { view }: &Request) -> Answered<Description> 
     let others = game.params.iter().map(|it| &it.name).chain(game.lets.iter().map(|it| &it.0));
     let names = game.schema.names().chain(sides).chain(others.map(String::as_str));
     let figures = game.figures.iter().filter_map(|figure| Preset::of_figure(&game, figure));
-    Ok(Description {
+    Ok(GameControls {
         title: game.title.clone(),
         about: about(&game),
         board: game.has_board().then(|| game.size.to_string()),

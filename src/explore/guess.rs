@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::command::{Command, CommandLine};
-use super::job::{Answered, Job, Part};
+use super::command::{CommandLine, ShellLine};
+use super::job::{Answered, Culprit, Errand};
 use super::view::{View, given};
 use super::walk::Spot;
 use crate::discover::{Discovery, Inquiry, SearchContext, Sought, Standing};
@@ -24,25 +24,25 @@ pub struct Request {
 }
 
 #[derive(Deserialize)]
-pub struct Search {
+pub struct SearchRequest {
     view: View,
     seconds: u32,
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct GuessResult {
     /// `holds`, `proved`, `refuted` or `undecided`.
     verdict: &'static str,
     /// As the command prints it.
     words: String,
-    counterexample: Option<Objection>,
+    counterexample: Option<Dissent>,
     /// One that was found.
     rule: Option<String>,
     command: CommandLine,
 }
 
 #[derive(Serialize)]
-struct Objection {
+struct Dissent {
     words: String,
     spot: Spot,
     /// The controls that show its setting, if the view does not.
@@ -50,35 +50,35 @@ struct Objection {
     set: Option<String>,
 }
 
-impl Objection {
-    fn new(setting: usize, example: &Counterexample) -> Objection {
+impl Dissent {
+    fn new(setting: usize, example: &Counterexample) -> Dissent {
         let Counterexample { arena, position, claimed, actual, .. } = example;
         let mut words = format!("{}, {} to move", arena.state_line(position), position.turn);
         words.extend(claimed.map(|claimed| format!(". Claimed: {claimed}")));
         words.extend(actual.map(|actual| format!(". True: {actual}")));
         let spot = Spot::new(setting, arena, std::slice::from_ref(position));
-        Objection { words: words + ".", spot, board: None, set: None }
+        Dissent { words: words + ".", spot, board: None, set: None }
     }
 
-    fn with_own_setting(example: &Counterexample) -> Objection {
+    fn with_own_setting(example: &Counterexample) -> Dissent {
         let arena = &example.arena;
         let params = arena.game.params.iter().zip(&arena.lists.params);
         let changed = params.filter(|(param, value)| param.default != **value);
-        Objection {
+        Dissent {
             board: Some(arena.grid.size.to_string()).filter(|_| arena.game.has_board()),
             set: Some(super::view::joined(
                 changed.map(|(it, value)| format!("{}={value}", it.name)),
             )),
-            ..Objection::new(0, example)
+            ..Dissent::new(0, example)
         }
     }
 }
 
 fn rule(view: &View, game: &Game) -> Answered<Rule> {
-    view.rule(game).map_err(|error| Part::Rule.blame(error))
+    view.rule(game).map_err(|error| Culprit::Rule.blame(error))
 }
 
-pub fn check(job: &Job, Request { view }: &Request) -> Answered<Finding> {
+pub fn check(job: &Errand, Request { view }: &Request) -> Answered<GuessResult> {
     let settings = job.settings(&view.subject)?;
     let game = settings.game.clone();
     let rule = rule(view, &game)?;
@@ -91,9 +91,9 @@ pub fn check(job: &Job, Request { view }: &Request) -> Answered<Finding> {
         .run(&claimant, None)?;
     let objection = |example: &Counterexample| {
         let setting = settings.settings.iter().position(|it| *it == example.arena.setting)?;
-        Some(Objection::new(setting, example))
+        Some(Dissent::new(setting, example))
     };
-    let mut command = Command::new(&job.explorer.library, "verify", view)?.with_settings();
+    let mut command = ShellLine::new(&job.workbench.library, "verify", view)?.with_settings();
     // Left to itself, `verify` takes the smaller boards too.
     let has_size = given(&view.subject.board).or(given(&view.subject.map)).is_some();
     if let [only] = &settings.settings[..]
@@ -102,7 +102,7 @@ pub fn check(job: &Job, Request { view }: &Request) -> Answered<Finding> {
     {
         command = command.option("board", &only.size.to_string());
     }
-    Ok(Finding {
+    Ok(GuessResult {
         verdict: match report.findings.verdict() {
             Verdict::Holds => "holds",
             Verdict::Refuted => "refuted",
@@ -115,7 +115,7 @@ pub fn check(job: &Job, Request { view }: &Request) -> Answered<Finding> {
     })
 }
 
-impl Search {
+impl SearchRequest {
     fn time(&self) -> Duration {
         Duration::from_secs(self.seconds.into())
     }
@@ -132,19 +132,19 @@ impl Search {
         given(&self.view.filter).map(parse).transpose()
     }
 
-    fn command(&self, job: &Job, subcommand: &str) -> Result<Command<'_>> {
-        let command = Command::new(&job.explorer.library, subcommand, &self.view)?;
+    fn command(&self, job: &Errand, subcommand: &str) -> Result<ShellLine<'_>> {
+        let command = ShellLine::new(&job.workbench.library, subcommand, &self.view)?;
         Ok(command.option("where", &self.view.filter).option("timeout", &self.seconds.to_string()))
     }
 }
 
-pub fn prove(job: &Job, search: &Search) -> Answered<Finding> {
+pub fn prove(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let rule = rule(view, &game)?;
     let filter = search.filter(&game)?;
     let sweep = view.subject.sweep(&game)?;
-    let own_text = job.explorer.library.entry(&view.subject)?.rule.as_ref();
+    let own_text = job.workbench.library.entry(&view.subject)?.rule.as_ref();
     let own_rule = own_text.and_then(|text| Rule::parse(&game, "the game's own rule", text).ok());
     let conjecture = Conjecture {
         game: &game,
@@ -161,15 +161,21 @@ pub fn prove(job: &Job, search: &Search) -> Answered<Finding> {
     let (verdict, counterexample) = match &result {
         ProofResult::Proved(_) => ("proved", None),
         ProofResult::Refuted(it) => {
-            ("refuted", Some(Objection::with_own_setting(&it.counterexample)))
+            ("refuted", Some(Dissent::with_own_setting(&it.counterexample)))
         }
         ProofResult::Undecided(..) => ("undecided", None),
     };
     let command = search.command(job, "prove")?.with_rule().line();
-    Ok(Finding { verdict, words: conjecture.words(&result), counterexample, rule: None, command })
+    Ok(GuessResult {
+        verdict,
+        words: conjecture.words(&result),
+        counterexample,
+        rule: None,
+        command,
+    })
 }
 
-pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
+pub fn discover(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
@@ -195,5 +201,5 @@ pub fn discover(job: &Job, search: &Search) -> Answered<Finding> {
         }
         Standing::Lemmas | Standing::None => ("undecided", format!("Undecided: {reason}.")),
     };
-    Ok(Finding { verdict, words, counterexample: None, rule, command: command.line() })
+    Ok(GuessResult { verdict, words, counterexample: None, rule, command: command.line() })
 }

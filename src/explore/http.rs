@@ -17,7 +17,7 @@ use hyper_util::rt::TokioIo;
 use include_dir::{Dir, include_dir};
 
 use super::job::{self, Lines};
-use super::{Explorer, handler};
+use super::{Workbench, handler};
 use crate::error::{Error, Result, bail};
 use crate::text::{MAX_SOURCE_BYTES, bytes};
 
@@ -49,15 +49,15 @@ const SAFETY_HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-type Reply = Response<Either<Full<Bytes>, Lines>>;
+type HttpReply = Response<Either<Full<Bytes>, Lines>>;
 
 pub struct Server {
     listener: TcpListener,
-    gate: Gate,
+    credentials: Credentials,
 }
 
 /// What a request must name.
-struct Gate {
+struct Credentials {
     port: u16,
     secret: String,
 }
@@ -75,20 +75,25 @@ impl Server {
             bail!("the system gives no random numbers for the address's secret: {cause}");
         }
         let secret = format!("{:032x}", u128::from_ne_bytes(secret));
-        Ok(Server { listener, gate: Gate { port, secret } })
+        Ok(Server { listener, credentials: Credentials { port, secret } })
     }
 
     pub fn address(&self) -> String {
-        format!("http://{}:{}/{}/", Ipv4Addr::LOCALHOST, self.gate.port, self.gate.secret)
+        format!(
+            "http://{}:{}/{}/",
+            Ipv4Addr::LOCALHOST,
+            self.credentials.port,
+            self.credentials.secret
+        )
     }
 
     /// Returns only if it cannot start.
-    pub fn serve(self, explorer: Explorer) -> Result<Infallible> {
+    pub fn serve(self, workbench: Workbench) -> Result<Infallible> {
         let failed = |cause| Error::io("start the server", &cause);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
         self.listener.set_nonblocking(true).map_err(failed)?;
-        let gate = Arc::new(self.gate);
-        let explorer = Arc::new(explorer);
+        let credentials = Arc::new(self.credentials);
+        let workbench = Arc::new(workbench);
         runtime.map_err(failed)?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener).map_err(failed)?;
             loop {
@@ -98,16 +103,17 @@ impl Server {
                 };
                 // An answer's last small write must not wait for an acknowledgement.
                 let _ = stream.set_nodelay(true);
-                let gate = gate.clone();
-                let explorer = explorer.clone();
-                let service = service_fn(move |it| respond(gate.clone(), explorer.clone(), it));
+                let credentials = credentials.clone();
+                let workbench = workbench.clone();
+                let service =
+                    service_fn(move |it| respond(credentials.clone(), workbench.clone(), it));
                 tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
             }
         })
     }
 }
 
-impl Gate {
+impl Credentials {
     /// The path after the secret, if the request may be answered. Another site can make a browser
     /// ask here, even under a name of its own, but cannot know the secret.
     fn admit<'r>(&self, request: &'r Request<Incoming>) -> Option<&'r str> {
@@ -130,19 +136,23 @@ impl Gate {
 }
 
 async fn respond(
-    gate: Arc<Gate>,
-    explorer: Arc<Explorer>,
+    credentials: Arc<Credentials>,
+    workbench: Arc<Workbench>,
     request: Request<Incoming>,
-) -> Result<Reply, Infallible> {
-    let mut reply = route(&gate, explorer, request).await;
+) -> Result<HttpReply, Infallible> {
+    let mut reply = route(&credentials, workbench, request).await;
     let headers = SAFETY_HEADERS
         .map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value)));
     reply.headers_mut().extend(headers);
     Ok(reply)
 }
 
-async fn route(gate: &Gate, explorer: Arc<Explorer>, request: Request<Incoming>) -> Reply {
-    let Some(path) = gate.admit(&request) else {
+async fn route(
+    credentials: &Credentials,
+    workbench: Arc<Workbench>,
+    request: Request<Incoming>,
+) -> HttpReply {
+    let Some(path) = credentials.admit(&request) else {
         let remedy = "Open the whole address that this run of `chiplab explore` printed.";
         return refusal(StatusCode::FORBIDDEN, remedy.to_owned());
     };
@@ -155,7 +165,7 @@ async fn route(gate: &Gate, explorer: Arc<Explorer>, request: Request<Incoming>)
     let Some(handler) = handler else { return not_found() };
     match Limited::new(request.into_body(), MAX_REQUEST_BYTES).collect().await {
         Ok(body) => {
-            let lines = job::start(explorer, handler, body.to_bytes());
+            let lines = job::start(workbench, handler, body.to_bytes());
             typed("application/x-ndjson", Either::Right(lines))
         }
         Err(_) => refusal(
@@ -168,19 +178,19 @@ async fn route(gate: &Gate, explorer: Arc<Explorer>, request: Request<Incoming>)
     }
 }
 
-fn file(path: &str) -> Option<Reply> {
+fn file(path: &str) -> Option<HttpReply> {
     let name = if path.is_empty() { "index.html" } else { path };
     let (_, kind) = CONTENT_TYPES.iter().find(|(ending, _)| name.ends_with(ending))?;
     Some(typed(kind, Either::Left(Full::from(PAGE.get_file(name)?.contents()))))
 }
 
-fn refusal(status: StatusCode, words: String) -> Reply {
+fn refusal(status: StatusCode, words: String) -> HttpReply {
     let mut reply = typed("text/plain; charset=utf-8", Either::Left(Full::from(words)));
     *reply.status_mut() = status;
     reply
 }
 
-fn typed(kind: &'static str, body: Either<Full<Bytes>, Lines>) -> Reply {
+fn typed(kind: &'static str, body: Either<Full<Bytes>, Lines>) -> HttpReply {
     let mut reply = Response::new(body);
     reply.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(kind));
     reply

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use tokio::sync::mpsc;
 
-use super::{Explorer, Handler};
+use super::{Handler, Workbench};
 use crate::deadline::Lease;
 use crate::error::{Error, Result};
 use crate::parallel::lock;
@@ -21,12 +21,12 @@ const STACK_BYTES: usize = 8 << 20;
 const LINES_IN_FLIGHT: usize = 8;
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
-pub type Answered<T> = Result<T, Problem>;
+pub type Answered<T> = Result<T, PageError>;
 
 /// An error, and where the page is to show it.
 #[derive(Serialize)]
-pub struct Problem {
-    part: Part,
+pub struct PageError {
+    part: Culprit,
     message: String,
     line: Option<u32>,
 }
@@ -34,7 +34,7 @@ pub struct Problem {
 /// What the user has to change.
 #[derive(Serialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
-pub enum Part {
+pub enum Culprit {
     Game,
     Setting,
     Rule,
@@ -44,7 +44,7 @@ pub enum Part {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Line<'a> {
+pub enum Update<'a> {
     Progress {
         doing: &'a str,
         share: Option<f64>,
@@ -52,7 +52,7 @@ pub enum Line<'a> {
     /// A part of a download, in Base64.
     Bytes(String),
     Result(Json),
-    Problem(Problem),
+    PageError(PageError),
 }
 
 /// The reading end of a job. The job stops when this is dropped.
@@ -64,26 +64,26 @@ pub struct Lines {
 #[derive(Clone)]
 pub struct Sender(mpsc::Sender<Vec<u8>>);
 
-pub struct Job {
-    pub explorer: Arc<Explorer>,
+pub struct Errand {
+    pub workbench: Arc<Workbench>,
     /// Its deadline passes when nobody waits for the answer.
     pub solver: Solver,
     pub sender: Sender,
 }
 
-impl Part {
-    pub fn blame(self, error: Error) -> Problem {
-        Problem { part: self, message: error.to_string(), line: error.line() }
+impl Culprit {
+    pub fn blame(self, error: Error) -> PageError {
+        PageError { part: self, message: error.to_string(), line: error.line() }
     }
 }
 
-impl From<Error> for Problem {
-    fn from(error: Error) -> Problem {
-        Part::Request.blame(error)
+impl From<Error> for PageError {
+    fn from(error: Error) -> PageError {
+        Culprit::Request.blame(error)
     }
 }
 
-impl Line<'_> {
+impl Update<'_> {
     fn text(&self) -> Vec<u8> {
         let mut text = serde_json::to_vec(self).expect("its keys are all text");
         text.push(b'\n');
@@ -93,45 +93,45 @@ impl Line<'_> {
 
 impl Sender {
     /// Waits for room, and tells whether anybody still reads.
-    pub fn send(&self, line: &Line) -> bool {
+    pub fn send(&self, line: &Update) -> bool {
         self.0.blocking_send(line.text()).is_ok()
     }
 
     /// Leaves the line out if there is no room.
-    fn offer(&self, line: &Line) {
+    fn offer(&self, line: &Update) {
         let _ = self.0.try_send(line.text());
     }
 }
 
-pub fn start(explorer: Arc<Explorer>, handler: Handler, body: Bytes) -> Lines {
+pub fn start(workbench: Arc<Workbench>, handler: Handler, body: Bytes) -> Lines {
     let (sender, receiver) = mpsc::channel(LINES_IN_FLIGHT);
     let lease = Lease::take();
     let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(explorer.threads).stack_size(STACK_BYTES);
-    let solver = Solver { deadline: lease.deadline(), ..explorer.solver };
-    let job = Job { explorer, solver, sender: Sender(sender) };
+        rayon::ThreadPoolBuilder::new().num_threads(workbench.threads).stack_size(STACK_BYTES);
+    let solver = Solver { deadline: lease.deadline(), ..workbench.solver };
+    let job = Errand { workbench, solver, sender: Sender(sender) };
     match pool.build() {
         Ok(pool) => pool.spawn(move || _ = job.sender.send(&job.answer(handler, &body))),
         Err(cause) => {
             let message =
                 format!("cannot start the threads: {cause}; ask for fewer with --threads");
-            job.sender.offer(&Line::Problem(Error::new(message).into()));
+            job.sender.offer(&Update::PageError(Error::new(message).into()));
         }
     }
     Lines { receiver, _lease: lease }
 }
 
-impl Job {
-    fn answer(&self, handler: Handler, body: &[u8]) -> Line<'static> {
+impl Errand {
+    fn answer(&self, handler: Handler, body: &[u8]) -> Update<'static> {
         // Jobs share only whole values behind locks, so a panic leaves nothing half done.
         let answer = catch_unwind(AssertUnwindSafe(|| handler(self, body))).unwrap_or_else(|_| {
             Err(Error::new("this is a bug in chiplab; its terminal tells more").into())
         });
-        answer.map_or_else(Line::Problem, Line::Result)
+        answer.map_or_else(Update::PageError, Update::Result)
     }
 
     pub fn say(&self, doing: &str) {
-        self.sender.offer(&Line::Progress { doing, share: None });
+        self.sender.offer(&Update::Progress { doing, share: None });
     }
 
     /// To be told of each further share of the work.
@@ -143,7 +143,7 @@ impl Job {
             *done += share;
             if reported.elapsed() >= BETWEEN_REPORTS {
                 *reported = Instant::now();
-                self.sender.offer(&Line::Progress { doing, share: Some(done.min(1.0)) });
+                self.sender.offer(&Update::Progress { doing, share: Some(done.min(1.0)) });
             }
         }
     }
@@ -159,8 +159,8 @@ mod tests {
     fn a_panic_is_a_problem_like_any_other() {
         let loaded = catalogue::load_bundled("nim").unwrap().unwrap();
         let library = Library::new(&loaded, View::default()).unwrap();
-        let explorer = Arc::new(Explorer::new(library, crate::testing::solver(), 2));
-        let mut lines = start(explorer, |_, _| panic!("as planned"), Bytes::new());
+        let workbench = Arc::new(Workbench::new(library, crate::testing::solver(), 2));
+        let mut lines = start(workbench, |_, _| panic!("as planned"), Bytes::new());
         let line: Json = serde_json::from_slice(&lines.receiver.blocking_recv().unwrap()).unwrap();
         assert!(line["problem"]["message"].as_str().unwrap().contains("a bug"));
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::command::{Command, CommandLine};
-use super::job::{Answered, Job, Part};
+use super::command::{CommandLine, ShellLine};
+use super::job::{Answered, Culprit, Errand};
 use super::view::View;
 use super::walk::{Spot, Valuer};
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Var};
 use crate::game::Arena;
-use crate::plot::{Atlas, Colour, Contents, Region, Screen, Sheet};
+use crate::plot::{Atlas, Colour, Contents, Screen, Sheet, Viewport};
 use crate::position::{Evaluation, Position};
 use crate::solve::Settings;
 use crate::table::Source;
@@ -22,7 +22,7 @@ const MOST_EXAMPLES: usize = 12;
 #[derive(Deserialize)]
 pub struct Request {
     view: View,
-    region: Region,
+    region: Viewport,
     /// The position that is open.
     spot: Option<Spot>,
     /// Whether to keep to the positions that differ from it only in what the axes use.
@@ -53,14 +53,14 @@ pub struct Drawing {
 }
 
 #[derive(Serialize)]
-pub struct Examples {
-    examples: Vec<Opening>,
+pub struct CellPositions {
+    examples: Vec<Entrance>,
     /// The kinds of position that are left out.
     more: usize,
 }
 
 #[derive(Serialize)]
-struct Opening {
+struct Entrance {
     spot: Spot,
     words: String,
     colour: Colour,
@@ -76,11 +76,11 @@ pub struct Plotted {
 }
 
 impl Request {
-    pub fn plotted(&self, job: &Job) -> Answered<Plotted> {
+    pub fn plotted(&self, job: &Errand) -> Answered<Plotted> {
         let settings = job.settings(&self.view.subject)?;
         let mut view = self.view.for_plot(&settings.game);
         if view.show == "errors" {
-            view.rule(&settings.game).map_err(|error| Part::Rule.blame(error))?;
+            view.rule(&settings.game).map_err(|error| Culprit::Rule.blame(error))?;
         }
         if let Some((arena, parts)) = self.open_position(&settings).filter(|_| self.hold)
             && let [position] = &parts[..]
@@ -106,7 +106,7 @@ impl Request {
 }
 
 impl Plotted {
-    fn zoomed(&self, region: Region) -> Result<View> {
+    fn zoomed(&self, region: Viewport) -> Result<View> {
         Ok(self.view.clone().narrowed(self.atlas.condition(region)?))
     }
 }
@@ -125,7 +125,7 @@ fn held(arena: &Arena, position: &Position, axes: impl Iterator<Item = Formula>)
     (!equations.is_empty()).then(|| equations.join(" and "))
 }
 
-pub fn draw(job: &Job, asked: &DrawRequest) -> Answered<Drawing> {
+pub fn draw(job: &Errand, asked: &DrawRequest) -> Answered<Drawing> {
     let DrawRequest { request, screen, blank, follow } = asked;
     let plotted = request.plotted(job)?;
     let Plotted { view, settings, atlas } = &plotted;
@@ -151,7 +151,7 @@ pub fn draw(job: &Job, asked: &DrawRequest) -> Answered<Drawing> {
     job.solver.deadline.check()?;
     let sheet = atlas.draw(region, *screen, blank.parse().map_err(Error::new)?, pointers)?;
     let zoomed = plotted.zoomed(sheet.region)?;
-    let command = Command::new(&job.explorer.library, "plot", &zoomed)?;
+    let command = ShellLine::new(&job.workbench.library, "plot", &zoomed)?;
     Ok(Drawing {
         picture: BASE64_STANDARD.encode(&sheet.png),
         sheet,
@@ -160,11 +160,11 @@ pub fn draw(job: &Job, asked: &DrawRequest) -> Answered<Drawing> {
     })
 }
 
-pub fn contents(job: &Job, request: &Request) -> Answered<Contents> {
+pub fn contents(job: &Errand, request: &Request) -> Answered<Contents> {
     Ok(request.plotted(job)?.atlas.contents(request.region)?)
 }
 
-pub fn examples(job: &Job, request: &Request) -> Answered<Examples> {
+pub fn examples(job: &Errand, request: &Request) -> Answered<CellPositions> {
     let Plotted { view, settings, atlas } = request.plotted(job)?;
     let source = job.source(&view.subject, settings.clone(), atlas.plot.needs_grundy())?;
     let mut found = atlas.examples(&source, request.region)?;
@@ -176,12 +176,12 @@ pub fn examples(job: &Job, request: &Request) -> Answered<Examples> {
     for example in found {
         let arena = settings.arena(&settings.settings[example.setting_index])?;
         let spot = Spot::new(example.setting_index, &arena, &[example.position]);
-        examples.push(Opening {
+        examples.push(Entrance {
             spot,
             words: example.words,
             colour: example.colour,
             count: example.count,
         });
     }
-    Ok(Examples { examples, more })
+    Ok(CellPositions { examples, more })
 }

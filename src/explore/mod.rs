@@ -23,10 +23,10 @@ pub use view::View;
 
 use crate::error::Error;
 use crate::solve::Solver;
-use job::{Answered, Job};
+use job::{Answered, Errand};
 use shelf::Shelf;
 
-pub struct Explorer {
+pub struct Workbench {
     library: Library,
     shelf: Shelf,
     solver: Solver,
@@ -35,11 +35,11 @@ pub struct Explorer {
 }
 
 /// Answers the JSON of one kind of request.
-type Handler = fn(&Job, &[u8]) -> Answered<Json>;
+type Handler = fn(&Errand, &[u8]) -> Answered<Json>;
 
-impl Explorer {
-    pub fn new(library: Library, solver: Solver, threads: usize) -> Explorer {
-        Explorer { library, shelf: Shelf::default(), solver, threads }
+impl Workbench {
+    pub fn new(library: Library, solver: Solver, threads: usize) -> Workbench {
+        Workbench { library, shelf: Shelf::default(), solver, threads }
     }
 }
 
@@ -60,8 +60,8 @@ fn handler(name: &str) -> Option<Handler> {
 }
 
 fn call<Request: DeserializeOwned, Reply: Serialize>(
-    answer: fn(&Job, &Request) -> Answered<Reply>,
-    job: &Job,
+    answer: fn(&Errand, &Request) -> Answered<Reply>,
+    job: &Errand,
     body: &[u8],
 ) -> Answered<Json> {
     let garbled =

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Answered, Job};
+use super::job::{Answered, Errand};
 use super::view::View;
-use super::walk::{Spot, Valuer, Walk};
+use super::walk::{Playthrough, Spot, Valuer};
 use crate::error::{Result, bail, excerpt};
 use crate::game::Arena;
 use crate::position::{Amount, Cell, Evaluation, Position, Side, Value};
@@ -38,7 +38,7 @@ struct Edit {
 }
 
 #[derive(Serialize)]
-pub struct Description {
+pub struct PositionView {
     start: Spot,
     /// Why the position that was asked for had to be replaced.
     note: Option<String>,
@@ -49,9 +49,9 @@ pub struct Description {
     turn: &'static str,
     value: Worth,
     /// Each part's variables.
-    parts: Vec<Vec<Variable>>,
+    parts: Vec<Vec<ShownVariable>>,
     board: Option<Diagram>,
-    moves: Vec<Move>,
+    moves: Vec<ListedMove>,
     more_moves: usize,
     played: Vec<(&'static str, String)>,
     /// Alice's and Bob's, in a scoring game.
@@ -68,7 +68,7 @@ struct Worth {
 }
 
 #[derive(Serialize)]
-struct Variable {
+struct ShownVariable {
     name: String,
     /// Each with its column.
     items: Vec<(usize, String)>,
@@ -94,7 +94,7 @@ struct Piece {
 }
 
 #[derive(Serialize)]
-struct Move {
+struct ListedMove {
     words: String,
     value: Worth,
     best: bool,
@@ -102,7 +102,7 @@ struct Move {
     steps: Vec<[[i64; 2]; 2]>,
 }
 
-pub fn describe(job: &Job, request: &Request) -> Answered<Description> {
+pub fn describe(job: &Errand, request: &Request) -> Answered<PositionView> {
     let Request { view, spot, moves, edit } = request;
     let settings = job.settings(&view.subject)?;
     let grundy = view.show.trim() == "grundy";
@@ -116,14 +116,14 @@ pub fn describe(job: &Job, request: &Request) -> Answered<Description> {
     };
     let (arena, parts) = start.read(&settings)?;
     let valuer = Valuer::new(&source, start.setting, &arena, grundy);
-    let mut walk = Walk::new(parts);
+    let mut walk = Playthrough::new(parts);
     for &index in moves {
         job.solver.deadline.check()?;
         let Some(choice) = walk.choices(&valuer)?.into_iter().nth(index) else { break };
         walk.play(choice);
     }
     if let Some(edit) = edit {
-        walk = Walk::new(edit.applied(&arena, walk.parts)?);
+        walk = Playthrough::new(edit.applied(&arena, walk.parts)?);
         start = Spot::new(start.setting, &arena, &walk.parts);
     }
 
@@ -143,7 +143,7 @@ pub fn describe(job: &Job, request: &Request) -> Answered<Description> {
     let lead = points[0].saturating_sub(points[1]);
     let is_position = !walk.has_captured() && !walk.parts.is_empty();
     let rule = view.rule(&arena.game).ok().filter(|_| is_position);
-    Ok(Description {
+    Ok(PositionView {
         note: objection.map(|it| it.to_string()),
         spot: is_position.then(|| Spot::new(start.setting, &arena, &walk.parts)),
         start,
@@ -156,7 +156,7 @@ pub fn describe(job: &Job, request: &Request) -> Answered<Description> {
         moves: choices
             .iter()
             .take(MOST_MOVES)
-            .map(|it| Move::new(&arena, &walk, it, lead))
+            .map(|it| ListedMove::new(&arena, &walk, it, lead))
             .collect(),
         more_moves: choices.len().saturating_sub(MOST_MOVES),
         played: walk.played.iter().map(|(side, choice)| (side.name(), choice.words())).collect(),
@@ -224,11 +224,11 @@ impl Worth {
     }
 }
 
-fn variables(arena: &Arena, part: &Position) -> Vec<Variable> {
+fn variables(arena: &Arena, part: &Position) -> Vec<ShownVariable> {
     let variable = |(slot, name): (usize, &str)| {
         let columns = arena.columns.all_of(slot).take(MOST_FIELDS);
         let items = columns.map(|column| (column, part.values()[column].to_string()));
-        Variable { name: name.to_owned(), items: items.collect() }
+        ShownVariable { name: name.to_owned(), items: items.collect() }
     };
     arena.game.schema.names().enumerate().map(variable).collect()
 }
@@ -264,14 +264,14 @@ impl Diagram {
     }
 }
 
-impl Move {
-    fn new(arena: &Arena, walk: &Walk, choice: &Choice, lead: i64) -> Move {
+impl ListedMove {
+    fn new(arena: &Arena, walk: &Playthrough, choice: &Choice, lead: i64) -> ListedMove {
         let steps = match (&walk.parts[..], &choice.parts[..]) {
             ([before], [after]) => steps(arena, before, after),
             _ => Vec::new(),
         };
         let value = Worth::new(&with_lead(choice.value, lead));
-        Move { words: choice.words(), value, best: choice.is_best, steps }
+        ListedMove { words: choice.words(), value, best: choice.is_best, steps }
     }
 }
 

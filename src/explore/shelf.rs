@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::job::{Answered, Job, Part, Problem};
-use super::view::{Subject, View};
+use super::job::{Answered, Culprit, Errand, PageError};
+use super::view::{ToSolve, View};
 use crate::error::Error;
 use crate::game::Game;
 use crate::parallel::lock;
@@ -13,27 +13,27 @@ use crate::table::{Kept, Source};
 
 #[derive(Default)]
 pub struct Shelf {
-    table: Mutex<Option<(Subject, Arc<Kept>)>>,
+    table: Mutex<Option<(ToSolve, Arc<Kept>)>>,
     atlas: Mutex<Option<(View, Arc<Atlas>)>>,
 }
 
-impl Job {
-    pub fn game(&self, subject: &Subject) -> Answered<Arc<Game>> {
-        self.explorer.library.parse(subject).map_err(|error| Part::Game.blame(error))
+impl Errand {
+    pub fn game(&self, subject: &ToSolve) -> Answered<Arc<Game>> {
+        self.workbench.library.parse(subject).map_err(|error| Culprit::Game.blame(error))
     }
 
     /// Not yet solved.
-    pub fn settings(&self, subject: &Subject) -> Answered<Settings> {
+    pub fn settings(&self, subject: &ToSolve) -> Answered<Settings> {
         let game = self.game(subject)?;
-        let sweep = subject.sweep(&game).map_err(|error| Part::Setting.blame(error))?;
+        let sweep = subject.sweep(&game).map_err(|error| Culprit::Setting.blame(error))?;
         // The last table stays until the next is done.
         let solver = Solver { memory: self.solver.memory / 2, ..self.solver };
         Settings::of_sweep(&sweep, false, solver).map_err(unsolvable)
     }
 
     /// The same, solved now or earlier if that is worth it.
-    pub fn source(&self, subject: &Subject, settings: Settings, grundy: bool) -> Answered<Source> {
-        let shelved = &self.explorer.shelf.table;
+    pub fn source(&self, subject: &ToSolve, settings: Settings, grundy: bool) -> Answered<Source> {
+        let shelved = &self.workbench.shelf.table;
         if let Some((known, kept)) = &*lock(shelved)
             && known == subject
             && (kept.has_grundy || !grundy)
@@ -52,7 +52,7 @@ impl Job {
 
     /// For a view that comes from [`View::for_plot`].
     pub fn atlas(&self, view: &View, settings: &Settings) -> Answered<Arc<Atlas>> {
-        let shelved = &self.explorer.shelf.atlas;
+        let shelved = &self.workbench.shelf.atlas;
         if let Some((_, atlas)) = lock(shelved).as_ref().filter(|(known, _)| known == view) {
             return Ok(atlas.clone());
         }
@@ -67,6 +67,6 @@ impl Job {
 }
 
 /// What a solve quotes is the game's text.
-fn unsolvable(error: Error) -> Problem {
-    if error.line().is_some() { Part::Game } else { Part::Setting }.blame(error)
+fn unsolvable(error: Error) -> PageError {
+    if error.line().is_some() { Culprit::Game } else { Culprit::Setting }.blame(error)
 }

@@ -21,7 +21,7 @@ const SEPARATOR: char = ';';
 #[serde(default)]
 pub struct View {
     #[serde(flatten)]
-    pub subject: Subject,
+    pub subject: ToSolve,
     pub rows: String,
     pub cols: String,
     pub period: String,
@@ -39,7 +39,7 @@ pub struct View {
 /// The part of a view that says what to solve.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Subject {
+pub struct ToSolve {
     /// A key of the library.
     pub game: String,
     /// The game's text, once it has been edited.
@@ -82,10 +82,10 @@ fn choice<T: ValueEnum + Default>(name: &str, text: &str) -> Result<T> {
     given(text).map_or(Ok(T::default()), |text| T::from_str(text, true).map_err(unknown))
 }
 
-impl Subject {
+impl ToSolve {
     /// From the values of the options of the same names.
-    pub fn with_options(self, board: &[String], set: &[String], upto: &[String]) -> Subject {
-        Subject { board: joined(board), set: joined(set), upto: joined(upto), ..self }
+    pub fn with_options(self, board: &[String], set: &[String], upto: &[String]) -> ToSolve {
+        ToSolve { board: joined(board), set: joined(set), upto: joined(upto), ..self }
     }
 
     pub fn sweep(&self, game: &Arc<Game>) -> Result<Sweep> {

@@ -137,16 +137,16 @@ impl<'a> Valuer<'a> {
 }
 
 /// A game in progress.
-pub struct Walk {
+pub struct Playthrough {
     /// After a capture that wins, they are no position.
     pub parts: Vec<Position>,
     pub turn: Side,
     pub played: Vec<(Side, Choice)>,
 }
 
-impl Walk {
-    pub fn new(parts: Vec<Position>) -> Walk {
-        Walk { turn: parts[0].turn, parts, played: Vec::new() }
+impl Playthrough {
+    pub fn new(parts: Vec<Position>) -> Playthrough {
+        Playthrough { turn: parts[0].turn, parts, played: Vec::new() }
     }
 
     pub fn has_captured(&self) -> bool {

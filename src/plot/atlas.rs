@@ -12,7 +12,7 @@ use super::count::Locator;
 use super::font::Em;
 use super::frame::Frame;
 use super::group::Group;
-use super::legend::{Explained, Legend};
+use super::legend::{Legend, LegendRow};
 use super::scene::{Rect, Scene};
 use super::style::Origin;
 use super::wording::typeset;
@@ -39,7 +39,7 @@ pub struct Atlas {
 
 /// Rows and columns of one panel.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Region {
+pub struct Viewport {
     pub panel: usize,
     /// `None` for all.
     pub spans: Option<[Span; 2]>,
@@ -60,10 +60,10 @@ pub struct Sheet {
     titles: [String; 2],
     /// Of every panel.
     captions: Vec<String>,
-    pub region: Region,
+    pub region: Viewport,
     /// Whether the rows grow upwards.
     upwards: bool,
-    legend: Vec<Explained>,
+    legend: Vec<LegendRow>,
     /// `None` where the panel has nothing to show.
     axes: Option<[Ruler; 2]>,
     pointers: Vec<Pointer>,
@@ -127,7 +127,7 @@ impl Atlas {
     /// Draws as much of the region as there is. `blank` is the colour between the tiles.
     pub fn draw(
         &self,
-        region: Region,
+        region: Viewport,
         screen: Screen,
         blank: Colour,
         pointers: Vec<Pointer>,
@@ -139,7 +139,7 @@ impl Atlas {
         let mut sheet = Sheet {
             titles: chart.titles(),
             captions: chart.panels.iter().map(|panel| chart.caption(panel)).collect(),
-            region: Region { panel: index, spans: None },
+            region: Viewport { panel: index, spans: None },
             upwards: self.plot.style.origin == Origin::Bottom,
             legend: Vec::new(),
             axes: None,
@@ -212,7 +212,7 @@ impl Atlas {
         pointer
     }
 
-    pub fn contents(&self, region: Region) -> Result<Contents> {
+    pub fn contents(&self, region: Viewport) -> Result<Contents> {
         let chart = self.chart()?;
         let (panel, spans) = find(&chart, region)?;
         let mut sum = Group::default();
@@ -223,7 +223,7 @@ impl Atlas {
 
     /// One for each colour in the region, or for each number. `source` has the same positions as
     /// the one that was counted.
-    pub fn examples(&self, source: &Source, region: Region) -> Result<Vec<Example>> {
+    pub fn examples(&self, source: &Source, region: Viewport) -> Result<Vec<Example>> {
         let chart = self.chart()?;
         let (panel, spans) = find(&chart, region)?;
         let key = panel.key;
@@ -262,7 +262,7 @@ impl Atlas {
     }
 
     /// A formula that holds in the region alone, unless that is the whole plot.
-    pub fn condition(&self, region: Region) -> Result<Option<String>> {
+    pub fn condition(&self, region: Viewport) -> Result<Option<String>> {
         let chart = self.chart()?;
         let Ok((panel, spans)) = find(&chart, region) else { return Ok(None) };
         let texts = self.plot.grouping.operands();
@@ -273,7 +273,7 @@ impl Atlas {
     }
 }
 
-fn find<'c>(chart: &'c Chart, region: Region) -> Result<(&'c Panel<'c>, [Span; 2])> {
+fn find<'c>(chart: &'c Chart, region: Viewport) -> Result<(&'c Panel<'c>, [Span; 2])> {
     let panel = chart.panels.get(region.panel);
     match panel.zip(region.spans.or(panel.and_then(|panel| panel.spans))) {
         Some(found) => Ok(found),
@@ -281,11 +281,11 @@ fn find<'c>(chart: &'c Chart, region: Region) -> Result<(&'c Panel<'c>, [Span; 2
     }
 }
 
-impl Region {
+impl Viewport {
     /// The same amount of the plot, moved if need be so that it has the pointer.
-    pub fn reaching(self, pointer: Pointer) -> Region {
+    pub fn reaching(self, pointer: Pointer) -> Viewport {
         let reach = |spans: [Span; 2]| [0, 1].map(|at| spans[at].reaching(pointer.place[at]));
-        Region { panel: pointer.panel, spans: self.spans.map(reach) }
+        Viewport { panel: pointer.panel, spans: self.spans.map(reach) }
     }
 }
 

@@ -46,7 +46,7 @@ struct LegendEntry {
 
 /// An entry, for whoever draws it elsewhere.
 #[derive(Serialize)]
-pub struct Explained {
+pub struct LegendRow {
     meaning: String,
     symbol: &'static str,
     /// A tile's from the rim inwards, and a bar's from left to right.
@@ -83,7 +83,7 @@ impl Legend {
         legend
     }
 
-    pub fn explained(self) -> Vec<Explained> {
+    pub fn explained(self) -> Vec<LegendRow> {
         let explain = |LegendEntry { symbol, meaning }| {
             let (symbol, colours, labels) = match symbol {
                 Symbol::Tile(layers) => {
@@ -97,7 +97,7 @@ impl Legend {
                 Symbol::Line(colour) => ("line", vec![colour], vec![]),
                 Symbol::None => ("none", vec![], vec![]),
             };
-            Explained { meaning, symbol, colours, labels }
+            LegendRow { meaning, symbol, colours, labels }
         };
         self.entries.into_iter().map(explain).collect()
     }

@@ -33,7 +33,7 @@ mod terminal;
 mod tests;
 mod wording;
 
-pub use atlas::{Atlas, Contents, Region, Screen, Sheet};
+pub use atlas::{Atlas, Contents, Screen, Sheet, Viewport};
 pub use colour::Colour;
 pub use curve::Curve;
 pub use grouping::Grouping;

@@ -39,7 +39,7 @@ fn nearest(Colour(rgb): Colour) -> u8 {
 }
 
 /// What the panels of one chart have in common.
-struct Sheet<'c> {
+struct TextSheet<'c> {
     chart: &'c Chart<'c>,
     terminal: Terminal,
     kinds: Vec<Kind>,
@@ -52,7 +52,7 @@ struct Sheet<'c> {
 
 impl Terminal {
     pub(super) fn draw(self, chart: &Chart) -> Result<String> {
-        let mut sheet = Sheet::new(chart, self);
+        let mut sheet = TextSheet::new(chart, self);
         let mut seen = sheet.seen()?;
         if seen.mixed && chart.store.total.range().is_none() {
             // A pair of letters needs a space before it too.
@@ -75,11 +75,11 @@ impl Terminal {
     }
 }
 
-impl<'c> Sheet<'c> {
+impl<'c> TextSheet<'c> {
     fn new(chart: &'c Chart, terminal: Terminal) -> Self {
         let total = &chart.store.total;
         let names_winners = total.ranges.iter().all(Option::is_some);
-        let mut sheet = Sheet {
+        let mut sheet = TextSheet {
             chart,
             terminal,
             kinds: chart.kinds(),

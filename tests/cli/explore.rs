@@ -261,7 +261,20 @@ fn hanging_up_stops_the_smt_solver() {
 #[test]
 fn the_browser_is_given_the_address() {
     let folder = with_script(Folder::new(), "xdg-open", "echo \"$1\" > new; /bin/mv new opened");
-    let served = Served::start(&folder, "chiplab explore");
+    let mut served = Served::start(&folder, "chiplab explore");
     folder.wait_for("", |name| name == "opened");
-    assert_eq!(folder.read("opened"), served.address);
+    // Any user can read the argument, so it must not hold the secret.
+    let argument = folder.read("opened");
+    assert!(!argument.contains(&served.secret));
+    let doorway = std::path::Path::new(argument.trim());
+    assert_eq!(doorway.metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert!(std::fs::read_to_string(doorway).unwrap().contains(served.address.trim()));
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill {}", served.child.id())])
+            .status()
+            .is_ok_and(|it| it.success())
+    );
+    served.child.wait().unwrap();
+    assert!(!doorway.exists());
 }

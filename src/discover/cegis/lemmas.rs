@@ -29,8 +29,8 @@ pub fn best_lemmas(
     part: Option<Rule>,
     context: &SearchContext,
 ) -> Result<Option<Lemmas>> {
-    let oracle = &*search.problem.oracle;
-    let fresh = oracle.fresh(&search.verifier.fitted, 0, context)?;
+    let teacher = &*search.problem.teacher;
+    let fresh = teacher.fresh(&search.verifier.fitted, 0, context)?;
     search.verifier.add_tables(fresh);
     if let Some(rule) = part {
         return Ok(match on_tables(search, rule, context)? {
@@ -65,7 +65,7 @@ pub fn best_lemmas(
             LemmaCheck::Holds(lemmas) => return Ok((lemmas.claimed > 0).then_some(lemmas)),
             LemmaCheck::RefutedBy(counterexamples) => counterexamples,
         };
-        let misses = oracle.examples_at(&counterexamples, &search.problem.formulas, context);
+        let misses = teacher.examples_at(&counterexamples, &search.problem.formulas, context);
         let Some(misses) = context.within_limits(misses)? else { break };
         clauses.retain(|clause| !misses.refute(&as_list(std::slice::from_ref(clause))));
         if clauses.len() == count {
@@ -98,12 +98,12 @@ fn without_claim(
 
 /// Takes the rule through as many whole tables as the time allows, or up to some that refute it.
 fn on_tables(search: &Cegis, rule: Rule, context: &SearchContext) -> Result<LemmaCheck> {
-    let oracle = &*search.problem.oracle;
+    let teacher = &*search.problem.teacher;
     let known = &search.verifier.fitted;
-    let far = oracle.far(known, &context.sparing(context.time_left() / 2))?;
+    let far = teacher.far(known, &context.sparing(context.time_left() / 2))?;
     let mut lemmas = Lemmas { rule, checked: Checked::default(), claimed: 0 };
     for tables in SolvedTable::stages(known).into_iter().chain(far.iter().map(Vec::as_slice)) {
-        let Some(errata) = context.within_limits(check(oracle, tables, &lemmas.rule, context))?
+        let Some(errata) = context.within_limits(check(teacher, tables, &lemmas.rule, context))?
         else {
             break;
         };

@@ -103,7 +103,7 @@ impl<'g> Cegis<'g> {
             Sought::Grundy => vec![Head::Grundy],
             Sought::Score => vec![Head::Score],
             Sought::Outcome | Sought::Depth => {
-                let winners = winners(&*problem.oracle, &verifier.fitted, context)?;
+                let winners = winners(&*problem.teacher, &verifier.fitted, context)?;
                 winners.into_iter().map(Head::Winner).collect()
             }
         };
@@ -175,7 +175,7 @@ impl<'g> Cegis<'g> {
         more_to_do: bool,
     ) -> Result<Round> {
         let Candidate { list, rule, mut checked } = candidate;
-        let spares_time = more_to_do || self.problem.oracle.shortfall(&checked, context).is_some();
+        let spares_time = more_to_do || self.problem.teacher.shortfall(&checked, context).is_some();
         let spared = if spares_time { context.time_left() / 2 } else { Duration::ZERO };
         let is_at_the_edge = self.learner.examples().has_bound_at_edge(&list);
         let spared = if is_at_the_edge {
@@ -208,7 +208,7 @@ impl<'g> Cegis<'g> {
             let is_patched = self.verifier.growths > 0 || self.verifier.has_gone_further;
             if is_patched
                 && checked.unseen.is_empty()
-                && self.problem.oracle.shortfall(&checked, context).is_some()
+                && self.problem.teacher.shortfall(&checked, context).is_some()
             {
                 return Ok(Round::Stuck);
             }
@@ -348,7 +348,7 @@ impl<'g> Cegis<'g> {
 
     fn has_patience(&self) -> bool {
         self.verifier.refutations <= self.scope.most_refutations()
-            && self.verifier.growths <= self.problem.oracle.most_growths()
+            && self.verifier.growths <= self.problem.teacher.most_growths()
     }
 
     /// Learns from the prover's refutation of the list's `rule`. False if the search has run out.

@@ -39,7 +39,7 @@ struct Split {
 }
 
 pub fn audition(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     candidates: Vec<HeapTerm>,
     periods: &[i32],
     terms: &mut Vocabulary,
@@ -50,7 +50,7 @@ pub fn audition(
     }
     let mut formulas = terms.formulas();
     formulas.extend(candidates.iter().map(|candidate| value_of(candidate).formula));
-    let examples = oracle.examples(&oracle.glance(context)?, &formulas, EXAMPLES, context)?;
+    let examples = teacher.examples(&teacher.glance(context)?, &formulas, EXAMPLES, context)?;
     let Some(turn) = examples.truths.iter().map(|truth| truth.turn).min() else {
         return Ok(Separation::Partly);
     };

@@ -21,7 +21,7 @@ use chips::{Boards, ChipsInView, Survey};
 
 /// What a search for a domain starts from.
 pub struct Suggestions {
-    pub oracle: Arc<dyn Teacher>,
+    pub teacher: Arc<dyn Teacher>,
     pub terms: Vocabulary,
     /// Those that show in the tables.
     pub periods: Vec<i32>,
@@ -39,7 +39,7 @@ pub fn suggest(
     let mut terms = Vocabulary::new(game.position_scope());
     schema::add_turn(domain, &mut terms);
     let mut domain = domain.clone();
-    let oracle: Arc<dyn Teacher> = match given {
+    let teacher: Arc<dyn Teacher> = match given {
         Some(rows) => Arc::new(GivenTable::new(domain, rows, context.goal())),
         None => {
             if game.has_board() {
@@ -51,7 +51,7 @@ pub fn suggest(
             Arc::new(Windows::new(domain, context)?)
         }
     };
-    let domain = oracle.domain();
+    let domain = teacher.domain();
     // Like chips and chips that can be removed are just variables, with no walls or gaps.
     let has_geometry = (1..=MAX_CHIPS).contains(&game.chips.len())
         && !game.removes
@@ -64,14 +64,14 @@ pub fn suggest(
         chip_heaps = chips::heaps(domain, &survey, &terms);
         first_slot = 2 * game.chips.len();
     }
-    let mut stock = schema::add_slots(&*oracle, first_slot, &mut terms, context)?;
+    let mut stock = schema::add_slots(&*teacher, first_slot, &mut terms, context)?;
     stock.add_chips(chip_heaps);
     schema::add_params(domain, &mut terms);
-    schema::add_lets(&*oracle, &mut terms, context)?;
-    let periods = patterns::add_phases(&*oracle, &mut stock, &mut terms, context)?;
-    patterns::add_extremes(&*oracle, &stock, &mut terms, context)?;
-    audition(&*oracle, stock.candidates(&terms, &periods), &periods, &mut terms, context)?;
-    Ok(Suggestions { oracle, terms, periods, cases: None })
+    schema::add_lets(&*teacher, &mut terms, context)?;
+    let periods = patterns::add_phases(&*teacher, &mut stock, &mut terms, context)?;
+    patterns::add_extremes(&*teacher, &stock, &mut terms, context)?;
+    audition(&*teacher, stock.candidates(&terms, &periods), &periods, &mut terms, context)?;
+    Ok(Suggestions { teacher, terms, periods, cases: None })
 }
 
 fn for_plain_chips(
@@ -98,5 +98,5 @@ fn for_plain_chips(
     let formulas = terms.formulas();
     boards.separable = chips::suits_sieve(&domain.game, &formulas).then(|| formulas.into());
     let cases = chips::cases(&boards, &survey);
-    Ok(Suggestions { oracle: Arc::new(boards), terms, periods, cases })
+    Ok(Suggestions { teacher: Arc::new(boards), terms, periods, cases })
 }

@@ -27,7 +27,7 @@ const EXTREME_COST: f32 = 1.1;
 
 /// Examples whose terms are the heaps and then the parameters; `None` if there are too many heaps.
 fn plain_examples(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     stock: &Stock,
     context: &SearchContext,
 ) -> Result<Option<Examples>> {
@@ -36,9 +36,9 @@ fn plain_examples(
     }
     let heaps = stock.heaps.iter().map(|heap| heap.value.formula.clone());
     let params =
-        (0..oracle.domain().game.params.len()).map(|param| Formula::var(Var::Param(param)));
+        (0..teacher.domain().game.params.len()).map(|param| Formula::var(Var::Param(param)));
     let formulas = Vec::from_iter(heaps.chain(params));
-    oracle.examples(&oracle.glance(context)?, &formulas, usize::MAX, context).map(Some)
+    teacher.examples(&teacher.glance(context)?, &formulas, usize::MAX, context).map(Some)
 }
 
 /// The side to move, and the values of the terms.
@@ -49,19 +49,19 @@ fn key_of(examples: &Examples, example: usize) -> Vec<i32> {
 
 /// Adds residues modulo the periods that are long or follow the parameters, and gives the others.
 pub fn add_phases(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     stock: &mut Stock,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<Vec<i32>> {
-    let Some(examples) = plain_examples(oracle, stock, context)? else { return Ok(Vec::new()) };
+    let Some(examples) = plain_examples(teacher, stock, context)? else { return Ok(Vec::new()) };
     let heaps = stock.heaps.len();
     let mut all = Vec::new();
     for (index, heap) in stock.heaps.iter_mut().enumerate() {
         context.check_time()?;
         let seen = periods_of(&examples, index, heaps);
         let periods = usual_periods(&seen);
-        for period in varying_periods(oracle.domain(), &seen).iter().chain(&long_periods(&periods))
+        for period in varying_periods(teacher.domain(), &seen).iter().chain(&long_periods(&periods))
         {
             let meaning = format!("the place of {} in its period", heap.value.text());
             let phase = terms.define("phase", heap.value.binary(Binary::Modulo, period), &meaning);
@@ -104,7 +104,7 @@ fn periods_of(examples: &Examples, heap: usize, heaps: usize) -> SeenPeriods {
 
 /// Where heaps can be swapped, it is their least and their greatest that matter.
 pub fn add_extremes(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     stock: &Stock,
     terms: &mut Vocabulary,
     context: &SearchContext,
@@ -112,7 +112,7 @@ pub fn add_extremes(
     if stock.heaps.len() < 2 {
         return Ok(());
     }
-    let Some(examples) = plain_examples(oracle, stock, context)? else { return Ok(()) };
+    let Some(examples) = plain_examples(teacher, stock, context)? else { return Ok(()) };
     let truths: FxHashMap<_, _> =
         (0..examples.len()).map(|at| (key_of(&examples, at), examples.truths[at])).collect();
     let can_swap = |one: usize, other: usize| {

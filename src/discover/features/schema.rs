@@ -50,15 +50,15 @@ pub fn add_params(domain: &Domain, terms: &mut Vocabulary) {
 
 /// Those that are numbers. One that an earlier term equals gives that term its name.
 pub fn add_lets(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<()> {
-    let lets = &oracle.domain().game.lets;
+    let lets = &teacher.domain().game.lets;
     if lets.is_empty() {
         return Ok(());
     }
-    let tables = oracle.glance(context)?;
+    let tables = teacher.glance(context)?;
     let is_number = |value: &Quantity| has_values(&value.formula, &tables);
     let values =
         Vec::from_iter(lets.iter().filter_map(|(name, _)| terms.parse(name)).filter(is_number));
@@ -109,13 +109,13 @@ fn add_text(terms: &mut Vocabulary, text: &str, cost: f32, floor: Option<i32>) {
 
 /// The slots from the `first` on, for an oracle that keeps its rows.
 pub fn add_slots(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     first: usize,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<Stock> {
-    let game = &oracle.domain().game;
-    let tables = oracle.glance(context)?;
+    let game = &teacher.domain().game;
+    let tables = teacher.glance(context)?;
     let kept = Vec::from_iter(tables.iter().filter_map(|table| table.kept.as_deref()));
     let mut stock = Stock::default();
     if game.has_board() {

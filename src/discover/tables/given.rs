@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::domain::Domain;
-use super::oracle::{Checked, Teacher};
 use super::rows;
 use super::table::{Rows, SolvedTable};
+use super::teacher::{Checked, Teacher};
 use crate::discover::context::{SearchContext, Sought};
 use crate::error::{Result, bail};
 use crate::game::Arena;

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::errata::Errata;
-use super::oracle::Teacher;
 use super::table::SolvedTable;
+use super::teacher::Teacher;
 use crate::discover::context::SearchContext;
 use crate::error::Result;
 use crate::game::{Batch, Winner};
@@ -13,14 +13,14 @@ use crate::position::{Outcome, Side};
 
 /// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
 pub fn collect_errata<T: Send>(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     tables: &[SolvedTable],
     context: &SearchContext,
     start: impl Fn() -> (T, Errata) + Sync,
     judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
 ) -> Result<Errata> {
     let states = PerThread::default();
-    oracle.scan(tables, context, &|batch| {
+    teacher.scan(tables, context, &|batch| {
         states.with(&start, |(helper, errata)| judge(batch, helper, errata))
     })?;
     let mut whole = start().1;
@@ -31,14 +31,14 @@ pub fn collect_errata<T: Send>(
 /// The ways to name a winner, the commonest first. `Next` and `Previous` come in only for both
 /// turns, and stand alone where the two players are alike.
 pub fn winners(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     tables: &[SolvedTable],
     context: &SearchContext,
 ) -> Result<Vec<Winner>> {
     // By turn and outcome. Whole tables are counted, because the examples favour exceptions.
     let counts = Mutex::new([[0u64; 3]; 2]);
     let some: Vec<SolvedTable> = tables.iter().rev().step_by(4).cloned().collect();
-    oracle.scan(&some, context, &|batch| {
+    teacher.scan(&some, context, &|batch| {
         let count = |outcome| batch.outcomes.iter().filter(|&&own| own == outcome as i32).count();
         let more = Outcome::ALL.map(count);
         lock(&counts)[batch.turn as usize]
@@ -49,7 +49,7 @@ pub fn winners(
     })?;
     let counts = *lock(&counts);
     let mut winners = Outcome::ALL.map(Winner::Fixed).to_vec();
-    if oracle.domain().selection.turn.is_none() {
+    if teacher.domain().selection.turn.is_none() {
         let [[alice_first, bob_second, _], [alice_second, bob_first, _]] = counts;
         if (alice_first, bob_second) == (bob_first, alice_second) {
             winners.drain(..2);

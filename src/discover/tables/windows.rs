@@ -9,9 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::domain::Domain;
 use super::numbers::greatest_constant;
-use super::oracle::{Checked, Teacher};
 use super::rung::{Rung, RungSolver};
 use super::table::SolvedTable;
+use super::teacher::{Checked, Teacher};
 use crate::discover::context::SearchContext;
 
 use crate::error::Result;

@@ -8,7 +8,7 @@ use crate::rule::{Judge, Mark, Rule, Statement};
 /// Judges every position of these tables. Where the depth is sought, a line that leaves out a depth
 /// that exists is wrong. So is a rule that has no value somewhere.
 pub fn check(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     tables: &[SolvedTable],
     rule: &Rule,
     context: &SearchContext,
@@ -18,7 +18,7 @@ pub fn check(
             && matches!(rule.lines[line].says, Statement::Outcome { depth: None, .. })
     };
     let start = || (Judge::new(rule), Errata::new(rule.lines.len()));
-    collect_errata(oracle, tables, context, start, |batch, judge, errata| {
+    collect_errata(teacher, tables, context, start, |batch, judge, errata| {
         let least = least_priority(batch);
         let Ok(marks) = judge.marks(batch) else {
             errata.wrong += 1;

@@ -31,7 +31,7 @@ pub enum TableCheck {
 
 pub struct Verifier<'g> {
     problem: &'g SynthesisProblem,
-    oracle: &'g dyn Teacher,
+    teacher: &'g dyn Teacher,
     /// The tables that every guess is checked on.
     pub fitted: Vec<SolvedTable>,
     /// Whether the further tables have been called on.
@@ -47,12 +47,12 @@ pub struct Verifier<'g> {
 impl<'g> Verifier<'g> {
     /// With the first examples.
     pub fn new(problem: &'g SynthesisProblem, context: &SearchContext) -> Result<(Self, Examples)> {
-        let oracle = &*problem.oracle;
-        let fitted = oracle.first(context)?;
-        let examples = oracle.examples(&fitted, &problem.formulas, usize::MAX, context)?;
+        let teacher = &*problem.teacher;
+        let fitted = teacher.first(context)?;
+        let examples = teacher.examples(&fitted, &problem.formulas, usize::MAX, context)?;
         let verifier = Self {
             problem,
-            oracle,
+            teacher,
             fitted,
             has_gone_further: false,
             refutations: 0,
@@ -64,16 +64,16 @@ impl<'g> Verifier<'g> {
 
     /// More tables and their examples, for a game that proves hard.
     pub fn go_further(&mut self, context: &SearchContext) -> Result<Examples> {
-        let further = self.oracle.further(&self.fitted, context)?;
+        let further = self.teacher.further(&self.fitted, context)?;
         let examples =
-            self.oracle.examples(&further, &self.problem.formulas, usize::MAX, context)?;
+            self.teacher.examples(&further, &self.problem.formulas, usize::MAX, context)?;
         self.add_tables(further);
         self.has_gone_further = true;
         Ok(examples)
     }
 
     pub fn examples_of(&self, checked: &Checked, context: &SearchContext) -> Result<Examples> {
-        self.oracle.examples(&checked.tables(), &self.problem.formulas, usize::MAX, context)
+        self.teacher.examples(&checked.tables(), &self.problem.formulas, usize::MAX, context)
     }
 
     pub fn add_tables(&mut self, tables: impl IntoIterator<Item = SolvedTable>) {
@@ -83,7 +83,7 @@ impl<'g> Verifier<'g> {
 
     /// Checks the fitted tables, and some larger ones.
     pub fn check(&mut self, guess: Guess, context: &SearchContext) -> Result<TableCheck> {
-        let fresh = self.oracle.fresh(&self.fitted, self.refutations, context)?;
+        let fresh = self.teacher.fresh(&self.fitted, self.refutations, context)?;
         let fitted = self.fitted.clone();
         let stages = SolvedTable::stages(&fitted).into_iter().chain([&fresh[..]]);
         // The cheap tables come first. The others take turns, since those that have just taught
@@ -117,7 +117,7 @@ impl<'g> Verifier<'g> {
         checked: &mut Checked,
         context: &SearchContext,
     ) -> Result<Option<Examples>> {
-        let stages = context.within_limits(self.oracle.far(&checked.tables(), context))?;
+        let stages = context.within_limits(self.teacher.far(&checked.tables(), context))?;
         for tables in stages.into_iter().flatten() {
             let Some(errata) = context.within_limits(self.judge(guess, &tables, context))? else {
                 continue;
@@ -141,7 +141,7 @@ impl<'g> Verifier<'g> {
         context: &SearchContext,
     ) -> Result<Option<Examples>> {
         let tables =
-            self.oracle.around(&self.fitted, &suspects.arena, &suspects.positions, context)?;
+            self.teacher.around(&self.fitted, &suspects.arena, &suspects.positions, context)?;
         let errata = self.judge(guess, &tables, context)?;
         self.refutations += 1;
         (!errata.holds()).then(|| self.examples_from(&errata, &tables, context)).transpose()
@@ -161,9 +161,9 @@ impl<'g> Verifier<'g> {
             "checking {lines} lines at {} positions",
             SolvedTable::total_places(tables)
         ));
-        match self.oracle.sift(guess.list, tables, context)? {
+        match self.teacher.sift(guess.list, tables, context)? {
             Some(errata) => Ok(errata),
-            None => check(self.oracle, tables, guess.rule, context),
+            None => check(self.teacher, tables, guess.rule, context),
         }
     }
 
@@ -177,6 +177,6 @@ impl<'g> Verifier<'g> {
         let mut counterexamples = errata.counterexamples(tables);
         counterexamples.retain(|it| !it.table.is_held_out);
         self.add_tables(counterexamples.iter().map(|it| it.table.clone()));
-        self.oracle.examples_at(&counterexamples, &self.problem.formulas, context)
+        self.teacher.examples_at(&counterexamples, &self.problem.formulas, context)
     }
 }

@@ -57,7 +57,7 @@ pub fn try_to_prove(
     let prover = Prover {
         procedures: context.procedures.clone(),
         tables: context.solver,
-        small_enough: problem.oracle.small_enough(context),
+        small_enough: problem.teacher.small_enough(context),
     };
     let result = match context.within_limits(prover.prove(&conjecture)) {
         // A proof covers the whole game, which may have a fault where nobody asked.

@@ -5,19 +5,11 @@ use num_traits::Zero;
 
 use super::kernel::join_into;
 use super::lanes::Lanes;
+use super::order::kept_lengths;
 use super::site::{Slab, SlabContext};
 use super::waves::Window;
 use crate::game::Ray;
 use crate::position::Side;
-
-/// How many stretches make one of the next length. More would save memory, and fewer time.
-pub const FAN: i64 = 16;
-
-/// The lengths of the stretches that a slab keeps for a slide, each in a channel.
-pub fn kept_lengths(ray: &Ray) -> impl Iterator<Item = i64> {
-    std::iter::successors(Some(FAN), |length| length.checked_mul(FAN))
-        .take_while(|&length| length < ray.reach)
-}
 
 pub struct LongSlide<'a> {
     pub ray: &'a Ray,

@@ -1,10 +1,18 @@
 //! Finds out whether a game's moves go one way, and so in what order its slabs can be solved.
 
 use super::cell_order::CellOrder;
-use super::long_slide::{FAN, kept_lengths};
 use super::slope::Slope;
 use crate::game::{Arena, Ray};
 use crate::position::{MAX_CHIPS, Side, Vector};
+
+/// How many stretches make one of the next length. More would save memory, and fewer time.
+pub const FAN: i64 = 16;
+
+/// The lengths of the stretches that a slab keeps for a slide, each in a channel.
+pub fn kept_lengths(ray: &Ray) -> impl Iterator<Item = i64> {
+    std::iter::successors(Some(FAN), |length| length.checked_mul(FAN))
+        .take_while(|&length| length < ray.reach)
+}
 
 /// Slides up to this long are cheaper to walk than to keep a running best for.
 const SHORT_SLIDE: i64 = 4;

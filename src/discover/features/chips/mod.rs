@@ -5,11 +5,11 @@ mod boards;
 mod dimension;
 mod geometry;
 mod horizon;
-mod oracle;
 mod sample;
 mod settings;
 mod sieve;
 mod survey;
+mod teacher;
 mod tempo;
 mod widths;
 

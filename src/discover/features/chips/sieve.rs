@@ -63,7 +63,7 @@ fn is_separable(game: &Game, formula: &Formula) -> bool {
 
 /// The errata of a list of outcomes, whose terms have `formulas` that it [`suits`].
 pub fn check(
-    oracle: &dyn Teacher,
+    teacher: &dyn Teacher,
     formulas: &[Formula],
     tables: &[SolvedTable],
     list: &DecisionList,
@@ -85,7 +85,7 @@ pub fn check(
     });
     let sieve = Sieve { clauses: clauses.collect(), features, formulas };
     let start = || (None, Errata::new(sieve.clauses.len()));
-    collect_errata(oracle, tables, context, start, |batch, known, errata| {
+    collect_errata(teacher, tables, context, start, |batch, known, errata| {
         sieve.judge(batch, known, errata);
         Ok(())
     })

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::command::ShellLine;
-use super::job::{Answered, Errand, Sender, Update};
+use super::job::{Answered, Errand, Notice, Sender};
 use super::map;
 use crate::output::Output;
 use crate::plot::{Encoding, Format};
@@ -51,7 +51,7 @@ impl Write for Download {
             let limit = bytes(MAX_BYTES as u128);
             return Err(io::Error::other(format!("it is over {limit}; run {}", self.command)));
         }
-        let is_read = self.sender.send(&Update::Bytes(BASE64_STANDARD.encode(part)));
+        let is_read = self.sender.send(&Notice::Bytes(BASE64_STANDARD.encode(part)));
         if is_read { Ok(part.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
     }
 

@@ -44,7 +44,7 @@ pub enum Culprit {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Update<'a> {
+pub enum Notice<'a> {
     Progress {
         doing: &'a str,
         share: Option<f64>,
@@ -52,7 +52,7 @@ pub enum Update<'a> {
     /// A part of a download, in Base64.
     Bytes(String),
     Result(Json),
-    PageError(PageError),
+    Problem(PageError),
 }
 
 /// The reading end of a job. The job stops when this is dropped.
@@ -83,7 +83,7 @@ impl From<Error> for PageError {
     }
 }
 
-impl Update<'_> {
+impl Notice<'_> {
     fn text(&self) -> Vec<u8> {
         let mut text = serde_json::to_vec(self).expect("its keys are all text");
         text.push(b'\n');
@@ -93,12 +93,12 @@ impl Update<'_> {
 
 impl Sender {
     /// Waits for room, and tells whether anybody still reads.
-    pub fn send(&self, line: &Update) -> bool {
+    pub fn send(&self, line: &Notice) -> bool {
         self.0.blocking_send(line.text()).is_ok()
     }
 
     /// Leaves the line out if there is no room.
-    fn offer(&self, line: &Update) {
+    fn offer(&self, line: &Notice) {
         let _ = self.0.try_send(line.text());
     }
 }
@@ -115,23 +115,23 @@ pub fn start(workbench: Arc<Workbench>, handler: Handler, body: Bytes) -> Lines 
         Err(cause) => {
             let message =
                 format!("cannot start the threads: {cause}; ask for fewer with --threads");
-            job.sender.offer(&Update::PageError(Error::new(message).into()));
+            job.sender.offer(&Notice::Problem(Error::new(message).into()));
         }
     }
     Lines { receiver, _lease: lease }
 }
 
 impl Errand {
-    fn answer(&self, handler: Handler, body: &[u8]) -> Update<'static> {
+    fn answer(&self, handler: Handler, body: &[u8]) -> Notice<'static> {
         // Jobs share only whole values behind locks, so a panic leaves nothing half done.
         let answer = catch_unwind(AssertUnwindSafe(|| handler(self, body))).unwrap_or_else(|_| {
             Err(Error::new("this is a bug in chiplab; its terminal tells more").into())
         });
-        answer.map_or_else(Update::PageError, Update::Result)
+        answer.map_or_else(Notice::Problem, Notice::Result)
     }
 
     pub fn say(&self, doing: &str) {
-        self.sender.offer(&Update::Progress { doing, share: None });
+        self.sender.offer(&Notice::Progress { doing, share: None });
     }
 
     /// To be told of each further share of the work.
@@ -143,7 +143,7 @@ impl Errand {
             *done += share;
             if reported.elapsed() >= BETWEEN_REPORTS {
                 *reported = Instant::now();
-                self.sender.offer(&Update::Progress { doing, share: Some(done.min(1.0)) });
+                self.sender.offer(&Notice::Progress { doing, share: Some(done.min(1.0)) });
             }
         }
     }

@@ -39,7 +39,7 @@ impl<S: Negamax> SlidingMaximum<S> {
 }
 
 /// One side's moves of the inner chip.
-struct InnerMoves<'a, S> {
+struct CellMoves<'a, S> {
     steps: Vec<Leap>,
     /// Slides that are walked cell by cell.
     walked: Vec<&'a Ray>,
@@ -56,7 +56,7 @@ pub struct ByCell<'a, S> {
     order: CellOrder,
     first: Side,
     deadline: Deadline,
-    moves: [InnerMoves<'a, S>; 2],
+    moves: [CellMoves<'a, S>; 2],
     /// By turn, the lanes whose offers are already final.
     pub settled: [Bits; 2],
 }
@@ -99,7 +99,7 @@ impl<'a, S: Negamax> ByCell<'a, S> {
         let SlabContext { arena, layout, .. } = context;
         let moves = Side::BOTH.map(|side| {
             let stuck = S::finished(arena.game.stuck.outcome(side), side);
-            let mut moves = InnerMoves {
+            let mut moves = CellMoves {
                 steps: Vec::new(),
                 walked: Vec::new(),
                 running: Vec::new(),
@@ -182,7 +182,7 @@ impl<'a, S: Negamax> ByCell<'a, S> {
     }
 }
 
-impl<S: Negamax> InnerMoves<'_, S> {
+impl<S: Negamax> CellMoves<'_, S> {
     /// The offer of one cell, whose lane holds `so_far`. This also carries the running slides on.
     #[inline(always)]
     fn offer(

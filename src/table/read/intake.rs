@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::census::Census;
 use super::columns::ColumnMap;
 use super::depths::DepthEvidence;
-use super::pending::{Pending, SeenSetting, StatedValue, VisitRows};
+use super::pending::{Pending, SeenSetting, StatedValue, VisitPending};
 use super::placement::Placement;
 use super::roles::SIDES;
 use super::row::RowReader;
@@ -33,7 +33,7 @@ pub struct Intake<'a> {
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(table: &'a TableFile, selection: &'a Selection, visit: VisitRows<'a>) -> Self {
+    pub fn new(table: &'a TableFile, selection: &'a Selection, visit: VisitPending<'a>) -> Self {
         Self {
             table,
             selection,

@@ -8,7 +8,7 @@ use crate::game::{Arena, Batch, BatchBuffer, MAX_LANES};
 use crate::position::{Evaluation, Position, Side};
 use crate::table::{Filter, Selection};
 
-pub type VisitRows<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
+pub type VisitPending<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
 
 /// A setting that has turned up in the table.
 pub struct SeenSetting {
@@ -28,14 +28,14 @@ pub struct Pending<'a> {
     table_name: String,
     selection: &'a Selection,
     filter: Filter,
-    visit: VisitRows<'a>,
+    visit: VisitPending<'a>,
     buffer: BatchBuffer,
     /// What the rows in the buffer have in common.
     kind: Option<(usize, Side, Told)>,
 }
 
 impl<'a> Pending<'a> {
-    pub fn new(table_name: String, selection: &'a Selection, visit: VisitRows<'a>) -> Self {
+    pub fn new(table_name: String, selection: &'a Selection, visit: VisitPending<'a>) -> Self {
         let filter = Filter::new(selection);
         Self { table_name, selection, filter, visit, buffer: BatchBuffer::default(), kind: None }
     }

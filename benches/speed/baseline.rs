@@ -106,7 +106,7 @@ pub fn against_plain_solver() {
     }
 }
 
-/// The last case in the sample of Codeforces 1451D, from a table.
+/// The last case in the sample of Codeforces 1451D, with no rule.
 pub fn largest_published_answer() {
     let mut command: Command = chiplab("solve circle --no-rule --position");
     let solved = run(command.arg("15442 15442 15441 33 0 0"));

@@ -104,7 +104,6 @@ pub fn reachable() {
         "connect-four --set rows=4 --set cols=5",
         "connect-four --set rows=5 --set cols=5",
         "fox-and-hounds --board 10",
-        "hexapawn --board 6x4",
     ] {
         let solved = run(&mut summary(job));
         let Counts { won, lost, drawn, .. } = Counts::of_summary(&solved.stdout);

@@ -3,7 +3,6 @@
 
 mod baseline;
 mod general;
-mod machine;
 mod resources;
 #[path = "../support/mod.rs"]
 mod support;
@@ -14,7 +13,7 @@ use support::{Measured, measure};
 
 const RUNS: usize = 5;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 8] = [
     // First, because a child's peak memory is never counted as less than its parent's.
     ("memory", resources::memory),
     ("reachable", general::reachable),
@@ -24,7 +23,6 @@ const SECTIONS: [(&str, fn()); 9] = [
     ("growth", resources::growth),
     ("threads", resources::threads),
     ("published", baseline::largest_published_answer),
-    ("machine", machine::limits),
 ];
 
 fn main() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::cegis::{CaseSplit, Cegis, Lemmas, SearchScope, Synthesis, best_lemmas};
 use super::context::{SearchContext, Sought, StopReason};
 use super::problem::{RULE_NAME, SynthesisProblem};
-use super::tables::{Checked, Domain, GivenRows};
+use super::tables::{Checked, Domain, GivenRows, outlying};
 use super::verifier::{FoundRule, ProofAttempt, ProofStatus, try_to_prove};
 use crate::error::Result;
 use crate::rule::Rule;
@@ -34,13 +34,15 @@ impl Finding {
         problem: &SynthesisProblem,
         context: &SearchContext,
     ) -> Self {
+        let teacher = &problem.teacher;
+        let is_too_near = || outlying(problem.domain(), &rule, teacher.reach(checked)?);
         Finding {
+            shortfall: teacher.shortfall(checked, context).or_else(is_too_near),
             rule,
             why_unproved: None,
-            checked: problem.teacher.describe(checked),
+            checked: teacher.describe(checked),
             positions: checked.positions,
             claimed: checked.positions,
-            shortfall: problem.teacher.shortfall(checked, context),
         }
     }
 }

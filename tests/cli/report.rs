@@ -169,7 +169,8 @@ fn its_own_files_follow_the_game_and_each_table_has_its_own_name() {
 #[test]
 fn a_rule_that_claims_nothing_does_not_pass() {
     let folder = Folder::new().with("take.toml", GAME);
-    without_smt_solver(&folder, "report take.toml --rule 'Bob if yc * yc > 10000'").exits(3);
+    without_smt_solver(&folder, "report take.toml --rule 'Bob if yc * yc > 10000 and yc % 3 == 0'")
+        .exits(3);
 }
 
 #[test]

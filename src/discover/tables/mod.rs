@@ -16,7 +16,7 @@ pub use domain::Domain;
 pub use encode::{encode, term_values};
 pub use errata::{Errata, least_priority};
 pub use given::{GivenRows, GivenTable};
-pub use numbers::greatest_constant;
+pub use numbers::{greatest_constant, outlying};
 pub use scan::{collect_errata, winners};
 pub use table::{Counterexamples, SolvedTable};
 pub use teacher::{Checked, Teacher};

@@ -1,7 +1,40 @@
 //! The numbers in a game's file. A move of up to 70 counters, or an end at 500, changes nothing in
 //! smaller tables, so those alone cannot vouch for a rule.
 
+use super::domain::Domain;
 use crate::formula::{Datum, Formula, ListNode, Node, NodeId, Var};
+use crate::rule::Rule;
+use crate::text::grouped;
+
+pub fn own_number(domain: &Domain) -> i64 {
+    let of_params = |params: &Vec<i64>| {
+        let params = domain.common.lists(params).params;
+        domain.game.rule_formulas().map(|formula| greatest_constant(formula, &params)).max()
+    };
+    domain.assignments.iter().filter_map(of_params).max().unwrap_or(0)
+}
+
+/// Why tables whose numbers go up to `reach` cannot vouch for a rule: it singles out a number of
+/// its own in their outer half, which may be the first of a series.
+pub fn outlying(domain: &Domain, rule: &Rule, reach: i64) -> Option<String> {
+    let own = own_number(domain);
+    let of_params = |assignment: &Vec<i64>| {
+        let params = domain.common.lists(assignment).params;
+        let greatest = |formula| greatest_constant(formula, &params);
+        let given =
+            params.iter().map(greatest_item).chain(domain.selection.filter.iter().map(greatest));
+        let known = given.fold(own, i64::max);
+        let conditions = rule.lines.iter().flat_map(|line| &line.condition);
+        conditions.map(greatest).max().filter(|&number| number > known)
+    };
+    let number = domain.assignments.iter().filter_map(of_params).max()?;
+    (number > reach / 2).then(|| {
+        format!(
+            "it singles out {}, and the tables do not reach twice as far",
+            grouped(number as u64)
+        )
+    })
+}
 
 /// The greatest magnitude of any part of the formula that depends on the parameters alone.
 pub fn greatest_constant(formula: &Formula, params: &[Datum]) -> i64 {

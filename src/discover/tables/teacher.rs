@@ -65,6 +65,11 @@ pub trait Teacher: Send + Sync {
     /// Why these tables cannot vouch for a rule, as a sentence without its capital and full stop.
     fn shortfall(&self, checked: &Checked, context: &SearchContext) -> Option<String>;
 
+    /// The largest size or value in these tables, if the domain goes on past them.
+    fn reach(&self, _: &Checked) -> Option<i64> {
+        None
+    }
+
     /// What was checked, to follow "Checked on".
     fn describe(&self, checked: &Checked) -> String;
 

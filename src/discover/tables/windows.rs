@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::domain::Domain;
-use super::numbers::greatest_constant;
+use super::numbers::own_number;
 use super::rung::{Rung, RungSolver};
 use super::table::SolvedTable;
 use super::teacher::{Checked, Teacher};
@@ -300,6 +300,10 @@ impl Teacher for Windows {
         }
     }
 
+    fn reach(&self, checked: &Checked) -> Option<i64> {
+        (!self.covers_all(checked)).then(|| self.scale_of(&checked.tables()).0)
+    }
+
     fn describe(&self, checked: &Checked) -> String {
         let reached = if self.domain.game.start.is_some() { " that play reaches" } else { "" };
         let positions = counted(checked.positions, "position");
@@ -334,12 +338,4 @@ impl Teacher for Windows {
         let all = self.climb_while(is_in_reach, context)?;
         Ok(lock(&self.ladder).unknown_tables(known, all))
     }
-}
-
-fn own_number(domain: &Domain) -> i64 {
-    let of_params = |params: &Vec<i64>| {
-        let params = domain.common.lists(params).params;
-        domain.game.rule_formulas().map(|formula| greatest_constant(formula, &params)).max()
-    };
-    domain.assignments.iter().filter_map(of_params).max().unwrap_or(0)
 }

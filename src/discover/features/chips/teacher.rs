@@ -76,6 +76,14 @@ impl Teacher for Boards {
         ))
     }
 
+    fn reach(&self, checked: &Checked) -> Option<i64> {
+        checked
+            .tables()
+            .iter()
+            .map(|table| table.setting.size.h.max(table.setting.size.w) - 1)
+            .max()
+    }
+
     fn describe(&self, Checked { positions, fitted, unseen }: &Checked) -> String {
         let boards = |tables: &[SolvedTable], noun: &str| {
             let sizes = tables.iter().map(|table| table.setting.size);

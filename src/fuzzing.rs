@@ -94,7 +94,8 @@ fn game(text: &str) -> Result<()> {
 fn table(game: &Arc<Game>, format: TableFormat, rule: &str, bytes: &[u8]) -> Result<()> {
     let rule = Rule::parse(game, "fuzz", rule)?;
     let mut judge = Judge::new(&rule);
-    let table = TableFile::new(TableInput::of_bytes("fuzz", bytes), format, Sweep::new(game));
+    let input = TableInput::of_bytes("fuzz", bytes);
+    let table = TableFile::new(input, format, Sweep::new(game), SOLVER.memory);
     let coverage =
         table.scan(&Selection::default(), &|_| (), &mut |it| judge.marks(it).map(drop))?;
     drop((coverage.remarks(game), coverage.missing()));

@@ -212,8 +212,9 @@ impl SourceOptions {
         let Some(input) = self.input() else {
             return self.settings.settings(&self.game, game, fallback, solver).map(Source::Solve);
         };
-        let table =
-            TableFile::new(input.clone(), self.format()?, self.settings.sweep(&self.game, game)?);
+        let format = self.format()?;
+        let sweep = self.settings.sweep(&self.game, game)?;
+        let table = TableFile::new(input.clone(), format, sweep, solver.memory);
         Ok(Source::File(table.within_window(!self.settings.upto.is_empty())))
     }
 

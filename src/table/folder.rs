@@ -1,19 +1,17 @@
-//! A sweep as a folder with a file for each board, which a later run can resume.
-
-mod manifest;
+//! A sweep as a folder with a file for each setting, which a later run can resume.
 
 use std::path::Path;
 
+use super::manifest::Manifest;
 use super::{Header, Tabulation};
 use crate::error::Result;
 use crate::game::{Game, Setting, Sweep};
 use crate::output::{Output, remove_abandoned, room_in};
 use crate::solve::{Job, Progress, Settings};
-use manifest::Manifest;
 
 impl Tabulation {
     /// Writes the files that `folder` lacks, and gives their number.
-    /// The `boards` are of `sweep`, and a shard may have none.
+    /// The `settings` are of `sweep`, and a shard may have none.
     pub fn fill(
         &self,
         folder: &Path,

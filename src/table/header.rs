@@ -1,6 +1,7 @@
 //! The columns that name a position, in a table of several settings.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::error::{Result, bail};
 use crate::game::{Arena, Game, Setting};
@@ -16,8 +17,8 @@ pub struct Header {
 }
 
 impl Header {
-    /// `boards` are at least one, of one sweep.
-    pub fn new(game: &std::sync::Arc<Game>, settings: &[Setting]) -> Result<Header> {
+    /// `settings` are of one sweep.
+    pub fn new(game: &Arc<Game>, settings: &[Setting]) -> Result<Header> {
         let has_lists = game.schema.slots().iter().any(|slot| slot.is_list);
         let mut lengths = vec![usize::from(!has_lists); game.schema.slots().len()];
         for setting in settings.iter().filter(|_| has_lists) {

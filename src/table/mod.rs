@@ -4,6 +4,7 @@ mod filter;
 mod folder;
 mod header;
 mod kept;
+mod manifest;
 mod read;
 mod rows;
 mod selection;
@@ -19,7 +20,7 @@ pub use read::{
     BUFFER, Coverage, Labels, PlainText, TableFile, TableFormat, TableInput, game_of, integer,
     unreadable, unwrapped,
 };
-pub use selection::Selection;
+pub use selection::{Needs, Selection};
 pub use sink::{Chunk, Sink};
-pub use source::{Needs, Source};
+pub use source::Source;
 pub use write::Tabulation;

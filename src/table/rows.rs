@@ -7,7 +7,7 @@ use crate::game::{ABSENT, Batch};
 use crate::position::{Amount, Outcome};
 
 /// A short field and its comma, padded so that copying it is one move. The last byte is its length.
-type Field = [u8; 8];
+type ShortField = [u8; 8];
 
 /// The most bytes in any field, with its comma.
 const WIDEST_FIELD: usize = 21;
@@ -15,12 +15,12 @@ const WIDEST_FIELD: usize = 21;
 const PIECE: usize = 32;
 
 /// The empty field, for -1, and then the numbers from 0.
-static NUMBERS: LazyLock<Vec<Field>> = LazyLock::new(|| {
+static NUMBERS: LazyLock<Vec<ShortField>> = LazyLock::new(|| {
     let numbers = (0..10_000).map(|number| field(itoa::Buffer::new().format(number)));
     [field("")].into_iter().chain(numbers).collect()
 });
 
-fn field(text: &str) -> Field {
+fn field(text: &str) -> ShortField {
     let mut field = [b','; 8];
     field[..text.len()].copy_from_slice(text.as_bytes());
     field[7] = text.len() as u8 + 1;
@@ -135,12 +135,12 @@ impl RowWriter {
 struct Pen<'a> {
     room: &'a mut [u8],
     at: usize,
-    numbers: &'a [Field],
+    numbers: &'a [ShortField],
 }
 
 impl Pen<'_> {
     #[inline(always)]
-    fn field(&mut self, field: &Field) {
+    fn field(&mut self, field: &ShortField) {
         self.room[self.at..][..field.len()].copy_from_slice(field);
         self.at += usize::from(field[7]);
     }

@@ -1,8 +1,9 @@
-//! Which positions of a table are wanted.
+//! Which positions of a table are wanted, and which of their values.
 
 use crate::formula::{Formula, Var};
 use crate::position::Side;
-use crate::solve::Solver;
+use crate::rule::Rule;
+use crate::solve::{Settings, Solver};
 
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
@@ -25,12 +26,24 @@ impl Selection {
         self.filter.as_ref().is_some_and(|filter| filter.uses(var))
     }
 
-    /// `solver`, told to find what the filter asks about too.
-    pub fn served_by(&self, solver: Solver) -> Solver {
-        Solver {
-            depth: solver.depth || self.uses(Var::Depth),
-            grundy: solver.grundy || self.uses(Var::Grundy),
-            ..solver
-        }
+    /// `settings`, with a solver that finds what is needed and what the filter asks about, and no more.
+    pub(super) fn served(&self, settings: &Settings, needs: Needs) -> Settings {
+        let depth = needs.depth || self.uses(Var::Depth);
+        let grundy = needs.grundy || self.uses(Var::Grundy);
+        Settings { solver: Solver { depth, grundy, ..settings.solver }, ..settings.clone() }
+    }
+}
+
+/// What a reader of batches needs beside outcomes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub depth: bool,
+    pub grundy: bool,
+}
+
+impl Needs {
+    /// To check its claims.
+    pub fn of_rule(rule: &Rule) -> Needs {
+        Needs { depth: rule.claims_depth(), grundy: rule.claims_grundy() }
     }
 }

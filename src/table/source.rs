@@ -1,8 +1,8 @@
-//! The truth: boards to solve, or a table in a file.
+//! The truth: settings to solve, or a table in a file.
 
 use std::sync::Arc;
 
-use super::{Coverage, Filter, Kept, Selection, TableFile};
+use super::{Coverage, Filter, Kept, Needs, Selection, TableFile};
 use crate::error::Result;
 use crate::game::{Batch, Game};
 use crate::parallel::PerThread;
@@ -14,13 +14,6 @@ pub enum Source {
     /// The same, with values that have been found already.
     Kept(Settings, Arc<Kept>),
     File(TableFile),
-}
-
-/// What a reader of batches needs beside outcomes.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Needs {
-    pub depth: bool,
-    pub grundy: bool,
 }
 
 impl Source {
@@ -48,9 +41,11 @@ impl Source {
     ) -> Result<u128> {
         match self {
             Source::Solve(settings) | Source::Kept(settings, _) => {
-                serving(settings, selection, needs).check(Usage::Stream)
+                selection.served(settings, needs).check(Usage::Stream)
             }
-            Source::File(_) => Ok(solver.memory.saturating_sub(solver.overhead())),
+            Source::File(table) => {
+                Ok(solver.memory.saturating_sub(solver.overhead() + table.memory))
+            }
         }
     }
 
@@ -65,7 +60,7 @@ impl Source {
     ) -> Result<Coverage> {
         let settings = match self {
             Source::Solve(settings) | Source::Kept(settings, _) => {
-                serving(settings, selection, needs)
+                selection.served(settings, needs)
             }
             Source::File(table) => {
                 return table.scan(selection, progress, &mut |batch| visit(batch));
@@ -100,7 +95,7 @@ impl Source {
     ) -> Result<Coverage> {
         let settings = match self {
             Source::Solve(settings) | Source::Kept(settings, _) => {
-                serving(settings, selection, needs)
+                selection.served(settings, needs)
             }
             Source::File(table) => return table.scan(selection, progress, visit),
         };
@@ -124,10 +119,4 @@ impl Source {
         }
         Ok(Coverage::whole(settings.settings))
     }
-}
-
-fn serving(settings: &Settings, selection: &Selection, needs: Needs) -> Settings {
-    let solver =
-        selection.served_by(Solver { depth: needs.depth, grundy: needs.grundy, ..settings.solver });
-    Settings { solver, ..settings.clone() }
 }

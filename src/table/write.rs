@@ -1,21 +1,21 @@
-//! Solves boards and writes their table, or its summary, as CSV.
+//! Solves settings and writes their table, or its summary, as CSV.
 
 use std::sync::Mutex;
 
 use super::rows::RowWriter;
 use super::sink::{Chunk, Sink};
-use super::{Filter, Header, Selection, summary};
+use super::{Filter, Header, Needs, Selection, summary};
 use crate::error::{Result, bail};
 use crate::game::{Arena, Batch, Game};
 use crate::output::Output;
 use crate::parallel::{PerThread, in_order, into_inner, lock};
-use crate::solve::{Job, Progress, Scratch, Settings, Solver, Usage};
+use crate::solve::{Job, Progress, Scratch, Settings, Usage};
 use crate::text::bytes;
 
 /// The share of the work on a whole table that is solving; the rest is writing.
 const SOLVING: f64 = 0.2;
 
-/// Everything that decides the bytes of a board's table.
+/// Everything that decides the bytes of a setting's table.
 #[derive(Debug, Clone, Default)]
 pub struct Tabulation {
     pub selection: Selection,
@@ -25,8 +25,16 @@ pub struct Tabulation {
     pub gzip: bool,
 }
 
+/// What a thread keeps from one block of rows to the next.
+struct BlockTools {
+    scratch: Scratch,
+    filter: Filter,
+    writer: RowWriter,
+    longest_text: usize,
+}
+
 impl Tabulation {
-    /// Writes one table for all the boards.
+    /// Writes one table for all the settings.
     pub fn write(&self, settings: &Settings, output: Output, progress: Progress) -> Result<()> {
         let settings = self.served(settings);
         self.check(&settings, output.room())?;
@@ -51,10 +59,9 @@ impl Tabulation {
         into_inner(sink).finish()
     }
 
-    /// The boards, with a solver that finds what this table needs and no more.
+    /// The settings, with a solver that finds what this table needs and no more.
     pub(super) fn served(&self, settings: &Settings) -> Settings {
-        let solver = Solver { depth: self.depth, grundy: self.grundy, ..settings.solver };
-        Settings { solver: self.selection.served_by(solver), ..settings.clone() }
+        self.selection.served(settings, Needs { depth: self.depth, grundy: self.grundy })
     }
 
     pub(super) fn usage(&self) -> Usage {
@@ -77,7 +84,7 @@ impl Tabulation {
         Sink::new(output, &line?, self.gzip)
     }
 
-    /// Solves a board and hands on its text, in order.
+    /// Solves a setting and hands on its text, in order.
     pub(super) fn chunks(
         &self,
         job: &Job,
@@ -85,31 +92,32 @@ impl Tabulation {
         mut put: impl FnMut(Chunk) -> Result<()> + Send,
     ) -> Result<()> {
         if self.summary {
-            return put(Chunk::new(
-                summary::rows(job, &self.selection, self.depth)?.into(),
-                self.gzip,
-            )?);
+            let rows = summary::rows(job, &self.selection, self.depth)?;
+            return put(Chunk::new(rows.into(), self.gzip)?);
         }
         let solution = job.solver.solve(&job.arena, &|share| (job.progress)(SOLVING * share))?;
         let turns = Vec::from_iter(self.selection.turns());
         let blocks = Vec::from_iter(turns.iter().map(|&turn| solution.blocks(turn)));
         let tools = PerThread::default();
-        let start = || {
-            let writer = RowWriter::new(header.sources(&job.arena));
-            (Scratch::default(), Filter::new(&self.selection), writer, 0)
+        let start = || BlockTools {
+            scratch: Scratch::default(),
+            filter: Filter::new(&self.selection),
+            writer: RowWriter::new(header.sources(&job.arena)),
+            longest_text: 0,
         };
         let format = |block| {
-            let text = tools.with(start, |(scratch, filter, writer, longest_text)| {
-                let mut text = Vec::with_capacity(*longest_text);
-                solution.visit(&block, scratch, &mut |batch| {
-                    filter.apply(batch, |kept| {
-                        text.extend_from_slice(writer.rows(&self.columns_of(kept)));
-                        Ok(())
-                    })
+            let text =
+                tools.with(start, |BlockTools { scratch, filter, writer, longest_text }| {
+                    let mut text = Vec::with_capacity(*longest_text);
+                    solution.visit(&block, scratch, &mut |batch| {
+                        filter.apply(batch, |kept| {
+                            text.extend_from_slice(writer.rows(&self.columns_of(kept)));
+                            Ok(())
+                        })
+                    })?;
+                    *longest_text = text.len().max(*longest_text);
+                    Ok(text)
                 })?;
-                *longest_text = text.len().max(*longest_text);
-                Ok(text)
-            })?;
             (job.progress)((1.0 - SOLVING) * block.share / turns.len() as f64);
             Chunk::new(text, self.gzip)
         };
@@ -122,7 +130,7 @@ impl Tabulation {
         Batch { depths, grundy, ..*batch }
     }
 
-    /// Refuses boards that do not fit in memory, or whose rows cannot fit in `room` bytes of disk.
+    /// Refuses settings that do not fit in memory, or whose rows cannot fit in `room` bytes of disk.
     pub(super) fn check(&self, settings: &Settings, room: Option<u128>) -> Result<()> {
         settings.check(self.usage())?;
         // How many rows a filter leaves is not known before the solve.

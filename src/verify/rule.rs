@@ -12,7 +12,7 @@ use crate::table::Needs;
 impl Check<'_> {
     /// Holds every claim of a rule against the truth, and lists the wrong ones in `mismatches`.
     pub fn rule(&self, rule: &Rule, mismatches: Option<&mut Mismatches>) -> Result<Findings> {
-        let needs = Needs { depth: rule.claims_depth(), grundy: rule.claims_grundy() };
+        let needs = Needs::of_rule(rule);
         let (coverage, checkers) = match mismatches {
             Some(list) => {
                 let mut checker = Checker::new(rule, needs);

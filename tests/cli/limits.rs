@@ -103,6 +103,24 @@ fn max_memory_counts_more_than_the_solver() {
 }
 
 #[test]
+fn what_is_kept_of_a_table_counts_against_max_memory() {
+    let heap = "[state]\nn = '0..'\n[[move]]\nif = 'n > 0'\nset = 'n -= 1'\n";
+    let folder = Folder::new().with("heap.toml", heap);
+    for (table, options) in [
+        ("echo n,outcome; seq -f %.0f,P 0 9999999", "heap.toml"),
+        ("echo n,outcome; seq -f %.0f,Unknown 0 9999999", "heap.toml"),
+        ("echo h,w,xa,ya,xb,yb,outcome; seq -f %.0f,1,1,1,2,1,Alice 2 900000", ""),
+        ("yes P N | head -n 1000000", "--grid"),
+    ] {
+        let job = format!("chiplab verify {options} --table - --rule Next --max-memory 16M");
+        confined(&folder, &format!("({table}) | {job}")).refuses("allow more with --max-memory");
+    }
+    let grid = "yes P | head -n 12000000 | chiplab verify --table - --grid --rule Next";
+    confined(&folder, grid).refuses("the table needs more");
+    confined(&folder, &format!("{grid} --max-memory 8T")).refuses("than the system grants");
+}
+
+#[test]
 fn an_explicit_max_memory_is_obeyed_and_what_the_system_refuses_is_an_error() {
     let job = "chiplab tabulate long-step-chase --summary --threads 2 --max-memory 8T --board";
     confined(&Folder::new(), &format!("{job} 9000")).refuses("and 8 TiB is available");

@@ -1,4 +1,4 @@
-//! Single fields of a table, however they are spelled.
+//! What the fields of a table say, however they are spelled.
 
 use crate::position::Outcome;
 
@@ -56,4 +56,25 @@ pub fn is_missing(field: &[u8]) -> bool {
     const SPELLINGS: [&str; 7] = ["NA", "NaN", "<NA>", "None", "#N/A", "null", "-"];
     field.is_empty()
         || SPELLINGS.iter().any(|spelling| field.eq_ignore_ascii_case(spelling.as_bytes()))
+}
+
+/// A spreadsheet's `#VALUE!` at the start of a row is damage, and no comment.
+pub fn is_comment(fields: &[&[u8]]) -> bool {
+    let Some(rest) = fields.first().and_then(|first| first.strip_prefix(b"#")) else {
+        return false;
+    };
+    let rest = rest.trim_ascii();
+    let is_error_value = rest.ends_with(b"!") || rest.ends_with(b"?") || rest == b"N/A";
+    let has_number = fields.iter().any(|it| integer(it).is_some());
+    rest.is_empty()
+        || integer(rest).is_some()
+        || fields.iter().all(|it| outcome(it).is_none()) && !(is_error_value && has_number)
+}
+
+/// As in `|---|:--:|`.
+pub fn is_ruler(fields: &[&[u8]]) -> bool {
+    let text = fields.concat();
+    text.iter().all(|byte| b"-=:+| ".contains(byte))
+        && (text.contains(&b':')
+            || fields.iter().any(|it| it.windows(2).any(|two| matches!(two, b"--" | b"=="))))
 }

@@ -19,10 +19,13 @@ pub struct TableFile {
     /// Whether the sweep's window was asked for, so that rows outside it are passed over.
     pub(super) names_window: bool,
     pub(super) sweep: Sweep,
+    /// The most bytes that a scan keeps.
+    pub(in crate::table) memory: u128,
 }
 
 impl TableFile {
-    pub fn new(input: TableInput, format: TableFormat, sweep: Sweep) -> Self {
+    /// A scan may take half of `memory`, and leaves the rest to whoever reads its batches.
+    pub fn new(input: TableInput, format: TableFormat, sweep: Sweep, memory: u128) -> Self {
         Self {
             game: sweep.game().clone(),
             input,
@@ -31,6 +34,7 @@ impl TableFile {
             params: sweep.values_set(),
             names_window: false,
             sweep,
+            memory: memory / 2,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What the command line says of how a table is written.
 
-use super::Words;
+use super::words::Words;
 use crate::error::{Result, bail};
 
 #[derive(Debug, Clone, Default)]

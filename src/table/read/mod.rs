@@ -1,12 +1,12 @@
 //! Reads tables from anywhere: other programs, spreadsheets, data frames, printed grids.
 //!
 //! ```text
-//!   input -> lines -> columns -> row -> intake -> depths -> pending -> batches
-//!         -> grid  ------^                 \-> census -> survey -> coverage
+//!   input -> records -> opening -> columns -> row -> validator -> depths -> batches
+//!         -> grid ------------------^                  \-> settings -> coverage
 //! ```
 
-mod alone;
-mod census;
+mod allowance;
+mod batches;
 mod columns;
 mod coverage;
 mod depths;
@@ -15,22 +15,22 @@ mod file;
 mod format;
 mod grid;
 mod input;
-mod intake;
-mod lines;
-mod pending;
+mod opening;
 mod placement;
 mod plain_text;
+mod records;
 mod roles;
 mod row;
 mod scan;
-mod survey;
+mod settings;
+mod validator;
+mod without_game;
 mod words;
 
-pub use alone::game_of;
 pub use coverage::Coverage;
 pub use fields::{integer, unwrapped};
 pub use file::TableFile;
 pub use format::{Labels, TableFormat};
 pub use input::TableInput;
 pub use plain_text::{BUFFER, PlainText, unreadable};
-use words::Words;
+pub use without_game::game_of;

@@ -69,10 +69,14 @@ pub fn all_of(game: &Game) -> impl Iterator<Item = ColumnRole> {
 
 /// A role for each field of a header. Letter case counts only where two names differ in no more.
 pub fn of_header(game: &Game, fields: &[&[u8]]) -> Vec<ColumnRole> {
-    let names = Vec::from_iter(fields.iter().map(|field| match game.is_table_only {
-        true => identifier(field),
-        false => String::from_utf8_lossy(without_hash(field)).into_owned(),
-    }));
+    let name_of = |field: &&[u8]| {
+        if game.is_table_only {
+            identifier(field)
+        } else {
+            String::from_utf8_lossy(without_hash(field)).into_owned()
+        }
+    };
+    let names = Vec::from_iter(fields.iter().map(name_of));
     let known = Vec::from_iter(all_of(game).map(|role| (role, role.name(game))));
     let matching = |name: &str, same: fn(&str, &str) -> bool| {
         let whole = known.iter().filter(|(_, known)| same(known, name)).map(|&(role, _)| role);

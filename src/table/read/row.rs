@@ -146,8 +146,17 @@ impl<'t> RowReader<'t> {
                 counted(self.roles.len() as u64, "field")
             );
         }
+        self.complete(word)
+    }
+
+    /// Fills in what follows from the fields: the outcome, from its `word` if there is one, and the
+    /// parameters that count a list.
+    #[inline]
+    fn complete(&mut self, word: Option<&[u8]>) -> Result<()> {
+        let TableFile { game, format, .. } = self.table;
+        let row = &mut self.row;
         row.value.outcome = match word {
-            Some(word) => words.outcome(word, row.turn)?,
+            Some(word) => format.words.outcome(word, row.turn)?,
             None => implied_outcome(&row.value, row.turn),
         };
         if let Some(score) = row.value.score.known().filter(|_| game.is_table_only)

@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
-use super::columns::{Opening, Record};
-use super::intake::Intake;
-use super::lines::Records;
+use super::columns::Record;
+use super::opening::Opening;
+use super::records::Records;
+use super::validator::RowValidator;
 use super::{Coverage, TableFile, grid};
 use crate::error::Result;
 use crate::game::Batch;
@@ -20,26 +21,26 @@ impl TableFile {
         visit: &mut dyn FnMut(&Batch) -> Result<()>,
     ) -> Result<Coverage> {
         let bytes = self.input.open(progress)?;
-        let mut intake = Intake::new(self, selection, visit);
+        let mut validator = RowValidator::new(self, selection, visit);
         match self.format.grid {
-            Some(_) => grid::read(self, bytes, &mut intake)?,
-            None => self.read_rows(bytes, &mut intake)?,
+            Some(labels) => grid::read(self, labels, bytes, &mut validator)?,
+            None => self.read_rows(bytes, &mut validator)?,
         }
-        intake.finish()
+        validator.finish()
     }
 
-    fn read_rows(&self, bytes: impl Read, intake: &mut Intake) -> Result<()> {
+    fn read_rows(&self, bytes: impl Read, validator: &mut RowValidator) -> Result<()> {
         let (mut records, mut columns) = Records::after_titles(self, bytes)?;
-        intake.start(&columns)?;
+        validator.start(&columns)?;
         while records.advance()? {
             records.check_text()?;
             match columns.read(records.fields()).map_err(|cause| records.error(cause))? {
-                Record::Row => intake.take(&columns.reader, records.line())?,
+                Record::Row => validator.take(&columns.reader, records.line())?,
                 Record::Other => {}
                 Record::Header => match records.opening(self)? {
                     Opening::Header(next) => {
                         columns = next;
-                        intake.start(&columns)?;
+                        validator.start(&columns)?;
                     }
                     Opening::Title if self.format.names.is_some() => {}
                     _ if records.is_comment() => {}

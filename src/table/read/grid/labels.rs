@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::cells::{Cells, GridFlaw};
 use super::lines::{GridLine, pieces};
-use super::{Cells, Flaw};
 use crate::error::excerpt;
 use crate::table::read::Labels;
 use crate::table::read::fields::integer;
@@ -25,15 +25,33 @@ pub struct GridRow<'t> {
     pub cells: Vec<&'t str>,
 }
 
+/// Where a grid has labels.
+struct Margins {
+    has_header: bool,
+    has_row_labels: bool,
+}
+
+impl Margins {
+    const BOTH: Margins = Margins { has_header: true, has_row_labels: true };
+    const NEITHER: Margins = Margins { has_header: false, has_row_labels: false };
+}
+
 impl<'t> LabelledGrid<'t> {
     /// `lines` are at least one.
-    pub fn new(mut lines: Vec<GridLine<'t>>, cells: Cells, labels: Labels) -> Result<Self, Flaw> {
+    pub fn new(
+        mut lines: Vec<GridLine<'t>>,
+        cells: Cells,
+        labels: Labels,
+    ) -> Result<Self, GridFlaw> {
         drop_titles(&mut lines, cells);
-        let (has_header, has_row_labels) = match labels {
-            Labels::Labelled => (true, true),
-            Labels::Bare => (false, false),
+        let Margins { has_header, has_row_labels } = match labels {
+            Labels::Labelled => Margins::BOTH,
+            Labels::Bare => Margins::NEITHER,
             Labels::Auto if cells.has_numbers => labels_among_numbers(&lines, cells)?,
-            Labels::Auto => (is_header(&lines[0]), begins_with_label(&lines[lines.len() - 1])),
+            Labels::Auto => Margins {
+                has_header: is_header(&lines[0]),
+                has_row_labels: begins_with_label(&lines[lines.len() - 1]),
+            },
         };
         let header = has_header.then(|| lines.remove(0));
         // pandas prints the name of the rows on a line of its own.
@@ -79,12 +97,12 @@ impl<'t> LabelledGrid<'t> {
     }
 
     /// A short row could lack any of its cells, so only a triangle's may be.
-    fn check_lengths(&self) -> Result<(), Flaw> {
+    fn check_lengths(&self) -> Result<(), GridFlaw> {
         let steps = || self.rows.iter().zip(self.rows.iter().skip(1));
         let is_triangle = self.rows.len() > 2
             && steps().all(|(above, row)| row.cells.len() == above.cells.len() + 1);
         match steps().find(|(above, row)| row.cells.len() != above.cells.len()) {
-            Some((above, row)) if !is_triangle => Err(Flaw(
+            Some((above, row)) if !is_triangle => Err(GridFlaw(
                 row.line,
                 format!(
                     "this row has {}, and the one above has {}; put a space or a comma between the cells and `-` where there is no position, or if the first row numbers the columns, give --grid=labelled",
@@ -96,8 +114,8 @@ impl<'t> LabelledGrid<'t> {
         }
     }
 
-    fn read_header(&mut self, header: GridLine, has_row_labels: bool) -> Result<(), Flaw> {
-        let flaw = |cause: String| Flaw(header.number, cause);
+    fn read_header(&mut self, header: GridLine, has_row_labels: bool) -> Result<(), GridFlaw> {
+        let flaw = |cause: String| GridFlaw(header.number, cause);
         let Some(width) = self.rows.iter().map(|row| row.cells.len()).max() else {
             return Err(flaw("these are taken as the labels of the columns, and no row follows; if they are values, give --grid=bare".to_owned()));
         };
@@ -137,9 +155,10 @@ impl<'t> LabelledGrid<'t> {
 }
 
 impl<'t> GridRow<'t> {
-    fn new(mut line: GridLine<'t>, has_label: bool) -> Result<Self, Flaw> {
+    fn new(mut line: GridLine<'t>, has_label: bool) -> Result<Self, GridFlaw> {
         let first = (has_label && !line.cells.is_empty()).then(|| line.cells.remove(0));
-        let label = first.map(|cell| label(cell).ok_or_else(|| Flaw(line.number, no_label(cell))));
+        let label =
+            first.map(|cell| label(cell).ok_or_else(|| GridFlaw(line.number, no_label(cell))));
         Ok(GridRow { line: line.number, label: label.transpose()?, cells: line.cells })
     }
 }
@@ -191,29 +210,29 @@ fn drop_titles(lines: &mut Vec<GridLine>, cells: Cells) {
     lines.drain(..titles);
 }
 
-/// Whether there is a line of labels, and whether each row begins with one.
-fn labels_among_numbers(lines: &[GridLine], cells: Cells) -> Result<(bool, bool), Flaw> {
-    let [first, .., last] = lines else { return Ok((false, lines[0].has_marked_label)) };
-    let flaw = |cause: &str| Err(Flaw(first.number, format!("{cause}; {SAY_WHICH}")));
+/// Where labels look like values, only the layout tells them apart.
+fn labels_among_numbers(lines: &[GridLine], cells: Cells) -> Result<Margins, GridFlaw> {
+    let [first, .., last] = lines else {
+        return Ok(Margins { has_header: false, has_row_labels: lines[0].has_marked_label });
+    };
+    let flaw = |cause: &str| Err(GridFlaw(first.number, format!("{cause}; {SAY_WHICH}")));
     let corner = first.cells.first().copied().unwrap_or_default();
     if last.has_marked_label {
-        return Ok((
-            !first.has_marked_label
-                || first.indent > last.indent && first.cells.len() < last.cells.len()
-                || label(corner).is_none(),
-            true,
-        ));
+        let has_header = !first.has_marked_label
+            || first.indent > last.indent && first.cells.len() < last.cells.len()
+            || label(corner).is_none();
+        return Ok(Margins { has_header, has_row_labels: true });
     }
     let is_run = last.cells.len() == 1;
     let is_short = first.cells.len() + 1 == last.cells.len()
         || first.cells.len() == 1 && last.cells.len() == 2;
     if corner.is_empty() || is_short && first.indent > last.indent {
-        return Ok((true, true));
+        return Ok(Margins::BOTH);
     }
     let is_word = cells.words.has_numbers() && cells.words.knows(corner.as_bytes());
     if !is_run && integer(corner.as_bytes()).is_none() && corner != "?" && !is_word {
         if corner.starts_with(|c: char| c.is_alphabetic() || c == '\\') && !cells.is_gap(corner) {
-            return Ok((true, true));
+            return Ok(Margins::BOTH);
         }
         return flaw(&format!(
             "`{}` could be the corner of the labels, or a cell",
@@ -223,15 +242,15 @@ fn labels_among_numbers(lines: &[GridLine], cells: Cells) -> Result<(bool, bool)
     if lines[1].is_under_ruler && !last.is_under_ruler || lines.len() == 2 && last.is_under_ruler {
         return flaw("the line above the ruler could be labels or values");
     }
-    Ok((false, false))
+    Ok(Margins::NEITHER)
 }
 
 /// Rows without labels are counted, so an empty line or a leading space could stand for cells.
-fn check_spacing(lines: &[GridLine], cells: Cells) -> Result<(), Flaw> {
+fn check_spacing(lines: &[GridLine], cells: Cells) -> Result<(), GridFlaw> {
     let [first, second, ..] = lines else { return Ok(()) };
     if let Some(line) = lines[1..].iter().find(|line| line.blanks_above != second.blanks_above) {
         let cause = "the empty lines between the rows differ here, so this could be a second grid or a missing row; keep one grid, with `-` where there is no position";
-        return Err(Flaw(line.number, cause.to_owned()));
+        return Err(GridFlaw(line.number, cause.to_owned()));
     }
     let is_aligned = |line: &GridLine| {
         let end = |it: &GridLine| {
@@ -240,7 +259,7 @@ fn check_spacing(lines: &[GridLine], cells: Cells) -> Result<(), Flaw> {
         line.indent == first.indent || end(line) == end(first)
     };
     match lines.iter().find(|line| !cells.has_numbers && !is_aligned(line)) {
-        Some(line) => Err(Flaw(
+        Some(line) => Err(GridFlaw(
             line.number,
             "this row is indented otherwise than the first, so its spaces could be cells; give every cell a word, or `-` where there is no position".to_owned(),
         )),

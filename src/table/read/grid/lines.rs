@@ -2,14 +2,17 @@
 
 use std::io::Read;
 
-use super::{Cells, Flaw};
+use super::cells::{Cells, GridFlaw};
 use crate::error::{Error, Result};
-use crate::table::read::columns::is_ruler;
-use crate::table::read::fields::{integer, unwrapped};
+use crate::table::read::allowance::Allowance;
+use crate::table::read::fields::{integer, is_ruler, unwrapped};
 use crate::table::read::plain_text::{PlainText, unreadable};
 use crate::text::{check_length, check_text};
 
 const MAX_BYTES: usize = 64 << 20;
+/// What a row takes beside its cells, and what a cell takes in a list that grows by doubling.
+const ROW_BYTES: usize = 256;
+const CELL_BYTES: usize = 2 * size_of::<&str>();
 const OPENERS: [char; 2] = ['[', '{'];
 const CLOSERS: [char; 2] = [']', '}'];
 /// The first of these that the last line has separates the cells, or else spaces do.
@@ -28,7 +31,24 @@ pub struct GridLine<'t> {
     pub is_under_ruler: bool,
 }
 
-pub fn text(name: &str, bytes: impl Read) -> Result<String> {
+impl<'t> GridLine<'t> {
+    /// With no `separator`, spaces separate them.
+    fn read_cells(&mut self, line: &'t str, separator: Option<char>) {
+        if let Some(separator) = separator {
+            self.cells = separated(line, separator);
+            return;
+        }
+        let mut words = line.split_whitespace();
+        let first = words.next().unwrap_or_default();
+        self.has_marked_label =
+            first.ends_with([':', '|']) || matches!(words.next(), Some(":" | "|"));
+        self.indent = Some(line.len() - line.trim_start().len());
+        self.cells = tokens(line).collect();
+    }
+}
+
+/// Charges for the text, and for the most that it can take as lines of cells.
+pub fn text(name: &str, bytes: impl Read, allowance: &mut Allowance) -> Result<String> {
     let mut text = Vec::new();
     let read =
         PlainText::new(bytes).and_then(|it| it.take(MAX_BYTES as u64 + 1).read_to_end(&mut text));
@@ -39,11 +59,22 @@ pub fn text(name: &str, bytes: impl Read) -> Result<String> {
             return Err(Error::new(format!("{name}, line {number}: {cause}")));
         }
     }
+    let charged = allowance.charge(text.iter().map(|&byte| most_bytes_for(byte)).sum());
+    charged.map_err(|cause| Error::new(format!("{name}: {cause}")))?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
+/// Any byte but a space may be a cell, and a line or a bracket may start a row.
+fn most_bytes_for(byte: u8) -> usize {
+    match char::from(byte) {
+        ' ' => 1,
+        c if c == '\n' || OPENERS.contains(&c) => ROW_BYTES,
+        _ => 1 + CELL_BYTES,
+    }
+}
+
 /// Without comments, rulers and empty lines, but with any titles.
-pub fn split<'t>(text: &'t str, cells: Cells) -> Result<Vec<GridLine<'t>>, Flaw> {
+pub fn split<'t>(text: &'t str, cells: Cells) -> Result<Vec<GridLine<'t>>, GridFlaw> {
     if let Some(start) = start_of_array(text) {
         return array(text, start);
     }
@@ -79,17 +110,7 @@ pub fn split<'t>(text: &'t str, cells: Cells) -> Result<Vec<GridLine<'t>>, Flaw>
             next.is_under_ruler = true;
         } else if !is_aside(line) || is_like_last(line) {
             next.number = number;
-            match separator {
-                Some(separator) => next.cells = separated(line, separator),
-                None => {
-                    let mut tokens = line.split_whitespace();
-                    let first = tokens.next().unwrap_or_default();
-                    next.has_marked_label =
-                        first.ends_with([':', '|']) || matches!(tokens.next(), Some(":" | "|"));
-                    next.indent = Some(line.len() - line.trim_start().len());
-                    next.cells = self::tokens(line).collect();
-                }
-            }
+            next.read_cells(line, separator);
             lines.push(std::mem::take(&mut next));
         }
     }
@@ -137,7 +158,7 @@ fn start_of_array(text: &str) -> Option<usize> {
 }
 
 /// A row for each innermost pair of brackets, as Python, NumPy, Sage and Mathematica print them.
-fn array(text: &str, start: usize) -> Result<Vec<GridLine<'_>>, Flaw> {
+fn array(text: &str, start: usize) -> Result<Vec<GridLine<'_>>, GridFlaw> {
     let mut number = 1 + text[..start].matches('\n').count() as u64;
     let mut rows: Vec<GridLine> = Vec::new();
     let mut depth = 0;
@@ -145,7 +166,7 @@ fn array(text: &str, start: usize) -> Result<Vec<GridLine<'_>>, Flaw> {
     let mut is_nested = false;
     let mut is_over = false;
     for (at, c) in text.char_indices().filter(|&(at, _)| at >= start) {
-        let flaw = |cause: &str| Err(Flaw(number, cause.to_owned()));
+        let flaw = |cause: &str| Err(GridFlaw(number, cause.to_owned()));
         if text[at..].starts_with("...") || c == '…' {
             return flaw(
                 "`...` stands for values that were left out; print the whole array, as with numpy.savetxt",
@@ -172,7 +193,7 @@ fn array(text: &str, start: usize) -> Result<Vec<GridLine<'_>>, Flaw> {
     }
     if depth > 0 {
         let line = rows.last().map_or(1, |row| row.number);
-        return Err(Flaw(line, "a bracket is never closed; copy the whole array".to_owned()));
+        return Err(GridFlaw(line, "a bracket is never closed; copy the whole array".to_owned()));
     }
     Ok(rows)
 }

@@ -1,48 +1,24 @@
 //! A table written as a grid, whose rows and columns are two variables.
 
+mod cells;
 mod labels;
 mod lines;
 
 use std::io::Read;
 
 use super::columns::ColumnMap;
-use super::fields::{integer, is_missing};
-use super::intake::Intake;
+use super::fields::integer;
 use super::placement::only_values;
 use super::roles::{self, ColumnRole};
-use super::{TableFile, TableFormat, Words};
+use super::validator::RowValidator;
+use super::{Labels, TableFile, TableFormat};
 use crate::error::{Error, Result, bail};
 use crate::formula::Var;
 use crate::game::Arena;
+use cells::{Cells, GridFlaw};
 use labels::LabelledGrid;
 
 const AXES_WITHOUT_GAME: [&str; 2] = ["row", "col"];
-
-/// What can stand in a cell.
-#[derive(Clone, Copy)]
-struct Cells<'a> {
-    words: &'a Words,
-    /// Whether a number can, as a value or as a word.
-    has_numbers: bool,
-}
-
-impl Cells<'_> {
-    /// No position, as at a wall.
-    fn is_gap(&self, cell: &str) -> bool {
-        (cell == "#" || is_missing(cell.as_bytes())) && !self.words.knows(cell.as_bytes())
-    }
-
-    fn is_value(&self, cell: &str) -> bool {
-        self.words.knows(cell.as_bytes()) || integer(cell.as_bytes()).is_some()
-    }
-
-    fn is_cell(&self, cell: &str) -> bool {
-        self.is_gap(cell) || self.is_value(cell)
-    }
-}
-
-/// What is wrong, and on which line.
-struct Flaw(u64, String);
 
 /// `--columns`, as the axes and the name of the values.
 fn split_names(format: &TableFormat) -> (Vec<String>, Option<String>) {
@@ -64,17 +40,22 @@ pub fn names_without_game(format: &TableFormat) -> Vec<String> {
     names
 }
 
-pub fn read(table: &TableFile, bytes: impl Read, intake: &mut Intake) -> Result<()> {
+pub fn read(
+    table: &TableFile,
+    labels: Labels,
+    bytes: impl Read,
+    validator: &mut RowValidator,
+) -> Result<()> {
     let format = &table.format;
     let name = table.name();
-    let at_line = |Flaw(line, cause)| Error::new(format!("{name}, line {line}: {cause}"));
+    let at_line = |GridFlaw(line, cause)| Error::new(format!("{name}, line {line}: {cause}"));
     let (axes, value) = split_names(format);
     if ![0, 2].contains(&axes.len()) {
         bail!(
             "with --grid, --columns names what goes down, what goes across and the values, as in 'n, k, grundy', or the values alone"
         );
     }
-    let text = lines::text(&name, bytes)?;
+    let text = lines::text(&name, bytes, &mut validator.allowance)?;
     let cells = Cells { words: &format.words, has_numbers: true };
     let lines = lines::split(&text, cells).map_err(at_line)?;
     let Some(last) = lines.last() else {
@@ -86,13 +67,12 @@ pub fn read(table: &TableFile, bytes: impl Read, intake: &mut Intake) -> Result<
         has_numbers: last_cell.is_some_and(is_digits) || format.words.has_numbers(),
         ..cells
     };
-    let grid = LabelledGrid::new(lines, cells, format.grid.unwrap_or(super::Labels::Auto))
-        .map_err(at_line)?;
+    let grid = LabelledGrid::new(lines, cells, labels).map_err(at_line)?;
     let mut names = if axes.is_empty() { own_axes(table, &grid.corner)? } else { axes };
     names.push(value.map_or_else(|| kind_of_values(&name, &grid, cells), Ok)?);
 
     let mut columns = ColumnMap::named(table, &names)?;
-    intake.start(&columns)?;
+    validator.start(&columns)?;
     let [first_row, first_column] = [0, 1].map(|axis| match columns.reader.roles()[axis] {
         ColumnRole::Item(slot, _) if table.game.chip_of(Var::Slot(slot)).is_some() => {
             table.game.origin
@@ -105,8 +85,10 @@ pub fn read(table: &TableFile, bytes: impl Read, intake: &mut Intake) -> Result<
             let across = grid.labels.as_ref().map_or(first_column + at as i64, |labels| labels[at]);
             let fields = [&down, &across.to_string(), *cell];
             let read = columns.reader.read(fields.into_iter().map(str::as_bytes));
-            read.map_err(|cause| at_line(Flaw(row.line, format!("in cell {}, {cause}", at + 1))))?;
-            intake.take(&columns.reader, row.line)?;
+            read.map_err(|cause| {
+                at_line(GridFlaw(row.line, format!("in cell {}, {cause}", at + 1)))
+            })?;
+            validator.take(&columns.reader, row.line)?;
         }
     }
     Ok(())

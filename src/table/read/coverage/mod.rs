@@ -1,14 +1,21 @@
-//! Which positions a table holds: its boards, its gaps and its repeats.
+//! Which positions a table holds: its settings, its gaps and its repeats.
 
-use super::census::Census;
-use super::survey::{Share, Surveyor};
+mod gaps;
+mod keys;
+mod seen;
+
+pub use seen::SeenPositions;
+
+use super::TableFile;
+use super::allowance::Allowance;
 use crate::error::Result;
 use crate::game::{Arena, Game, Setting};
 use crate::position::Side;
 use crate::table::Selection;
 use crate::text::{counted, grouped};
+use gaps::{GapCounter, Share};
 
-/// A board and turn of which a table holds only a part.
+/// A setting and turn of which a table holds only a part.
 #[derive(Debug, Clone)]
 pub struct Gap {
     pub setting: Setting,
@@ -30,7 +37,7 @@ impl Gap {
 /// What a scan went through.
 #[derive(Debug, Clone, Default)]
 pub struct Coverage {
-    /// By [`Batch::board_index`](crate::game::Batch::board_index).
+    /// By [`Batch::setting_index`](crate::game::Batch::setting_index).
     pub settings: Vec<Setting>,
     /// Rows whose position an earlier row had.
     pub repeats: u64,
@@ -39,13 +46,13 @@ pub struct Coverage {
     pub untold_depths: u64,
     /// Sentences on how the file was read, where that may surprise.
     pub notes: Vec<String>,
-    pub(super) gaps: Vec<Gap>,
+    gaps: Vec<Gap>,
     /// By turn: whether any row has it.
-    pub(super) has_turn: [bool; 2],
+    has_turn: [bool; 2],
     /// Whether the boards or the window, and the turns, were asked for by name.
-    pub(super) names_boards: bool,
-    pub(super) names_turns: bool,
-    /// A parameter's value that was asked for and is on no board, as in `k=3`.
+    names_boards: bool,
+    names_turns: bool,
+    /// A parameter's value that was asked for and is in no setting, as in `k=3`.
     pub(super) absent_setting: Option<String>,
 }
 
@@ -55,20 +62,22 @@ impl Coverage {
     }
 
     pub(super) fn of(
-        found: impl Iterator<Item = (Arena, Census)>,
-        absent: Vec<Arena>,
+        table: &TableFile,
+        found: impl Iterator<Item = (Arena, SeenPositions)>,
+        absent: Vec<Setting>,
         selection: &Selection,
-        names_window: bool,
+        allowance: &Allowance,
     ) -> Result<Self> {
-        let mut coverage = Self::default();
-        let mut surveyor = Surveyor::new(selection, names_window);
-        for (arena, census) in found {
-            coverage.add(&arena.setting, &census, surveyor.shares(&arena, &census)?, selection);
+        let mut coverage = Self { names_boards: table.names_extent(), ..Self::default() };
+        let mut counter = GapCounter::new(selection, table.names_window, allowance);
+        for (arena, seen) in found {
+            coverage.add(&arena.setting, &seen, counter.shares(&arena, &seen)?, selection);
             coverage.settings.push(arena.setting);
         }
-        let nothing = Census::default();
-        for arena in absent {
-            coverage.add(&arena.setting, &nothing, surveyor.shares(&arena, &nothing)?, selection);
+        let nothing = SeenPositions::default();
+        for setting in absent {
+            let arena = Arena::new(&table.game, setting)?;
+            coverage.add(&arena.setting, &nothing, counter.shares(&arena, &nothing)?, selection);
         }
         Ok(coverage)
     }
@@ -76,22 +85,22 @@ impl Coverage {
     fn add(
         &mut self,
         setting: &Setting,
-        census: &Census,
+        seen: &SeenPositions,
         shares: [Share; 2],
         selection: &Selection,
     ) {
         for turn in selection.turns() {
             let Share { held, legal, lacks_selected: is_selected } = shares[turn as usize];
-            self.has_turn[turn as usize] |= census.distinct[turn as usize] > 0;
+            self.has_turn[turn as usize] |= seen.distinct[turn as usize] > 0;
             if legal != Some(held.into()) {
                 self.gaps.push(Gap { setting: setting.clone(), turn, held, legal, is_selected });
             }
         }
-        self.repeats += census.repeats;
-        self.first_repeat = self.first_repeat.into_iter().chain(census.first_repeat).min();
+        self.repeats += seen.repeats;
+        self.first_repeat = self.first_repeat.into_iter().chain(seen.first_repeat).min();
     }
 
-    /// Takes the selected turns as asked for by name, so that every board must have them.
+    /// Takes the selected turns as asked for by name, so that every setting must have them.
     pub fn require_turns(&mut self) {
         self.names_turns = true;
     }
@@ -113,7 +122,7 @@ impl Coverage {
             .or_else(|| self.absent_setting.as_ref().map(|it| format!("positions with {it}")))
     }
 
-    /// The positions that are missing from the table's boards, as far as they can be counted.
+    /// The positions that are missing from the table's settings, as far as they can be counted.
     pub fn missing(&self) -> u128 {
         self.gaps()
             .filter_map(|gap| Some(gap.legal? - u128::from(gap.held)))
@@ -125,18 +134,16 @@ impl Coverage {
         let all: Vec<&Gap> = self.gaps().collect();
         let gaps = all.first().map(|gap| {
             let noun = if game.has_board() { "other board" } else { "other setting" };
-            let others = all.chunk_by(|a, b| a.setting == b.setting).count() as u64 - 1;
+            let others = match all.chunk_by(|a, b| a.setting == b.setting).count() as u64 - 1 {
+                0 => String::new(),
+                others => format!("; it has gaps on {} too", counted(others, noun)),
+            };
             format!(
-                "The table covers only part of {}: {} of {} positions with {} to move{}.",
+                "The table covers only part of {}: {} of {} positions with {} to move{others}.",
                 gap.place(game),
                 grouped(gap.held),
                 gap.legal.map_or("its".to_owned(), grouped),
                 gap.turn,
-                if others > 0 {
-                    format!("; it has gaps on {} too", counted(others, noun))
-                } else {
-                    String::new()
-                }
             )
         });
         let repeats = self.first_repeat.map(|line| {

@@ -1,48 +1,32 @@
 //! The positions that have turned up of one setting.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use crate::error::{Error, Result, bail};
+use super::keys::{KeyMap, PositionKey, key};
+use crate::error::{Result, bail};
 use crate::game::Arena;
-use crate::position::{Bits, Layout, Outcome, Position, Side};
+use crate::position::{Bits, Outcome, Position, Side};
+use crate::table::read::allowance::Allowance;
 
 /// Two bits for every place are cheaper than a map once one place in this many is in it.
 const SPARSEST_DENSE: u128 = 256;
 
-/// The place of plain chips. For any other position it is a digest, which is as good as unique.
-type Digest = u128;
-
-#[inline]
-pub fn key(arena: &Arena, position: &Position) -> Digest {
-    if arena.is_plain() {
-        return Layout::wide_place(&arena.grid, position);
-    }
-    let mut hasher = DefaultHasher::new();
-    position.hash(&mut hasher);
-    let high = hasher.finish();
-    hasher.write_u8(0);
-    Digest::from(high) << u64::BITS | Digest::from(hasher.finish())
-}
-
-/// The outcomes that have turned up for one board and turn, by place.
+/// The outcomes that have turned up for one setting and turn, by place.
 enum Outcomes {
     /// A few rows of what may be a vast board, or the rows of a game that is not plain chips.
-    Sparse(HashMap<Digest, Outcome>),
+    Sparse(KeyMap<Outcome>),
     /// By side: the places that it does not lose. So a draw is in both, and a gap in neither.
     Dense([Bits; 2]),
 }
 
 impl Default for Outcomes {
     fn default() -> Self {
-        Outcomes::Sparse(HashMap::new())
+        Outcomes::Sparse(KeyMap::default())
     }
 }
 
 impl Outcomes {
-    fn get(&self, place: Digest) -> Option<Outcome> {
+    fn get(&self, place: PositionKey) -> Option<Outcome> {
         match self {
-            Outcomes::Sparse(outcomes) => outcomes.get(&place).copied(),
+            Outcomes::Sparse(outcomes) => outcomes.get(place),
             Outcomes::Dense(planes) => {
                 match planes.each_ref().map(|it| it.contains(place as usize)) {
                     [false, false] => None,
@@ -54,25 +38,24 @@ impl Outcomes {
         }
     }
 
-    fn insert(&mut self, arena: &Arena, place: Digest, outcome: Outcome) -> Result<()> {
+    fn insert(
+        &mut self,
+        arena: &Arena,
+        place: PositionKey,
+        outcome: Outcome,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
         match self {
-            Outcomes::Dense(planes) => {
-                for (plane, side) in planes.iter_mut().zip(Side::BOTH) {
-                    plane.set(place as usize, outcome != side.other().wins());
-                }
-            }
+            Outcomes::Dense(planes) => mark(planes, place, outcome),
             Outcomes::Sparse(outcomes) => {
-                outcomes.try_reserve(1).map_err(|_| {
-                    Error::out_of_memory("the table's positions do not fit in memory; split it")
-                })?;
-                outcomes.insert(place, outcome);
+                outcomes.insert(place, outcome, allowance)?;
                 if arena.is_plain() && outcomes.len() as u128 * SPARSEST_DENSE >= arena.places() {
-                    let outcomes = std::mem::take(outcomes);
-                    *self =
-                        Outcomes::Dense(Side::BOTH.map(|_| Bits::empty(arena.places() as usize)));
-                    for (place, outcome) in outcomes {
-                        self.insert(arena, place, outcome)?;
-                    }
+                    let places = arena.places() as usize;
+                    allowance.charge(2 * places.div_ceil(u8::BITS as usize))?;
+                    let mut planes = Side::BOTH.map(|_| Bits::empty(places));
+                    outcomes.entries().for_each(|(place, it)| mark(&mut planes, place, it));
+                    allowance.refund(outcomes.charged());
+                    *self = Outcomes::Dense(planes);
                 }
             }
         }
@@ -80,11 +63,17 @@ impl Outcomes {
     }
 }
 
+fn mark(planes: &mut [Bits; 2], place: PositionKey, outcome: Outcome) {
+    for (plane, side) in planes.iter_mut().zip(Side::BOTH) {
+        plane.set(place as usize, outcome != side.other().wins());
+    }
+}
+
 #[derive(Default)]
-pub struct Census {
+pub struct SeenPositions {
     /// By turn.
     outcomes: [Outcomes; 2],
-    in_doubt: [HashSet<Digest>; 2],
+    in_doubt: [KeyMap<()>; 2],
     pub distinct: [u64; 2],
     pub repeats: u64,
     pub first_repeat: Option<u64>,
@@ -96,11 +85,11 @@ pub struct Census {
     pub is_of_starts: bool,
 }
 
-impl Census {
+impl SeenPositions {
     pub fn contains(&self, arena: &Arena, position: &Position) -> bool {
         let key = key(arena, position);
         let turn = position.turn as usize;
-        self.outcomes[turn].get(key).is_some() || self.in_doubt[turn].contains(&key)
+        self.outcomes[turn].get(key).is_some() || self.in_doubt[turn].get(key).is_some()
     }
 
     /// Refuses a second outcome for a position. One that is in doubt contradicts none.
@@ -110,11 +99,12 @@ impl Census {
         position: &Position,
         outcome: Option<Outcome>,
         line: u64,
+        allowance: &mut Allowance,
     ) -> Result<()> {
         let turn = position.turn;
         let key = key(arena, position);
         let earlier = self.outcomes[turn as usize].get(key);
-        if earlier.is_some() || self.in_doubt[turn as usize].contains(&key) {
+        if earlier.is_some() || self.in_doubt[turn as usize].get(key).is_some() {
             self.repeats += 1;
             self.first_repeat.get_or_insert(line);
         } else {
@@ -122,8 +112,10 @@ impl Census {
             self.widen_window(arena, position);
         }
         match (earlier, outcome) {
-            (None, Some(outcome)) => self.outcomes[turn as usize].insert(arena, key, outcome)?,
-            (None, None) => _ = self.in_doubt[turn as usize].insert(key),
+            (None, Some(outcome)) => {
+                self.outcomes[turn as usize].insert(arena, key, outcome, allowance)?
+            }
+            (None, None) => _ = self.in_doubt[turn as usize].insert(key, (), allowance)?,
             (Some(earlier), Some(outcome)) if earlier != outcome => bail!(
                 "the position {} with {turn} to move has the outcome {outcome} here, and {earlier} on an earlier line; remove one of the rows, or add the column that tells them apart",
                 arena.line(position)

@@ -1,20 +1,17 @@
 //! Collects a file's rows into batches.
 
-use super::census::Census;
 use super::row::Told;
+use super::settings::SeenSetting;
 use crate::error::{Result, bail};
 use crate::formula::Var;
-use crate::game::{Arena, Batch, BatchBuffer, MAX_LANES};
+use crate::game::{Batch, BatchBuffer, MAX_LANES};
 use crate::position::{Evaluation, Position, Side};
 use crate::table::{Filter, Selection};
 
-pub type VisitPending<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
+/// In a batch, which so has fewer lanes where positions are very wide.
+const MOST_NUMBERS: usize = 1 << 20;
 
-/// A setting that has turned up in the table.
-pub struct SeenSetting {
-    pub arena: Arena,
-    pub census: Census,
-}
+pub type VisitBatch<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
 
 /// A legal position, and what the table says of it.
 pub struct StatedValue {
@@ -24,18 +21,18 @@ pub struct StatedValue {
     pub told: Told,
 }
 
-pub struct Pending<'a> {
+pub struct RowBatcher<'a> {
     table_name: String,
     selection: &'a Selection,
     filter: Filter,
-    visit: VisitPending<'a>,
+    visit: VisitBatch<'a>,
     buffer: BatchBuffer,
     /// What the rows in the buffer have in common.
     kind: Option<(usize, Side, Told)>,
 }
 
-impl<'a> Pending<'a> {
-    pub fn new(table_name: String, selection: &'a Selection, visit: VisitPending<'a>) -> Self {
+impl<'a> RowBatcher<'a> {
+    pub fn new(table_name: String, selection: &'a Selection, visit: VisitBatch<'a>) -> Self {
         let filter = Filter::new(selection);
         Self { table_name, selection, filter, visit, buffer: BatchBuffer::default(), kind: None }
     }
@@ -44,12 +41,17 @@ impl<'a> Pending<'a> {
     #[inline]
     pub fn push(&mut self, found: &[SeenSetting], entry: &StatedValue) -> Result<()> {
         let kind = Some((entry.setting_index, entry.position.turn, entry.told));
-        if kind != self.kind || self.buffer.lanes() == MAX_LANES {
+        if kind != self.kind || self.is_full(entry) {
             self.flush(found)?;
         }
         self.kind = kind;
         self.buffer.push(&entry.position, &entry.value);
         Ok(())
+    }
+
+    fn is_full(&self, entry: &StatedValue) -> bool {
+        let lanes = self.buffer.lanes();
+        lanes == MAX_LANES || lanes * entry.position.values().len() >= MOST_NUMBERS
     }
 
     pub fn flush(&mut self, found: &[SeenSetting]) -> Result<()> {

@@ -1,16 +1,18 @@
 //! Holds the positions that a table has of one setting against those that it should have.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::census::{Census, key};
+use super::keys::{KeyMap, key};
+use super::seen::SeenPositions;
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::formula::{Node, Var};
 use crate::game::{Arena, MoveGenerator};
 use crate::position::{Layout, Position, Side};
 use crate::table::Selection;
+use crate::table::read::allowance::{Allowance, listed_bytes};
 
 /// The most places on a board whose missing positions are held against `--where` one by one.
 const MOST_SEARCHED: u128 = 1 << 28;
@@ -29,22 +31,23 @@ pub struct Share {
     pub lacks_selected: bool,
 }
 
-pub struct Surveyor<'a> {
+pub struct GapCounter<'a> {
     selection: &'a Selection,
     /// Otherwise a table is taken to be of the least window that holds it.
     names_window: bool,
+    /// What is left of [`SPARE_LISTED`].
     spare: u64,
+    allowance: &'a Allowance,
 }
 
-impl<'a> Surveyor<'a> {
-    pub fn new(selection: &'a Selection, names_window: bool) -> Self {
-        Self { selection, names_window, spare: SPARE_LISTED }
+impl<'a> GapCounter<'a> {
+    pub fn new(selection: &'a Selection, names_window: bool, allowance: &'a Allowance) -> Self {
+        Self { selection, names_window, spare: SPARE_LISTED, allowance }
     }
 
     /// By turn; one that is not selected means nothing.
-    pub fn shares(&mut self, arena: &Arena, census: &Census) -> Result<[Share; 2]> {
-        let uncounted =
-            census.distinct.map(|held| Share { held, legal: None, lacks_selected: true });
+    pub fn shares(&mut self, arena: &Arena, seen: &SeenPositions) -> Result<[Share; 2]> {
+        let uncounted = seen.distinct.map(|held| Share { held, legal: None, lacks_selected: true });
         if arena.game.is_table_only {
             // Nothing says which positions there are, but each turn has some.
             return Ok(
@@ -52,17 +55,16 @@ impl<'a> Surveyor<'a> {
             );
         }
         if !arena.is_plain() {
-            return Ok(self
-                .by_listing(&self.windowed(arena, census)?, census)?
-                .unwrap_or(uncounted));
+            let arena = self.windowed(arena, seen)?;
+            return Ok(self.by_listing(&arena, seen)?.unwrap_or(uncounted));
         }
         let legal = arena.legal_count()?;
         let mut shares = uncounted;
         for turn in self.selection.turns() {
             let share = &mut shares[turn as usize];
             share.legal = legal;
-            share.lacks_selected = legal != Some(share.held.into())
-                && self.board_lacks_selected(arena, census, turn)?;
+            share.lacks_selected =
+                legal != Some(share.held.into()) && self.board_lacks_selected(arena, seen, turn)?;
         }
         Ok(shares)
     }
@@ -77,12 +79,17 @@ impl<'a> Surveyor<'a> {
         filter.is_none_or(|filter| !matches!(arena.eval(filter, position), Ok(0)))
     }
 
-    fn board_lacks_selected(&self, arena: &Arena, census: &Census, turn: Side) -> Result<bool> {
+    fn board_lacks_selected(
+        &self,
+        arena: &Arena,
+        seen: &SeenPositions,
+        turn: Side,
+    ) -> Result<bool> {
         if !self.can_tell_selected() || arena.places() > MOST_SEARCHED {
             return Ok(true);
         }
         for position in Layout::in_table_order(arena.grid, arena.chips()).positions(turn) {
-            if !census.contains(arena, &position)
+            if !seen.contains(arena, &position)
                 && self.may_select(arena, &position)
                 && arena.is_legal(&position)?
             {
@@ -92,23 +99,23 @@ impl<'a> Surveyor<'a> {
         Ok(false)
     }
 
-    fn windowed(&self, arena: &Arena, census: &Census) -> Result<Arena> {
+    fn windowed(&self, arena: &Arena, seen: &SeenPositions) -> Result<Arena> {
         let mut setting = arena.setting.clone();
-        if !self.names_window && !census.window.is_empty() {
-            Arc::make_mut(&mut setting.common).upto.clone_from(&census.window);
+        if !self.names_window && !seen.window.is_empty() {
+            Arc::make_mut(&mut setting.common).upto.clone_from(&seen.window);
         }
         Arena::new(&arena.game, setting)
     }
 
     /// Lists the roots, and all that play reaches from a start. `None` if they are too many.
-    fn by_listing(&mut self, arena: &Arena, census: &Census) -> Result<Option<[Share; 2]>> {
-        let allowed = LISTED_PER_ROW * census.distinct.iter().sum::<u64>();
+    fn by_listing(&mut self, arena: &Arena, seen: &SeenPositions) -> Result<Option<[Share; 2]>> {
+        let allowed = LISTED_PER_ROW * seen.distinct.iter().sum::<u64>();
         let most = allowed + self.spare;
         let mut shares = [Share { held: 0, legal: Some(0), lacks_selected: false }; 2];
         let mut listed = 0;
         let mut count = |position: &Position| {
             let share = &mut shares[position.turn as usize];
-            let is_held = census.contains(arena, position);
+            let is_held = seen.contains(arena, position);
             share.held += u64::from(is_held);
             share.legal = share.legal.map(|legal| legal + 1);
             share.lacks_selected =
@@ -118,14 +125,38 @@ impl<'a> Surveyor<'a> {
         };
         let filter = self.selection.filter.as_ref();
         let wants_starts = filter.is_some_and(|it| it.nodes() == [Node::Var(Var::Start)]);
-        if arena.game.start.is_none() || wants_starts || census.is_of_starts {
+        if arena.game.start.is_none() || wants_starts || seen.is_of_starts {
             arena.for_each_root(Deadline::NEVER, &mut |root| Ok(count(root)))?;
         } else {
-            let reach = if self.names_window { i64::MAX } else { census.largest };
-            for_each_reached(arena, reach, &mut count)?;
+            let reach = if self.names_window { i64::MAX } else { seen.largest };
+            for_each_reached(arena, reach, self.allowance.lend(), &mut count)?;
         }
         self.spare = self.spare.saturating_sub(listed.saturating_sub(allowed));
         Ok((listed <= most).then_some(shares))
+    }
+}
+
+/// The positions that a breadth-first search has reached.
+struct Reached {
+    seen: KeyMap<()>,
+    /// Those whose moves are still to be tried.
+    queue: VecDeque<Position>,
+    allowance: Allowance,
+}
+
+impl Reached {
+    /// Tells whether the position is new.
+    fn push(&mut self, arena: &Arena, position: &Position) -> Result<bool> {
+        let is_new = self.seen.insert(key(arena, position), (), &mut self.allowance)?;
+        if is_new {
+            self.allowance.charge(listed_bytes::<Position>(position))?;
+            self.queue.push_back(position.clone());
+        }
+        Ok(is_new)
+    }
+
+    fn pop(&mut self) -> Option<Position> {
+        self.queue.pop_front().inspect(|it| self.allowance.refund(listed_bytes::<Position>(it)))
     }
 }
 
@@ -133,31 +164,28 @@ impl<'a> Surveyor<'a> {
 fn for_each_reached(
     arena: &Arena,
     reach: i64,
+    allowance: Allowance,
     visit: &mut dyn FnMut(&Position) -> ControlFlow<()>,
 ) -> Result<()> {
-    let mut seen = HashSet::new();
-    let mut queue = VecDeque::new();
+    let mut reached = Reached { seen: KeyMap::default(), queue: VecDeque::new(), allowance };
     let mut flow = ControlFlow::Continue(());
     let mut largest = 0;
     arena.for_each_root(Deadline::NEVER, &mut |start| {
         largest = largest.max(arena.largest_open(start));
-        seen.insert(key(arena, start));
-        queue.push_back(start.clone());
+        reached.push(arena, start)?;
         flow = visit(start);
         Ok(flow)
     })?;
     let horizon = arena.setting.common.horizon.unwrap_or(arena.horizon(largest).min(reach));
     let mut generator = MoveGenerator::new(arena);
-    while let Some(position) = queue.pop_front().filter(|_| flow.is_continue()) {
+    while let Some(position) = reached.pop().filter(|_| flow.is_continue()) {
         if generator.referee().ending(&position)?.is_some() || arena.is_beyond(&position, horizon) {
             continue;
         }
         generator.for_each(&position, &mut |edge| {
-            for part in
-                edge.parts.iter().filter(|it| !edge.captures && !arena.is_beyond(it, horizon))
-            {
-                if flow.is_continue() && seen.insert(key(arena, part)) {
-                    queue.push_back(part.clone());
+            let is_within = |part: &&Position| !edge.captures && !arena.is_beyond(part, horizon);
+            for part in edge.parts.iter().filter(is_within) {
+                if flow.is_continue() && reached.push(arena, part)? {
                     flow = visit(part);
                 }
             }

@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::Tabulation;
 use crate::error::{Error, Result, bail};
 use crate::formula::Datum;
 use crate::game::{Map, Sweep};
 use crate::output::Output;
-use crate::table::Tabulation;
 use crate::text::read_file;
 
 /// It is hidden, so that `*` matches only tables.
@@ -18,7 +18,7 @@ const NAME: &str = ".chiplab-sweep.json";
 const FORMAT: u64 = 1;
 const MOST_BYTES: usize = 16 << 20;
 
-/// The keys of a game file that change no board's table; `*` is any key or item. Every other key
+/// The keys of a game file that change no setting's table; `*` is any key or item. Every other key
 /// counts, known or not. Those that choose boards, parameters or a window are here because what
 /// they choose is recorded, in a file's name or beside the definition.
 const INERT_KEYS: [&str; 11] = [

@@ -4,10 +4,9 @@ use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::Arc;
 
-use super::columns::{is_comment, is_ruler};
-use super::fields::{integer, outcome};
-use super::lines::{MAX_TITLES, Records, SEPARATORS, split};
+use super::fields::{integer, is_comment, is_ruler, outcome};
 use super::plain_text::{MAX_LINE, PlainText};
+use super::records::{MAX_TITLES, Records, SEPARATORS, split};
 use super::roles::{ColumnRole, identifier, is_synonym};
 use super::{TableFile, TableFormat, TableInput, grid};
 use crate::error::{Result, bail, excerpt};
@@ -31,7 +30,8 @@ pub fn game_of(
         None => match input.peek(|bytes| header(&first_lines(bytes)))? {
             Some(names) => names,
             None => {
-                let table = TableFile::new(input.clone(), format.clone(), Sweep::new(usual));
+                // Only its top is read, which needs no allowance of memory.
+                let table = TableFile::new(input.clone(), format.clone(), Sweep::new(usual), 0);
                 input.peek(|bytes| Records::after_titles(&table, bytes).map(drop))??;
                 return Ok(None);
             }

@@ -6,8 +6,9 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
 use super::TableFile;
-use super::columns::{ColumnMap, Opening, is_comment};
-use super::fields::unwrapped;
+use super::columns::ColumnMap;
+use super::fields::{is_comment, unwrapped};
+use super::opening::{Opening, opening};
 use super::plain_text::{BUFFER, MAX_LINE, PlainText, too_long, unreadable};
 use super::roles::ColumnRole;
 use crate::error::{Error, Result};
@@ -85,15 +86,11 @@ impl<'a> Records<'a> {
         let mut titles = 0;
         while let Some(line) = next_line(&mut text, &name, titles + 1)? {
             if titles > MAX_TITLES {
-                return Err(would_be_header.or(undecodable).unwrap_or_else(|| {
-                    no_table(
-                        table,
-                        &format!(
-                            " within the limit of {} lines above a header",
-                            grouped(MAX_TITLES)
-                        ),
-                    )
-                }));
+                let within =
+                    format!(" within the limit of {} lines above a header", grouped(MAX_TITLES));
+                return Err(would_be_header
+                    .or(undecodable)
+                    .unwrap_or_else(|| no_table(table, &within)));
             }
             for separator in SEPARATORS {
                 // A sentence that names the columns is a title, if a header follows it.
@@ -135,7 +132,7 @@ impl<'a> Records<'a> {
     /// The record as the start of a table.
     pub fn opening<'t>(&self, table: &'t TableFile) -> Result<Opening<'t>> {
         let fields: Vec<&[u8]> = self.fields().collect();
-        ColumnMap::opening(table, &fields, self.is_spaced()).map_err(|cause| self.error(cause))
+        opening(table, &fields, self.is_spaced()).map_err(|cause| self.error(cause))
     }
 
     /// Refuses a record that is not text, unless it is a comment.

@@ -5,18 +5,23 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::axis::{Axis, Span};
-use super::chart::{Chart, Panel};
+use super::chart::arrangement::{Chart, Panel};
+use super::chart::axis::Axis;
+use super::chart::wording::typeset;
 use super::colour::Colour;
-use super::count::Locator;
 use super::font::Em;
-use super::frame::Frame;
-use super::group::Group;
-use super::legend::{Legend, LegendRow};
+use super::groups::Counts;
+use super::groups::group::Group;
+use super::groups::limits::Purpose;
+use super::groups::locator::Locator;
+use super::layout::frame::Frame;
+use super::layout::legend::{Legend, LegendRow};
+use super::layout::{heatmap, panels};
 use super::scene::{Rect, Scene};
-use super::style::Origin;
-use super::wording::typeset;
-use super::{Counts, Plot, heatmap, panels, png};
+use super::span::Span;
+use super::spec::Plot;
+use super::spec::style::Origin;
+use super::write::png;
 use crate::error::{Result, bail};
 use crate::formula::Var;
 use crate::game::{Arena, Batch, BatchBuffer};
@@ -27,7 +32,10 @@ use crate::table::{Filter, Source};
 
 /// In ems.
 const LARGEST_TILE: f64 = 6.0;
+/// In pixels.
+const SHORTEST_SIDE: i32 = 64;
 const LONGEST_SIDE: i32 = 4096;
+const LARGEST_TYPE: Em = Em(100);
 
 pub struct Atlas {
     pub plot: Plot,
@@ -113,7 +121,7 @@ pub struct Example {
 
 impl Atlas {
     pub fn new(plot: Plot, source: &Source, solver: Solver, progress: Progress) -> Result<Atlas> {
-        let counts = plot.counts(source, true, solver, progress)?;
+        let counts = Counts::new(&plot, source, Purpose::Drawing, solver, progress)?;
         // Holding on to a table would keep it from being freed.
         let source = source.settings().map_or(source.clone(), |it| Source::Solve(it.clone()));
         let layers = Chart::new(&plot, &source, &counts)?.most_layers();
@@ -152,8 +160,9 @@ impl Atlas {
         if spans.iter().any(|span| !span.is_exact_as_float()) {
             bail!("an axis goes past 2**53, which a page cannot place; divide it by a number");
         }
-        let em = Em(screen.em.clamp(Em::SMALLEST.0, 100));
-        let room = screen.room.map(|side| side.clamp(em.times(4.0).max(64), LONGEST_SIDE));
+        let em = Em(screen.em.clamp(Em::SMALLEST.0, LARGEST_TYPE.0));
+        let room =
+            screen.room.map(|side| side.clamp(em.times(4.0).max(SHORTEST_SIDE), LONGEST_SIDE));
         let largest = em.times(LARGEST_TILE);
         let Some(scales) =
             panels::scales(&chart, spans.map(Span::len), room, largest, self.layers, em)
@@ -228,7 +237,7 @@ impl Atlas {
         let (panel, spans) = find(&chart, region)?;
         let key = panel.key;
         let hosts = &self.counts.joins.hosts;
-        let found = Mutex::new(BTreeMap::new());
+        let found = Mutex::new(BTreeMap::<Group, (u64, (usize, u128, Position))>::new());
         let locators = PerThread::default();
         let is_wanted = |[row, col]: [i64; 2], facet| {
             facet == key.facet && spans[0].contains(row) && spans[1].contains(col)
@@ -251,14 +260,14 @@ impl Atlas {
             locators.with(|| Locator::new(&self.plot), |it| it.each(batch, is_wanted, note))
         };
         source.scan(&self.plot.selection, self.plot.needs(), &|_| (), &visit)?;
-        let example =
-            |(group, (count, (setting_index, _, position))): (Group, (u64, (_, u128, _)))| {
-                let (colour, words) = chart.position_in_words(&group);
-                Example { setting_index, position, count, words, colour }
-            };
         let mut found = Vec::from_iter(into_inner(found));
         found.sort_by_key(|(it, _)| std::cmp::Reverse((it.wrong, it.outcomes)));
-        Ok(found.into_iter().map(example).collect())
+        let mut examples = Vec::new();
+        for (group, (count, (setting_index, _, position))) in found {
+            let (colour, words) = chart.position_in_words(&group);
+            examples.push(Example { setting_index, position, count, words, colour });
+        }
+        Ok(examples)
     }
 
     /// A formula that holds in the region alone, unless that is the whole plot.
@@ -294,7 +303,7 @@ impl Ruler {
         let label = |value| typeset(chart.tick(at, value));
         let widest = [axis.span.low, axis.span.high].map(|end| em.width(&label(end)));
         let spacing = if at == 0 { em.times(1.8) } else { widest[0].max(widest[1]) + em.0 };
-        let spacing = if axis.tiles() > 30 { spacing + em.times(1.5) } else { spacing };
+        let spacing = if axis.is_long() { spacing + em.times(1.5) } else { spacing };
         Ruler {
             name: chart.axis_names()[at].clone(),
             whole,

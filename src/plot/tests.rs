@@ -2,16 +2,24 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::axis::Span;
-use super::colour::Colour;
-use super::group::Group;
-use super::heatmap::{least_tile, nest};
-use super::palette::{Layer, Part};
+use super::chart::arrangement::Chart;
+use super::chart::palette::{Layer, Palette, Part};
+use super::groups::Counts;
+use super::groups::group::Group;
+use super::groups::limits::Purpose;
+use super::groups::store::{GroupStore, PanelKey};
+use super::layout::nest::{least_tile, nest};
+use super::layout::page;
 use super::scene::{Anchor, Rect, Scene, Text};
+use super::span::Span;
+use super::spec::style::LegendKey;
 use super::*;
+use crate::formula::{Formula, Var};
 use crate::game::Arena;
 use crate::position::{Layout, Side};
+use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
+use crate::table::{Selection, Source};
 use crate::testing::{self, GameShape, bundled_arena, cases, random_arena};
 
 const FORMULAS: [&str; 12] = [
@@ -138,8 +146,8 @@ fn plain_groups(arena: &Arena, plot: &Plot) -> BTreeMap<[i64; 3], Group> {
 fn assert_groups_are_plain(arena: &Arena, plot: &Plot, seed: u64) {
     let source = source(arena);
     let store =
-        plot.count(&source, Format::Csv, crate::testing::solver(), &|_| ()).unwrap().counts.store;
-    let in_panel = |&key: &store::PanelKey| {
+        Counts::new(plot, &source, Purpose::Numbers, testing::solver(), &|_| ()).unwrap().store;
+    let in_panel = |&key: &PanelKey| {
         store.groups(key).map(move |([row, col], group)| ([key.facet, row, col], group))
     };
     let found: Vec<_> = store.panels.keys().flat_map(in_panel).collect();
@@ -258,10 +266,9 @@ fn no_label_is_clipped_or_overlaps() {
         let (arena, plot) = random_plot(seed);
         let mut rng = Rng::with_seed(!seed);
         let source = source(&arena);
-        let counted = plot
-            .count(&source, Format::Picture(Encoding::Png, None), crate::testing::solver(), &|_| ())
-            .unwrap();
-        let chart = Chart::new(&plot, &source, &counted.counts).unwrap();
+        let counts =
+            Counts::new(&plot, &source, Purpose::Drawing, testing::solver(), &|_| ()).unwrap();
+        let chart = Chart::new(&plot, &source, &counts).unwrap();
         assert_tidy(&page::lay_out(&chart, None).unwrap(), seed);
         let size = (rng.i32(100..1200), rng.i32(100..1200));
         if let Ok(scene) = page::lay_out(&chart, format!("{}x{}", size.0, size.1).parse().ok()) {
@@ -311,9 +318,8 @@ fn colours_that_share_a_picture_differ_in_grey() {
                 selection: Selection { turn: Some(Side::Alice), filter: None },
                 style: Style::default(),
             };
-            let palette = palette::Palette::new(&plot, &game, &GroupStore::default());
-            let others =
-                [style::LegendKey::Blank, style::LegendKey::Wall].map(|role| palette.colour(role));
+            let palette = Palette::new(&plot, &game, &GroupStore::default());
+            let others = [LegendKey::Blank, LegendKey::Wall].map(|key| palette.colour(key));
             let colours = palette.layers(&everything).into_iter().map(|layer| layer.colour);
             let mut greys: Vec<f64> = colours.chain(others).map(lightness).collect();
             greys.sort_by(f64::total_cmp);

@@ -6,7 +6,7 @@ use crate::cli::options::{self, Turn};
 use crate::error::{Result, bail};
 use crate::formula::Formula;
 use crate::game::catalogue::Loaded;
-use crate::plot::{Curve, Grouping, Mixed, Origin, Paint, Pixels, Plot, Show, Style, StyledText};
+use crate::plot::{Curve, Grouping, LegendWords, Mixed, Origin, Paint, Pixels, Plot, Show, Style};
 use crate::table::Source;
 
 const LOOK: &str = "Words and look";
@@ -57,7 +57,7 @@ pub struct FigureOptions {
     col_label: Option<String>,
     /// Reword an entry of the legend, as in 'alice=White wins', or drop it with 'draw='; repeatable. The keys are alice, bob, p, n, draw, unknown, endless, zero, wrong, right, unclaimed, wall, blank, curve, scale and mixed
     #[arg(long, value_name = "KEY=TEXT", help_heading = LOOK)]
-    legend: Vec<StyledText>,
+    legend: Vec<LegendWords>,
     /// Colour one of those, as in p=black, bob=#e69f00, scale=viridis or scale=white..navy; repeatable
     #[arg(long, alias = "color", value_name = "KEY=COLOUR", help_heading = LOOK)]
     colour: Vec<Paint>,

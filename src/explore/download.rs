@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::command::ShellLine;
-use super::job::{Answered, Errand, Notice, Sender};
-use super::map;
+use super::job::{Answered, Notice, PageJob, Sender};
+use super::map::MapRequest;
 use crate::output::Output;
 use crate::plot::{Encoding, Format};
 use crate::table::{Source, Tabulation};
@@ -18,9 +18,9 @@ const MAX_BYTES: usize = 256 << 20;
 const BYTES_IN_LINE: usize = 1 << 18;
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct DownloadRequest {
     #[serde(flatten)]
-    map: map::Request,
+    map: MapRequest,
     ending: DownloadKind,
 }
 
@@ -60,9 +60,9 @@ impl Write for Download {
     }
 }
 
-pub fn send(job: &Errand, Request { map, ending }: &Request) -> Answered<Sent> {
+pub fn send(job: &PageJob, DownloadRequest { map, ending }: &DownloadRequest) -> Answered<Sent> {
     let plotted = map.plotted(job)?;
-    let view = map.zoomed(&plotted)?;
+    let view = plotted.zoomed(map.region)?;
     let settings = plotted.settings;
     let output = |command: ShellLine| {
         let download =

@@ -1,14 +1,12 @@
-//! The games that the page can choose from, and what it must know of one to lay out its controls.
+//! What the page must know of the games to list them, and of one to lay out its controls.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Answered, Errand};
-use super::view::{self, ToSolve, View};
-use crate::error::{Result, bail, excerpt};
-use crate::game::catalogue::{self, Loaded};
+use super::job::{Answered, PageJob};
+use super::library::{GameListing, Library};
+use super::view::{self, View, ViewRequest};
 use crate::game::{Figure, Game};
 use crate::rule::Rule;
 use crate::text::printable;
@@ -18,60 +16,6 @@ const FIGURE_CONTROLS: [&str; 15] = [
     "board", "set", "upto", "horizon", "rows", "cols", "period", "facet", "show", "turn", "where",
     "origin", "mixed", "curve", "rule",
 ];
-
-/// The bundled games, and the file that the command named. All are read before the server starts.
-pub struct Library {
-    entries: Vec<GameListing>,
-    /// What the page shows when its address says nothing.
-    first_view: View,
-}
-
-pub struct GameListing {
-    /// What a command calls it.
-    pub key: String,
-    pub game: Arc<Game>,
-    pub rule: Option<String>,
-}
-
-impl GameListing {
-    fn new(loaded: &Loaded) -> Result<GameListing> {
-        let key =
-            loaded.path.as_ref().map_or(loaded.game.name.clone(), |it| it.display().to_string());
-        let rule = loaded.rule_source()?.map(|(_, text)| text);
-        Ok(GameListing { key, game: loaded.game.clone(), rule })
-    }
-}
-
-impl Library {
-    pub fn new(first: &Loaded, mut first_view: View) -> Result<Library> {
-        let own = GameListing::new(first)?;
-        first_view.subject.game = own.key.clone();
-        let mut entries = Vec::from_iter(first.path.is_some().then_some(own));
-        for name in catalogue::names() {
-            entries
-                .extend(catalogue::load_bundled(name)?.as_ref().map(GameListing::new).transpose()?);
-        }
-        Ok(Library { entries, first_view })
-    }
-
-    pub(super) fn entry(&self, subject: &ToSolve) -> Result<&GameListing> {
-        let Some(entry) = self.entries.iter().find(|entry| entry.key == subject.game) else {
-            bail!(
-                "`{}` is neither a bundled game nor the file that `chiplab explore` was started with; choose a game from the list",
-                excerpt(&subject.game)
-            );
-        };
-        Ok(entry)
-    }
-
-    pub(super) fn parse(&self, subject: &ToSolve) -> Result<Arc<Game>> {
-        let game = &self.entry(subject)?.game;
-        match &subject.text {
-            Some(text) => Game::parse(&game.name, &game.path, text).map(Arc::new),
-            None => Ok(game.clone()),
-        }
-    }
-}
 
 #[derive(Deserialize)]
 pub struct Nothing {}
@@ -92,26 +36,23 @@ struct Listed {
     rule: Option<String>,
 }
 
-pub fn start(job: &Errand, _: &Nothing) -> Answered<Start> {
+pub fn start(job: &PageJob, _: &Nothing) -> Answered<Start> {
     let Library { entries, first_view } = &job.workbench.library;
     let listed = |GameListing { key, game, rule }: &GameListing| Listed {
         key: key.clone(),
         name: game.name.clone(),
         title: game.title.clone(),
-        group: match () {
-            () if *key != game.name => "Your file",
-            () if game.has_board() => "Chips on a board",
-            () => "Heaps, lists and graphs",
+        group: if *key != game.name {
+            "Your file"
+        } else if game.has_board() {
+            "Chips on a board"
+        } else {
+            "Heaps, lists and graphs"
         },
         text: game.text.clone(),
         rule: rule.clone(),
     };
     Ok(Start { games: entries.iter().map(listed).collect(), view: first_view.clone() })
-}
-
-#[derive(Deserialize)]
-pub struct Request {
-    pub view: View,
 }
 
 /// The defaults of a game's controls are `None` where it has no such control.
@@ -139,7 +80,7 @@ struct Preset {
     options: BTreeMap<String, String>,
 }
 
-pub fn describe(job: &Errand, Request { view }: &Request) -> Answered<GameControls> {
+pub fn describe(job: &PageJob, ViewRequest { view }: &ViewRequest) -> Answered<GameControls> {
     let game = job.game(&view.subject)?;
     let is_open = game.variables.iter().map(|variable| variable.is_open());
     let window = is_open.zip(&game.common.upto).find_map(|(is_open, upto)| is_open.then_some(upto));
@@ -172,13 +113,14 @@ fn about(game: &Game) -> String {
 fn hint(game: &Game) -> String {
     let slot = game.schema.slots().last().expect("a game has a chip or a variable");
     let number = if slot.is_list { format!("sum({})", slot.name) } else { slot.name.clone() };
-    match () {
-        () if game.is_scoring() => format!("score 0 if {number} == 0"),
-        () if game.has_sums() => format!("grundy {number} % 3"),
-        () if game.treats_players_alike() => {
-            format!("Previous if {number} % 2 == 0\nNext otherwise")
-        }
-        () => format!("Alice if {number} % 2 == 0\nBob otherwise"),
+    if game.is_scoring() {
+        format!("score 0 if {number} == 0")
+    } else if game.has_sums() {
+        format!("grundy {number} % 3")
+    } else if game.treats_players_alike() {
+        format!("Previous if {number} % 2 == 0\nNext otherwise")
+    } else {
+        format!("Alice if {number} % 2 == 0\nBob otherwise")
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::command::{CommandLine, ShellLine};
-use super::job::{Answered, Culprit, Errand};
-use super::view::{View, given};
-use super::walk::Spot;
+use super::job::{Answered, Culprit, PageJob};
+use super::spot::Spot;
+use super::view::{View, ViewRequest, given, joined};
 use crate::discover::{Discovery, Inquiry, SearchContext, Sought, Standing};
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::formula::{Formula, Var};
 use crate::game::Game;
 use crate::prove::{Conjecture, Procedures, ProofResult, Prover};
@@ -19,11 +19,6 @@ use crate::table::Selection;
 use crate::verify::{Check, Claimant, Counterexample, Verdict};
 
 #[derive(Deserialize)]
-pub struct Request {
-    view: View,
-}
-
-#[derive(Deserialize)]
 pub struct SearchRequest {
     view: View,
     seconds: u32,
@@ -31,18 +26,26 @@ pub struct SearchRequest {
 
 #[derive(Serialize)]
 pub struct GuessResult {
-    /// `holds`, `proved`, `refuted` or `undecided`.
-    verdict: &'static str,
+    verdict: GuessVerdict,
     /// As the command prints it.
     words: String,
-    counterexample: Option<Dissent>,
+    counterexample: Option<ShownCounterexample>,
     /// One that was found.
     rule: Option<String>,
     command: CommandLine,
 }
 
 #[derive(Serialize)]
-struct Dissent {
+#[serde(rename_all = "lowercase")]
+enum GuessVerdict {
+    Holds,
+    Proved,
+    Refuted,
+    Undecided,
+}
+
+#[derive(Serialize)]
+struct ShownCounterexample {
     words: String,
     spot: Spot,
     /// The controls that show its setting, if the view does not.
@@ -50,26 +53,24 @@ struct Dissent {
     set: Option<String>,
 }
 
-impl Dissent {
-    fn new(setting: usize, example: &Counterexample) -> Dissent {
+impl ShownCounterexample {
+    fn new(setting: usize, example: &Counterexample) -> ShownCounterexample {
         let Counterexample { arena, position, claimed, actual, .. } = example;
         let mut words = format!("{}, {} to move", arena.state_line(position), position.turn);
         words.extend(claimed.map(|claimed| format!(". Claimed: {claimed}")));
         words.extend(actual.map(|actual| format!(". True: {actual}")));
         let spot = Spot::new(setting, arena, std::slice::from_ref(position));
-        Dissent { words: words + ".", spot, board: None, set: None }
+        ShownCounterexample { words: words + ".", spot, board: None, set: None }
     }
 
-    fn with_own_setting(example: &Counterexample) -> Dissent {
+    fn with_own_setting(example: &Counterexample) -> ShownCounterexample {
         let arena = &example.arena;
         let params = arena.game.params.iter().zip(&arena.lists.params);
         let changed = params.filter(|(param, value)| param.default != **value);
-        Dissent {
+        ShownCounterexample {
             board: Some(arena.grid.size.to_string()).filter(|_| arena.game.has_board()),
-            set: Some(super::view::joined(
-                changed.map(|(it, value)| format!("{}={value}", it.name)),
-            )),
-            ..Dissent::new(0, example)
+            set: Some(joined(changed.map(|(it, value)| format!("{}={value}", it.name)))),
+            ..ShownCounterexample::new(0, example)
         }
     }
 }
@@ -78,7 +79,7 @@ fn rule(view: &View, game: &Game) -> Answered<Rule> {
     view.rule(game).map_err(|error| Culprit::Rule.blame(error))
 }
 
-pub fn check(job: &Errand, Request { view }: &Request) -> Answered<GuessResult> {
+pub fn check(job: &PageJob, ViewRequest { view }: &ViewRequest) -> Answered<GuessResult> {
     let settings = job.settings(&view.subject)?;
     let game = settings.game.clone();
     let rule = rule(view, &game)?;
@@ -91,7 +92,7 @@ pub fn check(job: &Errand, Request { view }: &Request) -> Answered<GuessResult> 
         .run(&claimant, None)?;
     let objection = |example: &Counterexample| {
         let setting = settings.settings.iter().position(|it| *it == example.arena.setting)?;
-        Some(Dissent::new(setting, example))
+        Some(ShownCounterexample::new(setting, example))
     };
     let mut command = ShellLine::new(&job.workbench.library, "verify", view)?.with_settings();
     // Left to itself, `verify` takes the smaller boards too.
@@ -104,9 +105,9 @@ pub fn check(job: &Errand, Request { view }: &Request) -> Answered<GuessResult> 
     }
     Ok(GuessResult {
         verdict: match report.findings.verdict() {
-            Verdict::Holds => "holds",
-            Verdict::Refuted => "refuted",
-            Verdict::Undecided => "undecided",
+            Verdict::Holds => GuessVerdict::Holds,
+            Verdict::Refuted => GuessVerdict::Refuted,
+            Verdict::Undecided => GuessVerdict::Undecided,
         },
         words: report.headline(),
         counterexample: report.findings.counterexample.as_ref().and_then(objection),
@@ -123,22 +124,22 @@ impl SearchRequest {
     /// The map's filter, for work that has no table.
     fn filter(&self, game: &Game) -> Result<Option<Formula>> {
         if given(&self.view.subject.map).is_some() {
-            return Err(Error::new(
-                "this speaks of every size, and drawn walls have one; clear them, or give the game `walls`",
-            ));
+            bail!(
+                "this speaks of every size, and drawn walls have one; clear them, or give the game `walls`"
+            );
         }
         let why = "a rule for every size has no table to take this from; clear the map's filter";
         let parse = |text| Formula::parse("--where", text, &game.unsolved_scope(why));
         given(&self.view.filter).map(parse).transpose()
     }
 
-    fn command(&self, job: &Errand, subcommand: &str) -> Result<ShellLine<'_>> {
+    fn command(&self, job: &PageJob, subcommand: &str) -> Result<ShellLine<'_>> {
         let command = ShellLine::new(&job.workbench.library, subcommand, &self.view)?;
         Ok(command.option("where", &self.view.filter).option("timeout", &self.seconds.to_string()))
     }
 }
 
-pub fn prove(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
+pub fn prove(job: &PageJob, search: &SearchRequest) -> Answered<GuessResult> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let rule = rule(view, &game)?;
@@ -159,11 +160,11 @@ pub fn prove(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
     let prover = Prover::new(Procedures::find(), job.solver, Instant::now() + search.time());
     let result = prover.prove(&conjecture)?;
     let (verdict, counterexample) = match &result {
-        ProofResult::Proved(_) => ("proved", None),
+        ProofResult::Proved(_) => (GuessVerdict::Proved, None),
         ProofResult::Refuted(it) => {
-            ("refuted", Some(Dissent::with_own_setting(&it.counterexample)))
+            (GuessVerdict::Refuted, Some(ShownCounterexample::with_own_setting(&it.counterexample)))
         }
-        ProofResult::Undecided(..) => ("undecided", None),
+        ProofResult::Undecided(..) => (GuessVerdict::Undecided, None),
     };
     let command = search.command(job, "prove")?.with_rule().line();
     Ok(GuessResult {
@@ -175,7 +176,7 @@ pub fn prove(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
     })
 }
 
-pub fn discover(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
+pub fn discover(job: &PageJob, search: &SearchRequest) -> Answered<GuessResult> {
     let view = &search.view;
     let game = job.game(&view.subject)?;
     let selection = Selection { turn: view.side(&game)?, filter: search.filter(&game)? };
@@ -195,11 +196,16 @@ pub fn discover(job: &Errand, search: &SearchRequest) -> Answered<GuessResult> {
     let Discovery { rule, standing, reason } = crate::discover::discover(&question, &context)?;
     let reason = reason.unwrap_or_default();
     let (verdict, words) = match standing {
-        Standing::Proved => ("proved", "Proved: this rule is right at every size.".to_owned()),
-        Standing::Checked => {
-            ("holds", format!("Holds: this rule fits the tables, and has no proof: {reason}."))
+        Standing::Proved => {
+            (GuessVerdict::Proved, "Proved: this rule is right at every size.".to_owned())
         }
-        Standing::Lemmas | Standing::None => ("undecided", format!("Undecided: {reason}.")),
+        Standing::Checked => (
+            GuessVerdict::Holds,
+            format!("Holds: this rule fits the tables, and has no proof: {reason}."),
+        ),
+        Standing::Lemmas | Standing::None => {
+            (GuessVerdict::Undecided, format!("Undecided: {reason}."))
+        }
     };
     Ok(GuessResult { verdict, words, counterexample: None, rule, command: command.line() })
 }

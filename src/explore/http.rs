@@ -16,8 +16,9 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use include_dir::{Dir, include_dir};
 
+use super::Workbench;
 use super::job::{self, Lines};
-use super::{Workbench, handler};
+use super::routes::handler;
 use crate::error::{Error, Result, bail};
 use crate::text::{MAX_SOURCE_BYTES, bytes};
 
@@ -79,12 +80,8 @@ impl Server {
     }
 
     pub fn address(&self) -> String {
-        format!(
-            "http://{}:{}/{}/",
-            Ipv4Addr::LOCALHOST,
-            self.credentials.port,
-            self.credentials.secret
-        )
+        let Credentials { port, secret } = &self.credentials;
+        format!("http://{}:{port}/{secret}/", Ipv4Addr::LOCALHOST)
     }
 
     /// Returns only if it cannot start.

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use tokio::sync::mpsc;
 
-use super::{Handler, Workbench};
+use super::Workbench;
 use crate::deadline::Lease;
 use crate::error::{Error, Result};
 use crate::parallel::lock;
@@ -22,6 +22,9 @@ const LINES_IN_FLIGHT: usize = 8;
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
 pub type Answered<T> = Result<T, PageError>;
+
+/// Answers the JSON of one kind of request.
+pub type Handler = fn(&PageJob, &[u8]) -> Answered<Json>;
 
 /// An error, and where the page is to show it.
 #[derive(Serialize)]
@@ -64,7 +67,7 @@ pub struct Lines {
 #[derive(Clone)]
 pub struct Sender(mpsc::Sender<Vec<u8>>);
 
-pub struct Errand {
+pub struct PageJob {
     pub workbench: Arc<Workbench>,
     /// Its deadline passes when nobody waits for the answer.
     pub solver: Solver,
@@ -109,7 +112,7 @@ pub fn start(workbench: Arc<Workbench>, handler: Handler, body: Bytes) -> Lines 
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(workbench.threads).stack_size(STACK_BYTES);
     let solver = Solver { deadline: lease.deadline(), ..workbench.solver };
-    let job = Errand { workbench, solver, sender: Sender(sender) };
+    let job = PageJob { workbench, solver, sender: Sender(sender) };
     match pool.build() {
         Ok(pool) => pool.spawn(move || _ = job.sender.send(&job.answer(handler, &body))),
         Err(cause) => {
@@ -121,7 +124,7 @@ pub fn start(workbench: Arc<Workbench>, handler: Handler, body: Bytes) -> Lines 
     Lines { receiver, _lease: lease }
 }
 
-impl Errand {
+impl PageJob {
     fn answer(&self, handler: Handler, body: &[u8]) -> Notice<'static> {
         // Jobs share only whole values behind locks, so a panic leaves nothing half done.
         let answer = catch_unwind(AssertUnwindSafe(|| handler(self, body))).unwrap_or_else(|_| {

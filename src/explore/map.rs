@@ -6,13 +6,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::command::{CommandLine, ShellLine};
-use super::job::{Answered, Culprit, Errand};
+use super::job::{Answered, Culprit, PageJob};
+use super::play::Valuer;
+use super::spot::Spot;
 use super::view::View;
-use super::walk::{Spot, Valuer};
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Var};
 use crate::game::Arena;
-use crate::plot::{Atlas, Colour, Contents, Screen, Sheet, Viewport};
+use crate::plot::{Atlas, Colour, Contents, Pointer, Screen, Sheet, Viewport};
 use crate::position::{Evaluation, Position};
 use crate::solve::Settings;
 use crate::table::Source;
@@ -20,9 +21,9 @@ use crate::table::Source;
 const MOST_EXAMPLES: usize = 12;
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct MapRequest {
     view: View,
-    region: Viewport,
+    pub region: Viewport,
     /// The position that is open.
     spot: Option<Spot>,
     /// Whether to keep to the positions that differ from it only in what the axes use.
@@ -33,7 +34,7 @@ pub struct Request {
 #[derive(Deserialize)]
 pub struct DrawRequest {
     #[serde(flatten)]
-    request: Request,
+    request: MapRequest,
     screen: Screen,
     /// The page's colour for where there is no position.
     blank: String,
@@ -54,13 +55,13 @@ pub struct Drawing {
 
 #[derive(Serialize)]
 pub struct CellPositions {
-    examples: Vec<Entrance>,
+    examples: Vec<ShownExample>,
     /// The kinds of position that are left out.
     more: usize,
 }
 
 #[derive(Serialize)]
-struct Entrance {
+struct ShownExample {
     spot: Spot,
     words: String,
     colour: Colour,
@@ -75,8 +76,8 @@ pub struct Plotted {
     atlas: Arc<Atlas>,
 }
 
-impl Request {
-    pub fn plotted(&self, job: &Errand) -> Answered<Plotted> {
+impl MapRequest {
+    pub fn plotted(&self, job: &PageJob) -> Answered<Plotted> {
         let settings = job.settings(&self.view.subject)?;
         let mut view = self.view.for_plot(&settings.game);
         if view.show == "errors" {
@@ -99,14 +100,35 @@ impl Request {
         self.spot.as_ref()?.read(settings).ok()
     }
 
-    /// The view of the region alone.
-    pub fn zoomed(&self, plotted: &Plotted) -> Result<View> {
-        plotted.zoomed(self.region)
+    /// Where the parts of the open position lie in the plot.
+    fn pointers(&self, job: &PageJob, plotted: &Plotted) -> Answered<Vec<Pointer>> {
+        let Plotted { view, settings, atlas } = plotted;
+        let (Some(spot), Some((arena, parts))) = (&self.spot, self.open_position(settings)) else {
+            return Ok(Vec::new());
+        };
+        let grundy = atlas.places_by(Var::Grundy);
+        let needs_value =
+            [Var::Outcome, Var::Depth, Var::Score].into_iter().any(|it| atlas.places_by(it));
+        let source = (grundy || needs_value)
+            .then(|| job.source(&view.subject, settings.clone(), grundy))
+            .transpose()?;
+        let valuer = source.as_ref().map(|it| Valuer::new(it, spot.setting, &arena, grundy));
+        let mut pointers = Vec::new();
+        for part in &parts {
+            let value = match &valuer {
+                Some(valuer) => valuer.evaluate(std::slice::from_ref(part))?,
+                // Any will do, as its place does not depend on it.
+                None => Evaluation::of_score(0),
+            };
+            pointers.extend(atlas.locate(spot.setting, &arena, part, &value));
+        }
+        Ok(pointers)
     }
 }
 
 impl Plotted {
-    fn zoomed(&self, region: Viewport) -> Result<View> {
+    /// The view of the region alone.
+    pub fn zoomed(&self, region: Viewport) -> Result<View> {
         Ok(self.view.clone().narrowed(self.atlas.condition(region)?))
     }
 }
@@ -125,25 +147,11 @@ fn held(arena: &Arena, position: &Position, axes: impl Iterator<Item = Formula>)
     (!equations.is_empty()).then(|| equations.join(" and "))
 }
 
-pub fn draw(job: &Errand, asked: &DrawRequest) -> Answered<Drawing> {
+pub fn draw(job: &PageJob, asked: &DrawRequest) -> Answered<Drawing> {
     let DrawRequest { request, screen, blank, follow } = asked;
     let plotted = request.plotted(job)?;
-    let Plotted { view, settings, atlas } = &plotted;
-    let mut pointers = Vec::new();
-    if let (Some(spot), Some((arena, parts))) = (&request.spot, request.open_position(settings)) {
-        let grundy = atlas.places_by(Var::Grundy);
-        let needs_value =
-            [Var::Outcome, Var::Depth, Var::Score].into_iter().any(|it| atlas.places_by(it));
-        let source = (grundy || needs_value)
-            .then(|| job.source(&view.subject, settings.clone(), grundy))
-            .transpose()?;
-        let valuer = source.as_ref().map(|it| Valuer::new(it, spot.setting, &arena, grundy));
-        for part in &parts {
-            let value = valuer.as_ref().map(|it| it.evaluate(std::slice::from_ref(part)));
-            let value = value.transpose()?.unwrap_or(Evaluation::of_score(0));
-            pointers.extend(atlas.locate(spot.setting, &arena, part, &value));
-        }
-    }
+    let atlas = &plotted.atlas;
+    let pointers = request.pointers(job, &plotted)?;
     let region = match pointers.first() {
         Some(&pointer) if *follow => request.region.reaching(pointer),
         _ => request.region,
@@ -160,11 +168,11 @@ pub fn draw(job: &Errand, asked: &DrawRequest) -> Answered<Drawing> {
     })
 }
 
-pub fn contents(job: &Errand, request: &Request) -> Answered<Contents> {
+pub fn contents(job: &PageJob, request: &MapRequest) -> Answered<Contents> {
     Ok(request.plotted(job)?.atlas.contents(request.region)?)
 }
 
-pub fn examples(job: &Errand, request: &Request) -> Answered<CellPositions> {
+pub fn examples(job: &PageJob, request: &MapRequest) -> Answered<CellPositions> {
     let Plotted { view, settings, atlas } = request.plotted(job)?;
     let source = job.source(&view.subject, settings.clone(), atlas.plot.needs_grundy())?;
     let mut found = atlas.examples(&source, request.region)?;
@@ -176,7 +184,7 @@ pub fn examples(job: &Errand, request: &Request) -> Answered<CellPositions> {
     for example in found {
         let arena = settings.arena(&settings.settings[example.setting_index])?;
         let spot = Spot::new(example.setting_index, &arena, &[example.position]);
-        examples.push(Entrance {
+        examples.push(ShownExample {
             spot,
             words: example.words,
             colour: example.colour,

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Answered, Errand};
+use super::job::{Answered, PageJob};
+use super::play::{Playthrough, Valuer};
+use super::spot::Spot;
 use super::view::View;
-use super::walk::{Playthrough, Spot, Valuer};
 use crate::error::{Result, bail, excerpt};
 use crate::game::Arena;
 use crate::position::{Amount, Cell, Evaluation, Position, Side, Value};
@@ -17,7 +18,7 @@ const MOST_FIELDS: usize = 400;
 const MOST_CELLS: u128 = 1 << 16;
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct PositionRequest {
     view: View,
     /// Where play began; `None` to have one chosen.
     spot: Option<Spot>,
@@ -47,7 +48,7 @@ pub struct PositionView {
     setting: Option<String>,
     params: Vec<String>,
     turn: &'static str,
-    value: Worth,
+    value: ShownValue,
     /// Each part's variables.
     parts: Vec<Vec<ShownVariable>>,
     board: Option<Diagram>,
@@ -62,7 +63,7 @@ pub struct PositionView {
 }
 
 #[derive(Serialize)]
-struct Worth {
+struct ShownValue {
     outcome: &'static str,
     words: String,
 }
@@ -96,14 +97,14 @@ struct Piece {
 #[derive(Serialize)]
 struct ListedMove {
     words: String,
-    value: Worth,
+    value: ShownValue,
     best: bool,
     /// Each chip's cell before and after.
     steps: Vec<[[i64; 2]; 2]>,
 }
 
-pub fn describe(job: &Errand, request: &Request) -> Answered<PositionView> {
-    let Request { view, spot, moves, edit } = request;
+pub fn describe(job: &PageJob, request: &PositionRequest) -> Answered<PositionView> {
+    let PositionRequest { view, spot, moves, edit } = request;
     let settings = job.settings(&view.subject)?;
     let grundy = view.show.trim() == "grundy";
     let source = job.source(&view.subject, settings.clone(), grundy)?;
@@ -126,44 +127,57 @@ pub fn describe(job: &Errand, request: &Request) -> Answered<PositionView> {
         walk = Playthrough::new(edit.applied(&arena, walk.parts)?);
         start = Spot::new(start.setting, &arena, &walk.parts);
     }
+    let rule = view.rule(&arena.game).ok();
+    let shown = PositionView::new(start, &walk, &valuer, rule.as_ref())?;
+    Ok(PositionView { note: objection.map(|it| it.to_string()), ..shown })
+}
 
-    let choices = walk.choices(&valuer)?;
-    let play = valuer.play(if walk.has_captured() { &[] } else { &walk.parts })?;
-    let value = if walk.has_captured() {
-        Value::won(walk.turn.other(), 0).into()
-    } else {
-        play.evaluate(&walk.parts, walk.turn)?
-    };
-    let finish = match () {
-        () if !choices.is_empty() => None,
-        () if walk.has_captured() => Some(Finish::Capture),
-        () => Some(play.finish(&walk.parts, walk.turn)?.0),
-    };
-    let points = Side::BOTH.map(|side| walk.points(side));
-    let lead = points[0].saturating_sub(points[1]);
-    let is_position = !walk.has_captured() && !walk.parts.is_empty();
-    let rule = view.rule(&arena.game).ok().filter(|_| is_position);
-    Ok(PositionView {
-        note: objection.map(|it| it.to_string()),
-        spot: is_position.then(|| Spot::new(start.setting, &arena, &walk.parts)),
-        start,
-        setting: (arena.named_setting().count() > 0).then(|| arena.describe()),
-        params: arena.lists.params.iter().map(ToString::to_string).collect(),
-        turn: walk.turn.name(),
-        value: Worth::new(&with_lead(value, lead)),
-        parts: walk.parts.iter().map(|part| variables(&arena, part)).collect(),
-        board: arena.game.has_board().then(|| Diagram::new(&arena, &walk.parts)).transpose()?,
-        moves: choices
-            .iter()
-            .take(MOST_MOVES)
-            .map(|it| ListedMove::new(&arena, &walk, it, lead))
-            .collect(),
-        more_moves: choices.len().saturating_sub(MOST_MOVES),
-        played: walk.played.iter().map(|(side, choice)| (side.name(), choice.words())).collect(),
-        points: arena.game.is_scoring().then(|| points.map(|it| it.to_string())),
-        ending: finish.map(|it| play.ending_in_words(it, &with_lead(value, lead), walk.turn)),
-        claim: rule.and_then(|rule| claim(&rule, &arena, &walk.parts)),
-    })
+impl PositionView {
+    /// Where `walk` has led from `start`.
+    fn new(start: Spot, walk: &Playthrough, valuer: &Valuer, rule: Option<&Rule>) -> Result<Self> {
+        let arena = valuer.arena;
+        let choices = walk.choices(valuer)?;
+        let play = valuer.play(if walk.has_captured() { &[] } else { &walk.parts })?;
+        let value = if walk.has_captured() {
+            Value::won(walk.turn.other(), 0).into()
+        } else {
+            play.evaluate(&walk.parts, walk.turn)?
+        };
+        let finish = if walk.has_captured() {
+            Some(Finish::Capture)
+        } else if choices.is_empty() {
+            Some(play.finish(&walk.parts, walk.turn)?.0)
+        } else {
+            None
+        };
+        let points = Side::BOTH.map(|side| walk.points(side));
+        let lead = points[0].saturating_sub(points[1]);
+        let value = with_lead(value, lead);
+        let is_position = !walk.has_captured() && !walk.parts.is_empty();
+        let moves =
+            choices.iter().take(MOST_MOVES).map(|it| ListedMove::new(arena, walk, it, lead));
+        Ok(PositionView {
+            note: None,
+            spot: is_position.then(|| Spot::new(start.setting, arena, &walk.parts)),
+            start,
+            setting: (arena.named_setting().count() > 0).then(|| arena.describe()),
+            params: arena.lists.params.iter().map(ToString::to_string).collect(),
+            turn: walk.turn.name(),
+            value: ShownValue::new(&value),
+            parts: walk.parts.iter().map(|part| variables(arena, part)).collect(),
+            board: arena.game.has_board().then(|| Diagram::new(arena, &walk.parts)).transpose()?,
+            moves: moves.collect(),
+            more_moves: choices.len().saturating_sub(MOST_MOVES),
+            played: walk
+                .played
+                .iter()
+                .map(|(side, choice)| (side.name(), choice.words()))
+                .collect(),
+            points: arena.game.is_scoring().then(|| points.map(|it| it.to_string())),
+            ending: finish.map(|it| play.ending_in_words(it, &value, walk.turn)),
+            claim: rule.filter(|_| is_position).and_then(|rule| claim(rule, arena, &walk.parts)),
+        })
+    }
 }
 
 /// The value of the whole game, where Alice is so many points ahead already.
@@ -178,7 +192,7 @@ fn with_lead(value: Evaluation, lead: i64) -> Evaluation {
 fn claim(rule: &Rule, arena: &Arena, parts: &[Position]) -> Option<String> {
     let [position] = parts else { return None };
     let claim = rule.claim(arena, position, true).ok()??;
-    let words = Worth::new(&claim.evaluation()).words;
+    let words = ShownValue::new(&claim.evaluation()).words;
     Some(format!("Line {} of your rule says: {words}", rule.lines[claim.line].number))
 }
 
@@ -204,8 +218,8 @@ impl Edit {
     }
 }
 
-impl Worth {
-    fn new(value: &Evaluation) -> Worth {
+impl ShownValue {
+    fn new(value: &Evaluation) -> ShownValue {
         let mut words = match value.outcome.map(|outcome| outcome.winner()) {
             Some(Some(winner)) => format!("{winner} wins"),
             Some(None) => "Draw".to_owned(),
@@ -220,7 +234,7 @@ impl Worth {
         if value.grundy != Amount::None {
             words = format!("{words}, Grundy {}", value.grundy);
         }
-        Worth { outcome: value.outcome_name(), words }
+        ShownValue { outcome: value.outcome_name(), words }
     }
 }
 
@@ -270,7 +284,7 @@ impl ListedMove {
             ([before], [after]) => steps(arena, before, after),
             _ => Vec::new(),
         };
-        let value = Worth::new(&with_lead(choice.value, lead));
+        let value = ShownValue::new(&with_lead(choice.value, lead));
         ListedMove { words: choice.words(), value, best: choice.is_best, steps }
     }
 }

@@ -21,7 +21,7 @@ const SEPARATOR: char = ';';
 #[serde(default)]
 pub struct View {
     #[serde(flatten)]
-    pub subject: ToSolve,
+    pub subject: Subject,
     pub rows: String,
     pub cols: String,
     pub period: String,
@@ -39,7 +39,7 @@ pub struct View {
 /// The part of a view that says what to solve.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ToSolve {
+pub struct Subject {
     /// A key of the library.
     pub game: String,
     /// The game's text, once it has been edited.
@@ -50,6 +50,12 @@ pub struct ToSolve {
     pub horizon: String,
     /// The drawing itself.
     pub map: String,
+}
+
+/// A request that needs nothing but the view.
+#[derive(Deserialize)]
+pub struct ViewRequest {
+    pub view: View,
 }
 
 pub fn items(text: &str) -> impl Iterator<Item = &str> {
@@ -77,15 +83,19 @@ fn number(name: &str, text: &str, least: i64) -> Result<Option<i64>> {
     }
 }
 
+fn formula(name: &str, text: &str, game: &Game) -> Result<Option<Formula>> {
+    given(text).map(|text| Formula::parse(name, text, &game.solved_scope())).transpose()
+}
+
 fn choice<T: ValueEnum + Default>(name: &str, text: &str) -> Result<T> {
     let unknown = |_| Error::new(format!("{name} cannot be `{}`; choose again", excerpt(text)));
     given(text).map_or(Ok(T::default()), |text| T::from_str(text, true).map_err(unknown))
 }
 
-impl ToSolve {
+impl Subject {
     /// From the values of the options of the same names.
-    pub fn with_options(self, board: &[String], set: &[String], upto: &[String]) -> ToSolve {
-        ToSolve { board: joined(board), set: joined(set), upto: joined(upto), ..self }
+    pub fn with_options(self, board: &[String], set: &[String], upto: &[String]) -> Subject {
+        Subject { board: joined(board), set: joined(set), upto: joined(upto), ..self }
     }
 
     pub fn sweep(&self, game: &Arc<Game>) -> Result<Sweep> {
@@ -156,11 +166,7 @@ impl View {
     }
 
     pub fn selection(&self, game: &Game) -> Result<Selection> {
-        let parse = |text| Formula::parse("--where", text, &game.solved_scope());
-        Ok(Selection {
-            turn: self.side(game)?,
-            filter: given(&self.filter).map(parse).transpose()?,
-        })
+        Ok(Selection { turn: self.side(game)?, filter: formula("--where", &self.filter, game)? })
     }
 
     pub fn rule(&self, game: &Game) -> Result<Rule> {
@@ -176,8 +182,7 @@ impl View {
     }
 
     pub fn facet(&self, game: &Game) -> Result<Option<Formula>> {
-        let parse = |text| Formula::parse("--facet", text, &game.solved_scope());
-        given(&self.facet).map(parse).transpose()
+        formula("--facet", &self.facet, game)
     }
 
     pub fn plot(&self, source: &Source) -> Result<Plot> {

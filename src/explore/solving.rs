@@ -1,9 +1,9 @@
-//! The last table and the last plot. A request that fails or is cancelled leaves them in place.
+//! From a view to its game, its table and its plot, by way of those that the workbench has kept.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::job::{Answered, Culprit, Errand, PageError};
-use super::view::{ToSolve, View};
+use super::job::{Answered, Culprit, PageError, PageJob};
+use super::view::{Subject, View};
 use crate::error::Error;
 use crate::game::Game;
 use crate::parallel::lock;
@@ -11,19 +11,13 @@ use crate::plot::Atlas;
 use crate::solve::{Settings, Solver};
 use crate::table::{Kept, Source};
 
-#[derive(Default)]
-pub struct Shelf {
-    table: Mutex<Option<(ToSolve, Arc<Kept>)>>,
-    atlas: Mutex<Option<(View, Arc<Atlas>)>>,
-}
-
-impl Errand {
-    pub fn game(&self, subject: &ToSolve) -> Answered<Arc<Game>> {
+impl PageJob {
+    pub fn game(&self, subject: &Subject) -> Answered<Arc<Game>> {
         self.workbench.library.parse(subject).map_err(|error| Culprit::Game.blame(error))
     }
 
     /// Not yet solved.
-    pub fn settings(&self, subject: &ToSolve) -> Answered<Settings> {
+    pub fn settings(&self, subject: &Subject) -> Answered<Settings> {
         let game = self.game(subject)?;
         let sweep = subject.sweep(&game).map_err(|error| Culprit::Setting.blame(error))?;
         // The last table stays until the next is done.
@@ -32,9 +26,9 @@ impl Errand {
     }
 
     /// The same, solved now or earlier if that is worth it.
-    pub fn source(&self, subject: &ToSolve, settings: Settings, grundy: bool) -> Answered<Source> {
-        let shelved = &self.workbench.shelf.table;
-        if let Some((known, kept)) = &*lock(shelved)
+    pub fn source(&self, subject: &Subject, settings: Settings, grundy: bool) -> Answered<Source> {
+        let last = &self.workbench.last_table;
+        if let Some((known, kept)) = &*lock(last)
             && known == subject
             && (kept.has_grundy || !grundy)
         {
@@ -46,14 +40,14 @@ impl Errand {
             return Ok(Source::Solve(settings));
         };
         let kept = Arc::new(kept);
-        *lock(shelved) = Some((subject.clone(), kept.clone()));
+        *lock(last) = Some((subject.clone(), kept.clone()));
         Ok(Source::Kept(settings, kept))
     }
 
     /// For a view that comes from [`View::for_plot`].
     pub fn atlas(&self, view: &View, settings: &Settings) -> Answered<Arc<Atlas>> {
-        let shelved = &self.workbench.shelf.atlas;
-        if let Some((_, atlas)) = lock(shelved).as_ref().filter(|(known, _)| known == view) {
+        let last = &self.workbench.last_atlas;
+        if let Some((_, atlas)) = lock(last).as_ref().filter(|(known, _)| known == view) {
             return Ok(atlas.clone());
         }
         let plot = view.plot(&Source::Solve(settings.clone()))?;
@@ -61,7 +55,7 @@ impl Errand {
         let source = self.source(&view.subject, settings.clone(), grundy)?;
         let atlas =
             Arc::new(Atlas::new(plot, &source, settings.solver, &self.progress("Counting"))?);
-        *lock(shelved) = Some((view.clone(), atlas.clone()));
+        *lock(last) = Some((view.clone(), atlas.clone()));
         Ok(atlas)
     }
 }

@@ -1,4 +1,4 @@
-//! Positions as the page names them, their values, and moves played one after another.
+//! Positions as the page names them, and one to begin with.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, bail};
 use crate::game::{Arena, Batch};
 use crate::parallel::{into_inner, lock};
-use crate::position::{Amount, Evaluation, Outcome, Position, Side};
-use crate::query::{Choice, Oracle, Play, Presets};
-use crate::solve::{Settings, Solution, Solver};
+use crate::position::{Outcome, Position, Side};
+use crate::query::Presets;
+use crate::solve::Settings;
 use crate::table::{Needs, Selection, Source};
 
 /// Of the numbers of a position that is neither trivial nor long to play.
@@ -89,86 +89,4 @@ fn longest_win(source: &Source) -> Result<Option<(usize, Position)>> {
         Ok(())
     })?;
     Ok(into_inner(best).map(|((index, ..), _, position)| (index, position)))
-}
-
-/// Values from the table where it settles them, and from a search elsewhere.
-pub struct Valuer<'a> {
-    arena: &'a Arena,
-    solution: Option<&'a Solution>,
-    oracle: Oracle,
-    /// Whether Grundy values are wanted.
-    grundy: bool,
-}
-
-impl<'a> Valuer<'a> {
-    pub fn new(source: &'a Source, setting: usize, arena: &'a Arena, grundy: bool) -> Self {
-        let solution =
-            if let Source::Kept(_, kept) = source { kept.solutions.get(setting) } else { None };
-        let solver = source.settings().expect("the page reads no table").solver;
-        Valuer { arena, solution, oracle: Oracle::new(None, Solver { grundy, ..solver }), grundy }
-    }
-
-    fn in_table(&self, position: &Position, grundy: bool) -> Result<Option<Evaluation>> {
-        let found = self.solution.map(|it| it.evaluate(position)).transpose()?.flatten();
-        let is_wanted = grundy || self.grundy || self.arena.game.has_sums();
-        Ok(match found {
-            Some(found) if !is_wanted => Some(Evaluation { grundy: Amount::None, ..found }),
-            found => found.filter(|found| found.grundy != Amount::None),
-        })
-    }
-
-    /// For the moves from these parts.
-    pub fn play(&self, parts: &[Position]) -> Result<Play<'_>> {
-        for part in parts {
-            if self.in_table(part, parts.len() > 1)?.is_none_or(|it| it.has_doubt()) {
-                self.oracle.evaluate(self.arena, parts)?;
-                return Ok(self.oracle.play(self.arena));
-            }
-        }
-        Ok(Play::new(self.arena, |position, grundy| match self.in_table(position, grundy)? {
-            Some(evaluation) => Ok(evaluation),
-            None => self.oracle.evaluate(self.arena, std::slice::from_ref(position)),
-        }))
-    }
-
-    pub fn evaluate(&self, parts: &[Position]) -> Result<Evaluation> {
-        self.play(parts)?.evaluate(parts, parts[0].turn)
-    }
-}
-
-/// A game in progress.
-pub struct Playthrough {
-    /// After a capture that wins, they are no position.
-    pub parts: Vec<Position>,
-    pub turn: Side,
-    pub played: Vec<(Side, Choice)>,
-}
-
-impl Playthrough {
-    pub fn new(parts: Vec<Position>) -> Playthrough {
-        Playthrough { turn: parts[0].turn, parts, played: Vec::new() }
-    }
-
-    pub fn has_captured(&self) -> bool {
-        self.played.last().is_some_and(|(_, choice)| choice.captures)
-    }
-
-    /// The best first.
-    pub fn choices(&self, valuer: &Valuer) -> Result<Vec<Choice>> {
-        if self.has_captured() {
-            return Ok(Vec::new());
-        }
-        valuer.play(&self.parts)?.choices(&self.parts)
-    }
-
-    pub fn play(&mut self, choice: Choice) {
-        self.parts = choice.parts.clone();
-        self.played.push((self.turn, choice));
-        self.turn = self.turn.other();
-    }
-
-    pub fn points(&self, side: Side) -> i64 {
-        let own = self.played.iter().filter(|&&(mover, _)| mover == side);
-        own.fold(0, |sum, (_, choice)| sum.saturating_add(choice.points))
-    }
 }

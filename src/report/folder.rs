@@ -1,11 +1,11 @@
 //! Where a report's files go, and how they get there: as drafts first, and in their places only
 //! once none of them would replace a file of the user's.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Seek};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::ledger::{self, Found, Ledger};
+use super::draft::{DraftFile, ReportFile};
+use super::ledger::{self, Found, PageLedger};
 use super::markdown::url;
 use super::page::{self, Page};
 use super::proof::{self, ProofVerdict};
@@ -14,7 +14,6 @@ use crate::error::{Error, Result, bail};
 use crate::game::Game;
 use crate::output::Output;
 
-const TABLES: &str = "data/tables";
 const REPORTS: &str = "reports";
 
 /// The folder that holds all reports.
@@ -30,8 +29,10 @@ impl Root<'_> {
         if matches!(game.name.as_str(), "" | "." | "..") {
             bail!("`{}` cannot name a folder; rename the game's file", game.name);
         }
-        let folder =
-            GameFolder { own: self.under(REPORTS).join(&game.name), tables: self.under(TABLES) };
+        let folder = GameFolder {
+            own: self.under(REPORTS).join(&game.name),
+            tables: self.under(page::TABLES),
+        };
         folder.ledger()?;
         Ok(folder)
     }
@@ -48,60 +49,9 @@ impl Root<'_> {
 
     pub fn write_gallery(self, pages: &[Page], observer: &dyn Observer) -> Result<()> {
         let path = self.gallery()?;
-        let text = Ledger::default().seal(&gallery::markdown(pages))?;
+        let text = PageLedger::default().seal(&gallery::markdown(pages))?;
         Output::create(&path)?.finish_with(text.as_bytes())?;
         observer.wrote(&path)
-    }
-}
-
-/// A file of a report.
-pub struct ReportFile {
-    pub path: PathBuf,
-    /// The page's link to it.
-    link: String,
-}
-
-/// What an entry is to hold.
-pub struct Draft {
-    entry: ReportFile,
-    file: File,
-}
-
-impl Draft {
-    /// The draft, and the way to write it.
-    pub fn new(entry: ReportFile) -> Result<(Draft, Output)> {
-        let name =
-            format!("a draft of {} in {}", entry.path.display(), std::env::temp_dir().display());
-        let failure = |cause| Error::io(format_args!("write {name}"), &cause);
-        let file = tempfile::tempfile().map_err(failure)?;
-        let writer = file.try_clone().map_err(failure)?;
-        Ok((Draft { entry, file }, Output::through(writer, name)))
-    }
-
-    pub fn of_text(entry: ReportFile, text: &str) -> Result<Draft> {
-        let (draft, output) = Draft::new(entry)?;
-        output.finish_with(text.as_bytes())?;
-        Ok(draft)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.entry.path
-    }
-
-    /// A file in progress that holds the draft.
-    fn copied(&self) -> Result<Output> {
-        let path = self.path();
-        let failure =
-            |cause| Error::io(format_args!("read the draft of {}", path.display()), &cause);
-        let mut output = Output::create(path)?;
-        let mut reader = BufReader::new(&self.file);
-        reader.rewind().map_err(failure)?;
-        while let chunk @ [_, ..] = reader.fill_buf().map_err(failure)? {
-            output.write(chunk)?;
-            let length = chunk.len();
-            reader.consume(length);
-        }
-        Ok(output)
     }
 }
 
@@ -121,18 +71,17 @@ impl GameFolder {
     }
 
     /// The files that are there now, and that are as a report on this game left them.
-    fn ledger(&self) -> Result<Ledger> {
+    fn ledger(&self) -> Result<PageLedger> {
         let path = self.own.join(page::NAME);
-        let mut kept = Ledger::default();
         let found = match Found::at(&path) {
             Found::Unsealed(text) if !page::is_page(&text) => return Err(ledger::refusal(&path)),
             Found::Foreign => return Err(ledger::refusal(&path)),
             found => found,
         };
+        let mut kept = PageLedger::default();
         let files = names_in(&self.own).map(|name| self.file(&name));
-        for ReportFile { path, link } in
-            files.chain(names_in(&self.tables).map(|name| self.table(&name)))
-        {
+        let tables = names_in(&self.tables).map(|name| self.table(&name));
+        for ReportFile { path, link } in files.chain(tables) {
             let checksum = match &found {
                 Found::Sealed(ledger) => (ledger.files.get(&link).copied())
                     .filter(|&recorded| ledger::checksum_at(&path) == Some(recorded)),
@@ -159,13 +108,13 @@ impl GameFolder {
     /// that are `stale`.
     pub fn publish(
         &self,
-        drafts: &[Draft],
+        drafts: &[DraftFile],
         stale: &[ReportFile],
         page: &Page,
         observer: &dyn Observer,
     ) -> Result<()> {
         let mut ledger = self.ledger()?;
-        for Draft { entry: ReportFile { path, link }, file } in drafts {
+        for DraftFile { entry: ReportFile { path, link }, file } in drafts {
             let Some(checksum) = ledger::checksum(path, file) else {
                 bail!("cannot read the draft of {}", path.display());
             };
@@ -179,7 +128,7 @@ impl GameFolder {
         ledger.proof = page.proof.as_ref().map(|proof| proof.verdict);
 
         // All are written before any is renamed, so that a full disk leaves the old report whole.
-        let mut outputs = drafts.iter().map(Draft::copied).collect::<Result<Vec<Output>>>()?;
+        let mut outputs = drafts.iter().map(DraftFile::copied).collect::<Result<Vec<Output>>>()?;
         let page_path = self.own.join(page::NAME);
         let mut output = Output::create(&page_path)?;
         output.write(ledger.seal(&page.markdown())?.as_bytes())?;
@@ -189,11 +138,8 @@ impl GameFolder {
                 .map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))?;
         }
         outputs.into_iter().try_for_each(Output::finish)?;
-        drafts
-            .iter()
-            .map(Draft::path)
-            .chain([page_path.as_path()])
-            .try_for_each(|path| observer.wrote(path))
+        drafts.iter().try_for_each(|draft| observer.wrote(draft.path()))?;
+        observer.wrote(&page_path)
     }
 }
 

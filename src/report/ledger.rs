@@ -21,7 +21,7 @@ const CLOSING: &str = " -->";
 const MOST_PAGE_BYTES: usize = 16 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct PageLedger {
     /// Of the text above the comment.
     page: u32,
     /// By the page's link to the file.
@@ -35,14 +35,14 @@ pub struct Ledger {
 /// What lies where a page is to go.
 pub enum Found {
     Nothing,
-    Sealed(Ledger),
-    /// The text of a page with no ledger: the user's, or one of chiplab 0.1.
+    Sealed(PageLedger),
+    /// The text of a page with no ledger: the user's, or one from a release that kept none.
     Unsealed(String),
     /// Edited, or no page at all.
     Foreign,
 }
 
-impl Ledger {
+impl PageLedger {
     /// The page with this ledger below it.
     pub fn seal(mut self, page: &str) -> Result<String> {
         self.page = text_checksum(page.as_bytes()).unwrap_or_default();
@@ -65,7 +65,7 @@ impl Found {
             return Found::Unsealed(text);
         };
         let json = comment.trim_end().strip_suffix(CLOSING).unwrap_or_default();
-        match serde_json::from_str::<Ledger>(json) {
+        match serde_json::from_str::<PageLedger>(json) {
             Ok(ledger) if Some(ledger.page) == text_checksum(page.as_bytes()) => {
                 Found::Sealed(ledger)
             }

@@ -10,6 +10,8 @@ use crate::verify::Verdict;
 pub const NAME: &str = "README.md";
 pub const CHECK: &str = "verdict.txt";
 pub const PROOF: &str = "proof.txt";
+/// The folder of all tables, from the one that holds all reports.
+pub const TABLES: &str = "data/tables";
 const SIGNATURE: &str = "This page is written by `chiplab report`.";
 
 pub struct Illustration {
@@ -44,7 +46,7 @@ pub fn is_page(text: &str) -> bool {
 
 /// The way from a page to a table.
 pub fn table_path(name: &str) -> String {
-    format!("../../data/tables/{name}")
+    format!("../../{TABLES}/{name}")
 }
 
 impl Illustration {

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::folder::{Draft, GameFolder};
+use super::draft::DraftFile;
+use super::folder::GameFolder;
 use super::page::{self, Cited, Illustration, Page};
 use super::proof::{self, ProofFile, ProofVerdict};
 use super::{Observer, table};
@@ -36,7 +37,7 @@ pub struct FigurePlan {
 
 pub struct RulePlan {
     pub rule: Rule,
-    /// The boards to check it on.
+    /// The settings to check it on.
     pub source: Source,
     pub command: String,
     /// `None` for a map, of which a proof for all sizes cannot speak.
@@ -121,7 +122,7 @@ struct Reporter<'a> {
     plan: &'a ReportPlan,
     folder: &'a GameFolder,
     observer: &'a dyn Observer,
-    drafts: Vec<Draft>,
+    drafts: Vec<DraftFile>,
     remark: Option<&'static str>,
 }
 
@@ -130,7 +131,7 @@ impl Reporter<'_> {
     fn tabulate(&mut self) -> Result<String> {
         let settings = &self.plan.settings;
         let name = table::file_name(settings);
-        let (draft, output) = Draft::new(self.folder.table(&name))?;
+        let (draft, output) = DraftFile::new(self.folder.table(&name))?;
         table::tabulation(settings).write(settings, output, &*self.observer.progress("solving"))?;
         self.drafts.push(draft);
         Ok(name)
@@ -138,7 +139,7 @@ impl Reporter<'_> {
 
     fn draw(&mut self, figure: &FigurePlan) -> Result<Illustration> {
         let FigurePlan { file_name, plot, source, size, caption, command } = figure;
-        let (draft, output) = Draft::new(self.folder.file(file_name))?;
+        let (draft, output) = DraftFile::new(self.folder.file(file_name))?;
         let progress = self.observer.progress("plotting");
         let drawn = plot
             .count(source, Format::Picture(Encoding::Png, *size), self.plan.solver, &*progress)
@@ -160,7 +161,7 @@ impl Reporter<'_> {
             Check { source: &plan.source, selection: &Selection::default(), progress: &*progress };
         let report = check.run(&claimant, None)?;
         let words = report.words(self.plan.solver);
-        self.drafts.push(Draft::of_text(self.folder.file(page::CHECK), &words)?);
+        self.drafts.push(DraftFile::of_text(self.folder.file(page::CHECK), &words)?);
         Ok(Cited {
             verdict: report.findings.verdict(),
             headline: report.headline(),
@@ -183,7 +184,7 @@ impl Reporter<'_> {
                 earlier
             }
             _ => {
-                self.drafts.push(Draft::of_text(entry, &fresh.text)?);
+                self.drafts.push(DraftFile::of_text(entry, &fresh.text)?);
                 fresh
             }
         };

@@ -6,7 +6,7 @@ use crate::game::{Game, Setting};
 use crate::solve::Settings;
 use crate::table::Tabulation;
 
-/// The most places, on all boards together, whose table is written row by row.
+/// The most places, in all settings together, whose table is written row by row.
 const MOST_TABULATED: Bound = Bound { plain: 1 << 20, general: 1 << 15 };
 /// The most places on which a rule is checked where no board is asked for.
 const MOST_CHECKED: Bound = Bound { plain: 1 << 28, general: 1 << 22 };
@@ -24,7 +24,7 @@ impl Bound {
     }
 }
 
-/// The whole table of the boards, or its summary if that would be large.
+/// The whole table of the settings, or its summary if that would be large.
 pub fn tabulation(settings: &Settings) -> Tabulation {
     Tabulation { depth: true, summary: !MOST_TABULATED.admits(settings), ..Tabulation::default() }
 }
@@ -47,7 +47,7 @@ pub fn file_name(settings: &Settings) -> String {
     format!("{stem}{}.csv", if tabulation(settings).summary { "-summary" } else { "" })
 }
 
-/// The boards of a report share their map, their lists and their window.
+/// The settings of a report share their map, their lists and their window.
 fn checksum(game: &Game, settings: &[Setting]) -> u32 {
     let mut checksum = Crc::new();
     settings.iter().flat_map(Setting::numbers).for_each(|it| checksum.update(&it.to_le_bytes()));

@@ -2,9 +2,11 @@
 //! the same for all of them computed once, in the narrowest integers that the ranges allow.
 //! A formula with lists is interpreted lane by lane.
 
-use super::eval::{Evaluated, eval_node};
+use super::eval::eval_node;
+use super::fault::Evaluated;
 use super::range::ranges;
-use super::register::{self, LANES, LaneInt, Register};
+use super::register::{self, LANES, LaneInt};
+use super::register_file::{AnyFile, RegisterFile};
 use super::{Evaluator, Fault, Formula, Interval, Lists, Node, NodeId, Var};
 use crate::simd::vectorised;
 
@@ -47,20 +49,6 @@ impl<'a> Input<'a> {
     }
 }
 
-enum Registers {
-    Narrow(Bank<i16>),
-    Medium(Bank<i32>),
-    Wide(Bank<i64>),
-}
-
-/// The registers of a plan, and one to compute into. Boxes make swapping them free.
-struct Bank<R> {
-    held: Vec<Box<Register<R>>>,
-    spare: Box<Register<R>>,
-    /// For the operands of one node that have no register of their own.
-    lent: [Box<Register<R>>; 3],
-}
-
 /// What is known of a node across the batches seen so far.
 #[derive(Clone, Copy)]
 struct Shape {
@@ -79,7 +67,7 @@ pub struct BatchEvaluator {
     vars: Vec<(usize, Var)>,
     /// By node: the value of each that has no register.
     fixed: Vec<Evaluated>,
-    registers: Option<Registers>,
+    registers: Option<AnyFile>,
 }
 
 impl BatchEvaluator {
@@ -111,12 +99,7 @@ impl BatchEvaluator {
         out: &mut [T],
     ) -> Result<(), (usize, Fault)> {
         if !self.formula.is_flat() {
-            let mut evaluator = Evaluator::new(&self.formula);
-            for (lane, out) in out.iter_mut().enumerate() {
-                let value = matters(lane).then(|| evaluator.eval(lists, |var| input(var).at(lane)));
-                *out = T::cut(value.unwrap_or(Ok(0)).map_err(|fault| (lane, fault))?);
-            }
-            return Ok(());
+            return self.lane_by_lane(lists, input, matters, 0, out);
         }
         let inputs: Vec<Input> = self.vars.iter().map(|&(_, var)| input(var)).collect();
         let mut registers = match self.registers.take() {
@@ -125,30 +108,35 @@ impl BatchEvaluator {
         };
         let mut result = Ok(());
         for (first, out) in (0..).step_by(LANES).zip(out.chunks_mut(LANES)) {
-            let lanes = first..first + out.len();
             let done = match &mut registers {
-                Registers::Narrow(bank) => pass(self, &inputs, first, bank, out),
-                Registers::Medium(bank) => pass(self, &inputs, first, bank, out),
-                Registers::Wide(bank) => pass(self, &inputs, first, bank, out),
+                AnyFile::Narrow(file) => pass(self, &inputs, first, file, out),
+                AnyFile::Medium(file) => pass(self, &inputs, first, file, out),
+                AnyFile::Wide(file) => pass(self, &inputs, first, file, out),
             };
             // Some node faulted, but only the lazy evaluator can tell whether it was needed.
-            let lazily = |(lane, out): (usize, &mut T)| {
-                let value =
-                    matters(lane).then(|| self.formula.eval(|var| self.at(&inputs, var, lane)));
-                *out = T::cut(value.unwrap_or(Ok(0)).map_err(|fault| (lane, fault))?);
-                Ok(())
-            };
             if !done {
-                result = result.and_then(|()| lanes.zip(out).try_for_each(lazily));
+                result = result.and_then(|()| self.lane_by_lane(lists, input, matters, first, out));
             }
         }
         self.registers = Some(registers);
         result
     }
 
-    fn at(&self, inputs: &[Input], var: Var, lane: usize) -> i64 {
-        let mut known = self.vars.iter().zip(inputs);
-        known.find(|((_, known), _)| *known == var).map_or(0, |(_, input)| input.at(lane))
+    /// As [`BatchEvaluator::eval`] with no vectors, for as many lanes from `first` as `out` has.
+    fn lane_by_lane<'a, T: LaneInt>(
+        &self,
+        lists: &Lists,
+        input: &dyn Fn(Var) -> Input<'a>,
+        matters: &dyn Fn(usize) -> bool,
+        first: usize,
+        out: &mut [T],
+    ) -> Result<(), (usize, Fault)> {
+        let mut evaluator = Evaluator::new(&self.formula);
+        for (lane, out) in (first..).zip(out) {
+            let value = matters(lane).then(|| evaluator.eval(lists, |var| input(var).at(lane)));
+            *out = T::cut(value.unwrap_or(Ok(0)).map_err(|fault| (lane, fault))?);
+        }
+        Ok(())
     }
 
     /// Whether each variable is as earlier batches had it.
@@ -160,7 +148,7 @@ impl BatchEvaluator {
     }
 
     /// Works out the shapes anew, and gives the registers for them.
-    fn plan(&mut self, inputs: &[Input]) -> Registers {
+    fn plan(&mut self, inputs: &[Input]) -> AnyFile {
         let nodes = self.formula.nodes();
         let place = |var| self.vars.iter().position(|&(_, known)| known == var).unwrap_or(0);
         let ranges = ranges(nodes, |var| {
@@ -189,23 +177,7 @@ impl BatchEvaluator {
         }
         self.shapes = shapes;
         let all = self.shapes.iter().fold(Interval::new(0, 0), |all, it| all.hull(it.range));
-        if all.fits::<i16>() {
-            Registers::Narrow(Bank::new(count))
-        } else if all.fits::<i32>() {
-            Registers::Medium(Bank::new(count))
-        } else {
-            Registers::Wide(Bank::new(count))
-        }
-    }
-}
-
-impl<R: LaneInt> Bank<R> {
-    fn new(count: usize) -> Self {
-        Self {
-            held: (0..count).map(|_| Register::new()).collect(),
-            spare: Register::new(),
-            lent: std::array::from_fn(|_| Register::new()),
-        }
+        AnyFile::new(count, all)
     }
 }
 
@@ -215,13 +187,13 @@ fn pass<R: LaneInt, T: LaneInt>(
     evaluator: &mut BatchEvaluator,
     inputs: &[Input],
     first: usize,
-    bank: &mut Bank<R>,
+    file: &mut RegisterFile<R>,
     out: &mut [T],
 ) -> bool {
-    let done = fill_registers(evaluator, inputs, first..first + out.len(), bank);
+    let done = fill_registers(evaluator, inputs, first..first + out.len(), file);
     let root = evaluator.shapes.len() - 1;
     match evaluator.shapes[root].register {
-        Some(register) => bank.held[register].store(out),
+        Some(register) => file.held[register].store(out),
         None => out.fill(T::cut(evaluator.fixed[root].unwrap_or(0))),
     }
     done
@@ -232,7 +204,7 @@ vectorised! {
         evaluator: &mut BatchEvaluator,
         inputs: &[Input<'_>],
         lanes: std::ops::Range<usize>,
-        bank: &mut Bank<R>,
+        file: &mut RegisterFile<R>,
     ) -> bool {
         let BatchEvaluator { formula, shapes, fixed, .. } = evaluator;
         let mut inputs = inputs.iter();
@@ -246,13 +218,13 @@ vectorised! {
                 }
                 continue;
             };
-            let out = &mut *bank.spare;
+            let out = &mut *file.spare;
             let fits = shape.range.fits_i64();
-            let [first, second, third] = &mut bank.lent;
+            let [first, second, third] = &mut file.lent;
             macro_rules! of {
                 ($node:expr, $lent:expr) => {
                     match shapes[$node.index()].register {
-                        Some(register) => bank.held[register].lanes(),
+                        Some(register) => file.held[register].lanes(),
                         None => $lent.repeating(R::cut(fixed[$node.index()].unwrap_or(0))),
                     }
                 };
@@ -272,7 +244,7 @@ vectorised! {
             if !done {
                 return false;
             }
-            std::mem::swap(&mut bank.spare, &mut bank.held[register]);
+            std::mem::swap(&mut file.spare, &mut file.held[register]);
         }
         true
     }

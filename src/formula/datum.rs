@@ -88,6 +88,11 @@ impl Datum {
         self.length().ok().filter(|&own| own == length as i64)?;
         self.items().ok()?.map(|item| item.ok()?.number().ok()).collect()
     }
+
+    /// The items of a list that must hold only cells, each as its row and its column.
+    pub fn cells(&self) -> Option<Vec<[i64; 2]>> {
+        self.items().ok()?.map(|cell| cell.ok()?.numbers(2)?.try_into().ok()).collect()
+    }
 }
 
 /// As in JSON, apart from a range or a product.

@@ -1,74 +1,18 @@
 //! The value of a formula at one position.
 
 use std::cell::Cell;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use super::interpreter::{MAX_ITEMS, MAX_STEPS};
-use super::{Binary, Datum, Formula, Inputs, Interpreter, Lists, Node, Var};
+use super::fault::Evaluated;
+use super::{Datum, Environment, Fault, Formula, Interpreter, Lists, Node, Var};
 use crate::error::{Error, excerpt};
-use crate::text::grouped;
-
-/// Why a formula has no value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
-    Overflow,
-    DivisionByZero,
-    NegativeRoot,
-    BadShift,
-    NegativeExponent,
-    NegativeArgument,
-    LogarithmOfZero,
-    BadIndex { index: i64, length: u32 },
-    ExtremeOfNothing,
-    NotANumber,
-    NotAList,
-    TooManySteps,
-    TooManyItems,
-}
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Fault::Overflow => "overflow of 64-bit integers",
-            Fault::DivisionByZero => "division by zero",
-            Fault::NegativeRoot => "the square root of a negative number",
-            Fault::BadShift => "a shift outside 0..63",
-            Fault::NegativeExponent => "a negative exponent",
-            Fault::NegativeArgument => "`popcount`, `ilog2` or `golden` of a negative number",
-            Fault::LogarithmOfZero => "`ilog2` of 0",
-            Fault::BadIndex { index, length } => {
-                return write!(f, "index {index} outside a list of {length}");
-            }
-            Fault::ExtremeOfNothing => "`min` or `max` of an empty list",
-            Fault::NotANumber => "a list in place of a number",
-            Fault::NotAList => "a number in place of a list",
-            Fault::TooManySteps => {
-                return write!(f, "loops past the limit of {} steps", grouped(MAX_STEPS));
-            }
-            Fault::TooManyItems => {
-                return write!(f, "a list past the limit of {} items", grouped(MAX_ITEMS));
-            }
-        })
-    }
-}
 
 impl Fault {
     /// The error for this fault in `formula`; `place` says where it was evaluated.
     pub fn explain(self, formula: &Formula, place: impl Display) -> Error {
         Error::new(format!("{self} in `{}` at {place}; {}", excerpt(formula.text()), self.remedy()))
     }
-
-    pub fn remedy(self) -> &'static str {
-        match self {
-            Fault::NotANumber => "take an item of it, as in `L[0]`, or its `sum`",
-            Fault::NotAList => "write a list, as in `[1, 2]` or `1..n`",
-            Fault::TooManySteps | Fault::TooManyItems => "narrow the ranges",
-            _ => "guard that case with `and`, `or` or `?:`",
-        }
-    }
 }
-
-pub(super) type Evaluated = Result<i64, Fault>;
 
 impl Formula {
     /// The value of a formula that names no list.
@@ -85,7 +29,8 @@ impl Formula {
         if self.is_flat() {
             return self.eval_flat(value_of).map(Datum::Number);
         }
-        Interpreter::new(self.nodes()).datum(self.root(), &Inputs { lists, value_of: &value_of })
+        Interpreter::new(self.nodes())
+            .datum(self.root(), &Environment { lists, value_of: &value_of })
     }
 
     /// Every node is computed once, in order, and a fault is passed up only by a node that needs
@@ -126,7 +71,7 @@ impl<'f> Evaluator<'f> {
             return self.formula.eval_flat(value_of);
         };
         interpreter.next_position();
-        interpreter.number(self.formula.root(), &Inputs { lists, value_of: &value_of })
+        interpreter.number(self.formula.root(), &Environment { lists, value_of: &value_of })
     }
 }
 
@@ -141,11 +86,7 @@ pub(super) fn eval_node(
         Node::Const(value) => Ok(value),
         Node::Var(var) => Ok(value_of(var)),
         Node::Unary(op, a) => op.apply(earlier[a.index()]?),
-        Node::Binary(op, a, b) => match (op, earlier[a.index()]?) {
-            (Binary::And, 0) => Ok(0),
-            (Binary::Or, a) if a != 0 => Ok(1),
-            (_, a) => op.apply(a, earlier[b.index()]?),
-        },
+        Node::Binary(op, a, b) => op.apply_lazily(earlier[a.index()]?, || earlier[b.index()]),
         Node::Select(condition, then, otherwise) => {
             earlier[if earlier[condition.index()]? != 0 { then } else { otherwise }.index()]
         }

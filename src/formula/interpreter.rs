@@ -3,27 +3,32 @@
 
 use std::ops::ControlFlow;
 
-use super::eval::Evaluated;
+use super::fault::{Evaluated, MAX_ITEMS, MAX_STEPS};
 use super::tree::free_locals;
-use super::{Binary, Datum, Fault, ListNode, Lists, Local, Node, NodeId, Reduction, Var};
-
-/// The most turns of all loops together, at one position.
-pub const MAX_STEPS: u64 = 50_000_000;
-/// The most items in a list that is written out, counting those of the lists within it.
-pub(super) const MAX_ITEMS: u64 = 4_000_000;
+use super::{Datum, Fault, ListNode, Lists, Local, Node, NodeId, Reduction, Var};
 
 /// Where a formula's names get their values.
-pub struct Inputs<'a> {
+pub struct Environment<'a> {
     pub lists: &'a Lists,
     pub value_of: &'a dyn Fn(Var) -> i64,
 }
 
-/// What makes a node's value stale.
+/// What makes a node's value stale, from the rarest change to the commonest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Lifetime {
     Setting,
     Position,
     Binding,
+}
+
+impl Lifetime {
+    fn of(var: Var) -> Self {
+        match var {
+            Var::H | Var::W | Var::Param(_) => Lifetime::Setting,
+            Var::Argument(_) => Lifetime::Binding,
+            _ => Lifetime::Position,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -53,26 +58,13 @@ pub struct Interpreter<'n> {
 impl<'n> Interpreter<'n> {
     pub fn new(nodes: &'n [Node]) -> Self {
         let mut memos: Vec<Memo> = Vec::with_capacity(nodes.len());
-        let mut has_position = Vec::with_capacity(nodes.len());
-        let mut has_argument = Vec::with_capacity(nodes.len());
+        // By node: its lifetime if it had no free local.
+        let mut by_vars: Vec<Lifetime> = Vec::with_capacity(nodes.len());
         for (&node, free) in nodes.iter().zip(free_locals(nodes)) {
-            let var = match node {
-                Node::Var(var) | Node::List(ListNode::Var(var)) => Some(var),
-                _ => None,
-            };
-            let below = |has: &[bool]| node.children().any(|child| has[child.index()]);
-            let argument = matches!(var, Some(Var::Argument(_))) || below(&has_argument);
-            let position = !matches!(var, None | Some(Var::H | Var::W | Var::Param(_)))
-                || below(&has_position);
-            let lifetime = if argument || free != 0 {
-                Lifetime::Binding
-            } else if position {
-                Lifetime::Position
-            } else {
-                Lifetime::Setting
-            };
-            has_argument.push(argument);
-            has_position.push(position);
+            let own = node.var().map_or(Lifetime::Setting, Lifetime::of);
+            let shortest = node.children().map(|child| by_vars[child.index()]).fold(own, Ord::max);
+            by_vars.push(shortest);
+            let lifetime = if free == 0 { shortest } else { Lifetime::Binding };
             memos.push(Memo { lifetime, time: 0, value: Datum::Number(0) });
         }
         Self { nodes, memos, changed: [1; 3], locals: Vec::new(), steps: 0, items: None }
@@ -131,41 +123,39 @@ impl<'n> Interpreter<'n> {
     }
 
     #[inline]
-    pub fn number(&mut self, id: NodeId, inputs: &Inputs) -> Evaluated {
+    pub fn number(&mut self, id: NodeId, env: &Environment) -> Evaluated {
         match self.remembered(id) {
             Some(value) => value.number(),
-            None => self.compute_number(id, inputs),
+            None => self.compute_number(id, env),
         }
     }
 
-    fn compute_number(&mut self, id: NodeId, inputs: &Inputs) -> Evaluated {
+    fn compute_number(&mut self, id: NodeId, env: &Environment) -> Evaluated {
         let value = match self.nodes[id.index()] {
             Node::Const(value) => value,
-            Node::Var(var) => (inputs.value_of)(var),
-            Node::Unary(op, a) => op.apply(self.number(a, inputs)?)?,
-            Node::Binary(op, a, b) => match (op, self.number(a, inputs)?) {
-                (Binary::And, 0) => 0,
-                (Binary::Or, a) if a != 0 => 1,
-                (_, a) => op.apply(a, self.number(b, inputs)?)?,
-            },
+            Node::Var(var) => (env.value_of)(var),
+            Node::Unary(op, a) => op.apply(self.number(a, env)?)?,
+            Node::Binary(op, a, b) => {
+                op.apply_lazily(self.number(a, env)?, || self.number(b, env))?
+            }
             Node::List(ListNode::Local(local)) => return self.locals[local.index()].number(),
-            Node::Select(..) | Node::List(_) => return self.datum(id, inputs)?.number(),
+            Node::Select(..) | Node::List(_) => return self.datum(id, env)?.number(),
         };
         self.remember(id, Datum::Number(value));
         Ok(value)
     }
 
-    pub fn datum(&mut self, id: NodeId, inputs: &Inputs) -> Result<Datum, Fault> {
+    pub fn datum(&mut self, id: NodeId, env: &Environment) -> Result<Datum, Fault> {
         if let Some(value) = self.remembered(id) {
             return Ok(value.clone());
         }
         let value = match self.nodes[id.index()] {
             Node::Select(condition, then, otherwise) => {
-                let chosen = if self.number(condition, inputs)? != 0 { then } else { otherwise };
-                self.datum(chosen, inputs)?
+                let chosen = if self.number(condition, env)? != 0 { then } else { otherwise };
+                self.datum(chosen, env)?
             }
-            Node::List(node) => self.compute_list_node(id, node, inputs)?,
-            _ => return self.compute_number(id, inputs).map(Datum::Number),
+            Node::List(node) => self.compute_list_node(id, node, env)?,
+            _ => return self.compute_number(id, env).map(Datum::Number),
         };
         self.remember(id, value.clone());
         Ok(value)
@@ -175,38 +165,38 @@ impl<'n> Interpreter<'n> {
         &mut self,
         id: NodeId,
         node: ListNode,
-        inputs: &Inputs,
+        env: &Environment,
     ) -> Result<Datum, Fault> {
         Ok(match node {
             ListNode::Var(Var::Param(param)) => {
-                inputs.lists.params.get(param).ok_or(Fault::NotAList)?.clone()
+                env.lists.params.get(param).ok_or(Fault::NotAList)?.clone()
             }
             ListNode::Var(Var::Slot(slot)) => {
-                let length = *inputs.lists.lengths.get(slot).ok_or(Fault::NotAList)?;
-                Datum::of_numbers((0..length).map(|item| (inputs.value_of)(Var::Item(slot, item))))
+                let length = *env.lists.lengths.get(slot).ok_or(Fault::NotAList)?;
+                Datum::of_numbers((0..length).map(|item| (env.value_of)(Var::Item(slot, item))))
             }
             ListNode::Var(_) => return Err(Fault::NotAList),
             ListNode::Local(local) => self.locals[local.index()].clone(),
             ListNode::Range(first, last) => {
-                Datum::Range(self.number(first, inputs)?, self.number(last, inputs)?)
+                Datum::Range(self.number(first, env)?, self.number(last, env)?)
             }
             ListNode::Empty | ListNode::Single(_) | ListNode::Concat(..) | ListNode::For(..) => {
-                Datum::Items(self.write_out(id, inputs)?.into())
+                Datum::Items(self.write_out(id, env)?.into())
             }
-            ListNode::Product(factors) => Datum::Product(self.write_out(factors, inputs)?.into()),
+            ListNode::Product(factors) => Datum::Product(self.write_out(factors, env)?.into()),
             ListNode::Index(list, index) => {
-                self.datum(list, inputs)?.item(self.number(index, inputs)?)?
+                self.datum(list, env)?.item(self.number(index, env)?)?
             }
-            ListNode::In(item, list) => Datum::Number(self.contains(list, item, inputs)?.into()),
-            ListNode::Reduce(op, list) => Datum::Number(self.reduce(op, list, inputs)?),
+            ListNode::In(item, list) => Datum::Number(self.contains(list, item, env)?.into()),
+            ListNode::Reduce(op, list) => Datum::Number(self.reduce(op, list, env)?),
         })
     }
 
-    fn write_out(&mut self, list: NodeId, inputs: &Inputs) -> Result<Vec<Datum>, Fault> {
+    fn write_out(&mut self, list: NodeId, env: &Environment) -> Result<Vec<Datum>, Fault> {
         let is_outermost = self.items.is_none();
         let room = MAX_ITEMS.saturating_sub(*self.items.get_or_insert(0));
         let mut items = Vec::new();
-        let walked = self.walk(list, inputs, &mut |item| {
+        let walked = self.walk(list, env, &mut |item| {
             items.push(item);
             if items.len() as u64 > room {
                 return Err(Fault::TooManyItems);
@@ -217,9 +207,9 @@ impl<'n> Interpreter<'n> {
         walked.map(|_| items)
     }
 
-    fn contains(&mut self, list: NodeId, item: NodeId, inputs: &Inputs) -> Result<bool, Fault> {
-        let wanted = self.number(item, inputs)?;
-        let list = self.datum(list, inputs)?;
+    fn contains(&mut self, list: NodeId, item: NodeId, env: &Environment) -> Result<bool, Fault> {
+        let wanted = self.number(item, env)?;
+        let list = self.datum(list, env)?;
         if let Datum::Range(first, last) = list {
             return Ok((first..=last).contains(&wanted));
         }
@@ -227,10 +217,10 @@ impl<'n> Interpreter<'n> {
         Ok(self.walk_datum(&list, &mut compare)?.is_break())
     }
 
-    fn reduce(&mut self, op: Reduction, list: NodeId, inputs: &Inputs) -> Evaluated {
-        let Some(step) = op.step() else { return self.datum(list, inputs)?.length() };
+    fn reduce(&mut self, op: Reduction, list: NodeId, env: &Environment) -> Evaluated {
+        let Some(step) = op.step() else { return self.datum(list, env)?.length() };
         let mut total = op.of_nothing();
-        let _ = self.walk(list, inputs, &mut |item| {
+        let _ = self.walk(list, env, &mut |item| {
             let mut item = item.number()?;
             if op == Reduction::Count {
                 item = (item != 0).into();
@@ -246,32 +236,32 @@ impl<'n> Interpreter<'n> {
     fn walk(
         &mut self,
         id: NodeId,
-        inputs: &Inputs,
+        env: &Environment,
         sink: TakeItem,
     ) -> Result<ControlFlow<()>, Fault> {
         match self.nodes[id.index()] {
             Node::Select(condition, then, otherwise) => {
-                let chosen = if self.number(condition, inputs)? != 0 { then } else { otherwise };
-                self.walk(chosen, inputs, sink)
+                let chosen = if self.number(condition, env)? != 0 { then } else { otherwise };
+                self.walk(chosen, env, sink)
             }
             Node::List(ListNode::Empty) => Ok(ControlFlow::Continue(())),
             Node::List(ListNode::Single(item)) => {
                 self.spend(1)?;
-                sink(self.datum(item, inputs)?)
+                sink(self.datum(item, env)?)
             }
-            Node::List(ListNode::Concat(front, back)) => match self.walk(front, inputs, sink)? {
-                ControlFlow::Continue(()) => self.walk(back, inputs, sink),
+            Node::List(ListNode::Concat(front, back)) => match self.walk(front, env, sink)? {
+                ControlFlow::Continue(()) => self.walk(back, env, sink),
                 stop => Ok(stop),
             },
             Node::List(ListNode::For(local, list, body)) => {
-                let list = self.datum(list, inputs)?;
+                let list = self.datum(list, env)?;
                 // A `let` numbers its locals from 0, and may be needed inside another loop.
                 let outer = self.bind(local, Datum::Number(0));
                 let mut flow = ControlFlow::Continue(());
                 for item in list.items()? {
                     self.spend(1)?;
                     self.bind(local, item?);
-                    flow = self.walk(body, inputs, sink)?;
+                    flow = self.walk(body, env, sink)?;
                     if flow.is_break() {
                         break;
                     }
@@ -280,7 +270,7 @@ impl<'n> Interpreter<'n> {
                 Ok(flow)
             }
             _ => {
-                let list = self.datum(id, inputs)?;
+                let list = self.datum(id, env)?;
                 self.walk_datum(&list, sink)
             }
         }

@@ -109,6 +109,20 @@ impl Unary {
 }
 
 impl Binary {
+    /// Asks for the right side only if the left does not decide.
+    #[inline(always)]
+    pub(super) fn apply_lazily(
+        self,
+        a: i64,
+        b: impl FnOnce() -> Result<i64, Fault>,
+    ) -> Result<i64, Fault> {
+        match self {
+            Binary::And if a == 0 => Ok(0),
+            Binary::Or if a != 0 => Ok(1),
+            _ => self.apply(a, b()?),
+        }
+    }
+
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> Result<i64, Fault> {
         let fitting = match self {

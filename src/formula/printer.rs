@@ -4,56 +4,9 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
+use super::precedence::{INFIXES, Level};
 use super::scope::Meaning;
 use super::{Binary, Builder, Formula, ListNode, Node, NodeId, Scope, Unary, Var};
-
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Level {
-    Select,
-    Or,
-    And,
-    Not,
-    Compare,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Range,
-    Sum,
-    Product,
-    Prefix,
-    Power,
-    Atom,
-}
-
-/// Each infix operator's first spelling, its level, and the level of its right side.
-pub(super) const INFIXES: [(&str, Binary, Level, Level); 17] = [
-    ("or", Binary::Or, Level::Or, Level::And),
-    ("and", Binary::And, Level::And, Level::Not),
-    ("<", Binary::Less, Level::Compare, Level::BitOr),
-    ("<=", Binary::LessOrEqual, Level::Compare, Level::BitOr),
-    ("==", Binary::Equal, Level::Compare, Level::BitOr),
-    ("!=", Binary::NotEqual, Level::Compare, Level::BitOr),
-    ("|", Binary::BitOr, Level::BitOr, Level::BitXor),
-    ("^", Binary::BitXor, Level::BitXor, Level::BitAnd),
-    ("&", Binary::BitAnd, Level::BitAnd, Level::Shift),
-    ("<<", Binary::ShiftLeft, Level::Shift, Level::Range),
-    (">>", Binary::ShiftRight, Level::Shift, Level::Range),
-    ("+", Binary::Add, Level::Sum, Level::Product),
-    ("-", Binary::Subtract, Level::Sum, Level::Product),
-    ("*", Binary::Multiply, Level::Product, Level::Prefix),
-    ("/", Binary::Divide, Level::Product, Level::Prefix),
-    ("%", Binary::Modulo, Level::Product, Level::Prefix),
-    ("**", Binary::Power, Level::Power, Level::Prefix),
-];
-
-/// The formula's text: as the user wrote it, or as it was [printed](Formula::printed).
-impl fmt::Display for Formula {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.text())
-    }
-}
 
 impl Formula {
     /// The formula in the names of `scope`. A part that one of its `let`s stands for goes by that
@@ -85,21 +38,6 @@ impl Formula {
     pub fn printed(self, scope: &Scope) -> Formula {
         let text = self.print(scope);
         self.with_text(text)
-    }
-
-    /// A condition that holds where this one does not: the opposite comparison, or else a `not`.
-    pub fn negated(&self) -> Formula {
-        Formula::built(|builder| {
-            let root = builder.import(self);
-            let opposite = match builder.nodes()[root.index()] {
-                Node::Binary(Binary::Equal, a, b) => Node::Binary(Binary::NotEqual, a, b),
-                Node::Binary(Binary::NotEqual, a, b) => Node::Binary(Binary::Equal, a, b),
-                Node::Binary(Binary::Less, a, b) => Node::Binary(Binary::LessOrEqual, b, a),
-                Node::Binary(Binary::LessOrEqual, a, b) => Node::Binary(Binary::Less, b, a),
-                _ => Node::Unary(Unary::Not, root),
-            };
-            builder.add(opposite)
-        })
     }
 }
 

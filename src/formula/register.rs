@@ -2,13 +2,15 @@
 
 use num_traits::{AsPrimitive, PrimInt, Signed, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::eval::Evaluated;
+use super::fault::Evaluated;
 use super::{Binary, Unary};
 use crate::simd::vectorised;
 
 const BLOCK: usize = 64;
 const BLOCKS: usize = 16;
 pub const LANES: usize = BLOCK * BLOCKS;
+/// Added to a whole double, it leaves the number in the low bits. Unlike `as`, that has a vector form.
+const TO_LOW_BITS: f64 = (3u64 << 51) as f64;
 
 /// An integer type to compute in.
 pub trait LaneInt:
@@ -53,6 +55,7 @@ impl<R: LaneInt> Register<R> {
         Box::new(Self([[R::zero(); BLOCK]; BLOCKS]))
     }
 
+    /// True, since unlike an operator it cannot fault.
     pub fn load<T: LaneInt>(&mut self, values: &[T]) -> bool {
         self.0[(values.len() - 1) / BLOCK] = [R::cut(values[0].into()); BLOCK];
         convert(values, self.0.as_flattened_mut());
@@ -141,7 +144,7 @@ fn truth<R: LaneInt>(holds: bool) -> R {
     R::cut(holds.into())
 }
 
-/// Like the two below, this fills `count` lanes, and is false if any of them faulted.
+/// Like each operator here, this fills `count` lanes, and is false if any of them faulted.
 #[inline(always)]
 pub fn select<R: LaneInt>(
     out: &mut Register<R>,
@@ -214,9 +217,7 @@ pub fn binary<R: LaneInt>(
     let halvings = divisor.filter(|it| it.count_ones() == 1).map(|it| it.trailing_zeros() as usize);
     // A double holds any 32-bit quotient closely enough to round it down correctly.
     let floats = || size_of::<R>() <= 4 && is_at_least(R::one(), count, b);
-    // Adding this leaves the whole number in the low bits, which unlike `as` has a vector form.
-    let floor =
-        |ratio: f64| R::cut(((ratio.floor() + (3u64 << 51) as f64).to_bits() as i32).into());
+    let floor = |ratio: f64| R::cut(((ratio.floor() + TO_LOW_BITS).to_bits() as i32).into());
     let float = |a: R| f64::from(a.into() as i32);
     let quotient = move |a: R, b: R| floor(float(a) / float(b));
     // The half keeps an exact multiple from being rounded to just below itself.

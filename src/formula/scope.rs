@@ -80,9 +80,9 @@ impl Scope {
     pub fn hiding(mut self, hidden: impl Fn(Var) -> bool, why: impl Fn(&str) -> String) -> Self {
         for name in &mut self.names {
             let is_hidden = match &name.meaning {
-                Meaning::Node(Node::Var(var) | Node::List(ListNode::Var(var))) => hidden(*var),
+                Meaning::Node(node) => node.var().is_some_and(&hidden),
                 Meaning::Formula(formula) => formula.vars().any(&hidden),
-                _ => false,
+                Meaning::Withheld(_) => false,
             };
             if is_hidden {
                 name.meaning = Meaning::Withheld(why(&name.text));

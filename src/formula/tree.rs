@@ -1,6 +1,9 @@
 //! Formulas as directed acyclic graphs in a vector, children first. Equal subtrees are stored once
 //! (hash-consing).
 
+use std::collections::BTreeSet;
+use std::fmt;
+
 use rustc_hash::FxHashMap;
 
 use super::{Binary, Reduction, Unary};
@@ -88,6 +91,11 @@ pub enum ListNode {
 }
 
 impl Node {
+    /// The variable that it is, whether that holds a number or a list.
+    pub fn var(self) -> Option<Var> {
+        if let Node::Var(var) | Node::List(ListNode::Var(var)) = self { Some(var) } else { None }
+    }
+
     pub fn children(self) -> impl Iterator<Item = NodeId> {
         let mut children = [None; 3];
         let mut free = children.iter_mut();
@@ -174,6 +182,21 @@ impl Formula {
         })
     }
 
+    /// A condition that holds where this one does not: the opposite comparison, or else a `not`.
+    pub fn negated(&self) -> Formula {
+        Formula::built(|builder| {
+            let root = builder.import(self);
+            let opposite = match builder.nodes()[root.index()] {
+                Node::Binary(Binary::Equal, a, b) => Node::Binary(Binary::NotEqual, a, b),
+                Node::Binary(Binary::NotEqual, a, b) => Node::Binary(Binary::Equal, a, b),
+                Node::Binary(Binary::Less, a, b) => Node::Binary(Binary::LessOrEqual, b, a),
+                Node::Binary(Binary::LessOrEqual, a, b) => Node::Binary(Binary::Less, b, a),
+                _ => Node::Unary(Unary::Not, root),
+            };
+            builder.add(opposite)
+        })
+    }
+
     pub fn built(build: impl FnOnce(&mut Builder) -> NodeId) -> Self {
         let mut builder = Builder::default();
         let root = build(&mut builder);
@@ -207,10 +230,7 @@ impl Formula {
     }
 
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        self.nodes.iter().filter_map(|node| match *node {
-            Node::Var(var) | Node::List(ListNode::Var(var)) => Some(var),
-            _ => None,
-        })
+        self.nodes.iter().filter_map(|node| node.var())
     }
 
     /// The nodes that have a value of their own, since no loop around them binds a name in them.
@@ -224,15 +244,18 @@ impl Formula {
         let is_length =
             |node: &&Node| matches!(node, Node::List(ListNode::Reduce(Reduction::Len, _)));
         let read = self.nodes.iter().filter(|node| !is_length(node)).flat_map(|it| it.children());
-        let var = |id: NodeId| match self.nodes[id.index()] {
-            Node::Var(var) | Node::List(ListNode::Var(var)) => Some(var),
-            _ => None,
-        };
-        read.chain([self.root()]).filter_map(var).collect()
+        read.chain([self.root()]).filter_map(|id| self.nodes[id.index()].var()).collect()
     }
 
     pub fn uses(&self, var: Var) -> bool {
         self.vars().any(|used| used == var)
+    }
+}
+
+/// The formula's text: as the user wrote it, or as it was [printed](Formula::printed).
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.text())
     }
 }
 
@@ -333,7 +356,7 @@ impl Builder {
 
     /// Cuts out what `root` needs.
     pub fn formula(&self, root: NodeId, text: impl Into<String>) -> Formula {
-        let mut needed = std::collections::BTreeSet::new();
+        let mut needed = BTreeSet::new();
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
             if needed.insert(id) {

@@ -2,16 +2,11 @@
 
 use std::sync::Arc;
 
-use super::chips::MAX_PIECES;
 use super::code::Compiled;
-use super::{End, Game, Ray, Setting};
-use crate::error::{Error, Result, bail};
-use crate::formula::{Fault, Formula, Lists, Var};
-use crate::position::{Bits, Columns, Grid, Outcome, Position, Side, Size};
-use crate::text::grouped;
-
-/// The most items in all the lists of a position.
-const MAX_COLUMNS: usize = 2_000_000;
+use super::{Chip, Game, Meeting, Ray, Setting};
+use crate::error::Result;
+use crate::formula::{Formula, Lists, Var};
+use crate::position::{Bits, Cell, Columns, Grid, Position, REMOVED, Side, Size};
 
 /// A game in a setting of any size. Making one is cheap; [`Arena::surveyed`] looks at every cell.
 #[derive(Debug, Clone)]
@@ -34,62 +29,12 @@ pub struct Arena {
 pub type Smallness<'a> = ((u128, Size, &'a [i64]), u128, &'a Position);
 
 impl Arena {
-    pub fn new(game: &Arc<Game>, setting: Setting) -> Result<Arena> {
-        let mut arena = Arena {
-            game: game.clone(),
-            grid: game.grid(setting.size),
-            lists: setting.common.lists(&setting.params),
-            setting,
-            columns: Columns::default(),
-            kinds: Vec::new(),
-            rays: Default::default(),
-            floor: None,
-            compiled: Arc::default(),
-        };
-        for (kind, chip) in game.chips.iter().enumerate() {
-            let count = arena.count(&chip.name, chip.count.as_ref())?;
-            if arena.kinds.len() + count > MAX_PIECES {
-                bail!(
-                    "a game has at most {MAX_PIECES} chips, and on {} this one has more; lower the `count` of `{}`",
-                    arena.describe(),
-                    chip.name
-                );
-            }
-            arena.kinds.extend(std::iter::repeat_n(kind, count));
-            arena.lists.lengths.extend([count; 2]);
-        }
-        for variable in &game.variables {
-            let count = arena.count(game.slot_name(variable.slot), variable.count.as_ref())?;
-            arena.lists.lengths.push(count);
-        }
-        arena.columns = game.schema.columns(&arena.lists.lengths);
-        arena.rays = [arena.find_rays(Side::Alice)?, arena.find_rays(Side::Bob)?];
-        Ok(arena)
-    }
-
-    fn count(&self, name: &str, formula: Option<&Formula>) -> Result<usize> {
-        let count = formula.map_or(Ok(1), |formula| self.constant(formula))?;
-        let room = MAX_COLUMNS.saturating_sub(self.lists.lengths.iter().sum());
-        match usize::try_from(count) {
-            Ok(count) if count <= room => Ok(count),
-            Ok(_) => bail!(
-                "the `count` of `{name}` is {count} for {}, and a position has at most {} numbers; lower it",
-                self.describe(),
-                grouped(MAX_COLUMNS as u64)
-            ),
-            Err(_) => bail!(
-                "the `count` of `{name}` is {count} for {}, and cannot be negative; mend it or the parameters",
-                self.describe()
-            ),
-        }
-    }
-
     /// `8x6`, or `1x30 with k=3`.
     pub fn describe(&self) -> String {
         self.setting.describe(&self.game)
     }
 
-    /// `nim`, `nim with m=3` or `krug on 8x6`.
+    /// `GAME`, `GAME with m=3` or `GAME on 8x6`.
     pub fn title(&self) -> String {
         match (self.game.has_board(), self.game.params.is_empty()) {
             (true, _) => format!("{} on {}", self.game.name, self.describe()),
@@ -101,6 +46,42 @@ impl Arena {
     /// Whether the game is plain chips, which have un-moves and fill a dense table.
     pub fn is_plain(&self) -> bool {
         self.game.general_key.is_none()
+    }
+
+    /// The chips on the board, counting each of those that are alike.
+    #[inline]
+    pub fn chips(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The definition of one of those.
+    #[inline]
+    pub fn chip(&self, chip: usize) -> &Chip {
+        &self.game.chips[self.kinds[chip]]
+    }
+
+    #[inline]
+    pub fn meeting(&self, chip: usize, other: usize) -> Meeting {
+        self.game.meeting(self.kinds[chip], self.kinds[other])
+    }
+
+    pub fn are_enemies(&self, chip: usize, other: usize) -> bool {
+        self.game.are_enemies(self.kinds[chip], self.kinds[other])
+    }
+
+    #[inline]
+    pub fn are_alike(&self, chip: usize, other: usize) -> bool {
+        self.kinds[chip] == self.kinds[other]
+    }
+
+    /// Whether there are positions in which the chip is removed.
+    pub fn is_removable(&self, chip: usize) -> bool {
+        self.game.removes && !self.chip(chip).is_royal
+    }
+
+    #[inline]
+    pub fn is_removed(&self, cell: Cell) -> bool {
+        self.game.removes && cell == REMOVED
     }
 
     /// The value of a formula of [`Game::board_scope`].
@@ -128,41 +109,15 @@ impl Arena {
         }
     }
 
-    /// The value of a variable of [`Game::position_scope`].
+    /// The value of a variable of [`Game::position_scope`] other than `start`.
     #[inline]
-    pub fn value_at(&self, position: &Position, var: Var) -> i64 {
+    pub(super) fn stored_value(&self, position: &Position, var: Var) -> i64 {
         match var {
             Var::Slot(slot) => position.values()[self.columns.of(slot, 0)],
             Var::Item(slot, item) => position.values()[self.columns.of(slot, item)],
             Var::Turn => position.turn as i64,
-            Var::Start => self.is_start(position).into(),
             _ => self.setting.value_of(var),
         }
-    }
-
-    /// The value of a formula of [`Game::position_scope`].
-    pub fn eval(&self, formula: &Formula, position: &Position) -> Result<i64> {
-        let value = formula.eval_with(&self.lists, |var| self.value_at(position, var));
-        value.map_err(|fault| self.fault(fault, formula, position))
-    }
-
-    /// The error for a formula that has no value at a position.
-    pub fn fault(&self, fault: Fault, formula: &Formula, position: &Position) -> Error {
-        fault.explain(formula, self.at(position))
-    }
-
-    /// The result of the first `[[end]]` that holds, in a game without scores.
-    pub fn ended(&self, position: &Position) -> Result<Option<Outcome>> {
-        Ok(self.end_at(position)?.map(|end| end.winner.outcome(position.turn)))
-    }
-
-    pub fn end_at(&self, position: &Position) -> Result<Option<&End>> {
-        for end in &self.game.ends {
-            if self.eval(&end.when, position)? != 0 {
-                return Ok(Some(end));
-            }
-        }
-        Ok(None)
     }
 
     pub fn smallness<'a>(&'a self, position: &'a Position) -> Smallness<'a> {

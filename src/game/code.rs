@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 
 use crate::formula::{Binary, Formula, Local, Node, NodeId};
 
+/// The most moves from one position, and the most values in one `for`.
+pub(super) const MAX_MOVES: u64 = 10_000_000;
+
 /// Each part is made once it is needed.
 #[derive(Debug, Default)]
 pub(super) struct Compiled {

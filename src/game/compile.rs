@@ -4,13 +4,18 @@
 use std::collections::BTreeMap;
 
 use super::code::{CompiledAssignment, Instance, MoveCode, Nesting};
-use super::{Action, Arena, Assignment};
+use super::{Action, Arena, Assignment, Ray};
 use crate::formula::{Clause, Formula, ListNode, NodeId, Specialiser};
 use crate::position::Side;
 
 impl Arena {
     pub(super) fn programs(&self) -> &[MoveCode; 2] {
         self.compiled.programs.get_or_init(|| Side::BOTH.map(|side| self.program(side)))
+    }
+
+    /// The code for the `set` and `score` of a ray's move.
+    pub(super) fn effect_of<'c>(&self, code: &'c MoveCode, ray: &Ray) -> Option<&'c Instance> {
+        code.effects.get(&(self.kinds[ray.chip], ray.source?.slide))
     }
 
     fn program(&self, side: Side) -> MoveCode {

@@ -8,6 +8,9 @@ use crate::error::{Error, Mistake, Result, bail};
 use crate::formula::{Binary, Clause, Datum, Formula, Var};
 use crate::position::{Grid, Outcome, Schema, Side, Size, Wrap, column_slot, row_slot};
 
+/// The most chips on a board, counting each of those that are alike.
+pub const MAX_PIECES: usize = 32;
+
 #[derive(Debug, Clone)]
 pub struct Game {
     /// The bundled name, or the file's name without its ending.
@@ -249,11 +252,25 @@ impl Variable {
     pub fn is_open(&self) -> bool {
         self.range.iter().any(Option::is_none)
     }
+
+    /// Whether the range is open below, and whether above.
+    #[inline]
+    pub fn open_ends(&self) -> [bool; 2] {
+        self.range.each_ref().map(Option::is_none)
+    }
 }
 
 impl Game {
     pub fn has_board(&self) -> bool {
         !self.chips.is_empty()
+    }
+
+    pub(super) fn has_royals(&self) -> bool {
+        self.chips.iter().any(|chip| chip.is_royal)
+    }
+
+    pub(super) fn has_like_chips(&self) -> bool {
+        self.chips.iter().any(|chip| chip.count.is_some())
     }
 
     /// Refuses `work`, as in `--solver`, where only a table is known.
@@ -288,10 +305,38 @@ impl Game {
         (0..self.chips.len()).find(|&chip| var == Chip::row(chip) || var == Chip::column(chip))
     }
 
+    /// A chip goes by the slot of its row.
+    pub(super) fn first_slot(&self, slot: usize) -> usize {
+        self.chip_of(Var::Slot(slot)).map_or(slot, row_slot)
+    }
+
+    /// The place among the variables of the one that this is.
+    pub fn variable_of(&self, var: Var) -> Option<usize> {
+        self.variables.iter().position(|variable| var == Var::Slot(variable.slot))
+    }
+
+    pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().map(|variable| self.slot_name(variable.slot))
+    }
+
+    pub(super) fn givens(&self) -> &[Given] {
+        self.start.as_deref().unwrap_or_default()
+    }
+
+    /// The place among the givens of the one for this slot.
+    pub(super) fn given_for(&self, slot: usize) -> Option<usize> {
+        let first = self.first_slot(slot);
+        self.givens().iter().position(|given| given.slot == first)
+    }
+
     /// Whether `[start]` gives the slot its value.
     pub fn is_given(&self, slot: usize) -> bool {
-        let first = self.chip_of(Var::Slot(slot)).map_or(slot, row_slot);
-        self.start.iter().flatten().any(|given| given.slot == first)
+        self.given_for(slot).is_some()
+    }
+
+    /// The slots that `[start]` does not give.
+    pub fn free_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.schema.slots().len()).filter(|&slot| !self.is_given(slot))
     }
 
     pub fn slot_name(&self, slot: usize) -> &str {

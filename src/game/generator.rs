@@ -1,18 +1,16 @@
-//! The move generator: the one door through which the general engines see a game.
+//! The move generator: all that the graph engines see of a game.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use super::chips::Landing;
-use super::code::{CompiledAssignment, Instance, MoveCode, Nesting};
+use super::code::{MAX_MOVES, MoveCode};
+use super::playing::{Assigner, Playing, Stop, run};
 use super::referee::{Objection, written};
-use super::{Action, Arena, Label, REMOVED, Referee};
-use crate::error::{Error, Result, bail, excerpt};
-use crate::formula::{Fault, Inputs, Interpreter, Var};
-use crate::position::{Position, Side};
+use super::{Arena, Label, Referee};
+use crate::error::{Result, bail};
+use crate::formula::{Environment, Interpreter, Var};
+use crate::position::{Position, REMOVED, Side};
 use crate::text::grouped;
-
-/// The most moves from one position, and the most values in one `for`.
-pub(super) const MAX_MOVES: u64 = 10_000_000;
 
 /// One move, by where it leads.
 pub struct Edge<'e> {
@@ -41,36 +39,9 @@ struct MoveMaker<'a> {
     referee: Referee<'a>,
     wants_labels: bool,
     parts: Vec<Position>,
-    /// By column: the value of `clock` when it was last assigned to.
-    assigned: Vec<u64>,
-    clock: u64,
+    assigner: Assigner,
+    /// From the present position so far.
     moves: u64,
-}
-
-/// An action that is being played.
-#[derive(Clone, Copy)]
-struct Playing<'p> {
-    arena: &'p Arena,
-    from: &'p Position,
-    action: &'p Action,
-    instance: &'p Instance,
-    inputs: &'p Inputs<'p>,
-}
-
-/// Why a loop or its body stopped.
-enum Stop {
-    Clause(Fault),
-    Condition(Fault),
-    TooLong(i64),
-    /// In an assignment.
-    Effect(String),
-    Other(Error),
-}
-
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Stop::Effect(format!("meets {fault}; {}", fault.remedy()))
-    }
 }
 
 impl<'a> MoveGenerator<'a> {
@@ -80,8 +51,7 @@ impl<'a> MoveGenerator<'a> {
             referee: Referee::new(arena),
             wants_labels: false,
             parts: Vec::new(),
-            assigned: vec![0; arena.columns.width()],
-            clock: 0,
+            assigner: Assigner::new(arena),
             moves: 0,
         };
         let interpreters = arena.programs().each_ref().map(|it| Interpreter::new(&it.nodes));
@@ -117,48 +87,16 @@ impl<'a> MoveGenerator<'a> {
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        let inputs = &Inputs { lists: &arena.lists, value_of: &|var| arena.value_at(from, var) };
+        let env = &Environment { lists: &arena.lists, value_of: &|var| arena.value_at(from, var) };
         for (action, instance) in &program.actions {
             let action = &arena.game.actions[*action];
-            let attempt = Playing { arena, from, action, instance, inputs };
-            let played = run(interpreter, &instance.steps, inputs, &mut |interpreter| {
-                maker.play(interpreter, attempt, from, visit)
+            let playing = Playing { arena, from, action, instance, env };
+            let played = run(interpreter, &instance.steps, env, &mut |interpreter| {
+                maker.play(interpreter, playing, from, visit)
             });
-            played.map_err(|stop| attempt.explain(interpreter, stop))?;
+            played.map_err(|stop| playing.explain(interpreter, stop))?;
         }
         Ok(())
-    }
-}
-
-/// Calls `body` for each choice of the loops that passes the tests.
-#[inline]
-fn run<'n>(
-    interpreter: &mut Interpreter<'n>,
-    steps: &[Nesting],
-    inputs: &Inputs,
-    body: &mut impl FnMut(&mut Interpreter<'n>) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    match *steps {
-        [] => body(interpreter),
-        [Nesting::If(condition), ref inner @ ..] => {
-            match interpreter.number(condition, inputs).map_err(Stop::Condition)? {
-                0 => Ok(()),
-                _ => run(interpreter, inner, inputs, body),
-            }
-        }
-        [Nesting::For(local, list), ref inner @ ..] => {
-            let list = interpreter.datum(list, inputs).map_err(Stop::Clause)?;
-            let length = list.length().map_err(Stop::Clause)?;
-            if length as u64 > MAX_MOVES {
-                return Err(Stop::TooLong(length));
-            }
-            interpreter.spend(length).map_err(Stop::Clause)?;
-            for index in 0..length {
-                interpreter.bind(local, list.item(index).map_err(Stop::Clause)?);
-                run(interpreter, inner, inputs, body)?;
-            }
-            Ok(())
-        }
     }
 }
 
@@ -176,51 +114,39 @@ impl MoveMaker<'_> {
         let mut next = moved.clone();
         if landing.captures && !arena.game.removes {
             let label = self.wants_labels.then(|| arena.slide_label(from, moved, landing));
-            return self.emit(
-                from,
-                Edge { parts: &[next], captures: true, points: 0, label },
-                visit,
-            );
+            let edge = Edge { parts: &[next], captures: true, points: 0, label };
+            return self.emit(from, edge, visit);
         }
         if landing.captures {
             for other in arena.taken_by(chip, moved) {
                 next.place(other, REMOVED);
             }
         }
-        let kind = arena.kinds[chip];
-        let effect = landing.ray.origin.and_then(|(slide, _)| {
-            arena.chip(chip).moves[slide].effect.as_ref().zip(program.effects.get(&(kind, slide)))
-        });
+        let action = arena.slide_of(landing.ray).and_then(|slide| slide.effect.as_ref());
+        let effect = action.and_then(|it| Some((it, arena.effect_of(program, landing.ray)?)));
         let mut labelled = |edge: Edge| {
             let label = |changes| arena.slide_label(from, moved, landing).followed_by(changes);
             visit(Edge { label: edge.label.map(label), ..edge })
         };
         let Some((action, instance)) = effect else {
             arena.columns.canonicalise(&mut next);
-            return match self.referee.objection(&next)? {
-                None => {
-                    let label = self.wants_labels.then(Label::default);
-                    let edge = Edge { parts: &[next], captures: false, points: 0, label };
-                    self.emit(from, edge, &mut labelled)
-                }
-                Some(objection @ Objection::OutOfRange { .. }) => bail!(
-                    "at {}, a move of chip {} {}",
-                    arena.at(from),
-                    arena.chip(chip).name,
-                    leaves_range(arena, objection).unwrap_or_default()
-                ),
-                Some(_) => Ok(()),
+            let Some(objection) = self.referee.objection(&next)? else {
+                let label = self.wants_labels.then(Label::default);
+                let edge = Edge { parts: &[next], captures: false, points: 0, label };
+                return self.emit(from, edge, &mut labelled);
             };
+            let Some(problem) = leaves_range(arena, objection) else { return Ok(()) };
+            bail!("at {}, a move of chip {} {problem}", arena.at(from), arena.chip(chip).name);
         };
         let value_of = |var| match var {
             Var::Argument(index) => landing.argument(index),
             _ => arena.value_at(from, var),
         };
-        let inputs = &Inputs { lists: &arena.lists, value_of: &value_of };
-        let attempt = Playing { arena, from, action, instance, inputs };
+        let env = &Environment { lists: &arena.lists, value_of: &value_of };
+        let playing = Playing { arena, from, action, instance, env };
         interpreter.next_binding();
-        let played = self.play(interpreter, attempt, &next, &mut labelled);
-        played.map_err(|stop| attempt.explain(interpreter, stop))
+        let played = self.play(interpreter, playing, &next, &mut labelled);
+        played.map_err(|stop| playing.explain(interpreter, stop))
     }
 
     /// Makes the assignments to `base`, which is the old position but for chips that have moved.
@@ -228,11 +154,11 @@ impl MoveMaker<'_> {
     fn play(
         &mut self,
         interpreter: &mut Interpreter,
-        attempt: Playing,
+        playing: Playing,
         base: &Position,
         visit: VisitEdge,
     ) -> Result<(), Stop> {
-        let Playing { arena, from, action, instance, inputs } = attempt;
+        let Playing { arena, from, action, instance, env } = playing;
         let mut parts = std::mem::take(&mut self.parts);
         if parts.len() < instance.parts.len() {
             parts.resize(instance.parts.len(), base.clone());
@@ -241,73 +167,29 @@ impl MoveMaker<'_> {
         for (part, stores) in parts.iter_mut().zip(&instance.parts) {
             part.clone_from(base);
             part.turn = from.turn.other();
-            self.clock += 1;
-            for store in stores {
-                run(interpreter, &store.steps, inputs, &mut |interpreter| {
-                    self.store(interpreter, attempt, store, part)
-                })
-                .map_err(Stop::within_assignment)?;
-            }
+            self.assigner.fill(interpreter, playing, stores, part)?;
             arena.columns.canonicalise(part);
             if let Some(objection) = self.referee.objection(part).map_err(Stop::Other)? {
-                leaves_range(arena, objection).map_or(Ok(()), |it| Err(Stop::Effect(it)))?;
+                if let Some(problem) = leaves_range(arena, objection) {
+                    return Err(Stop::Effect(problem));
+                }
                 exists = false;
             }
         }
         if exists {
-            let score = instance.score.map(|score| interpreter.number(score, inputs));
+            let score = instance.score.map(|score| interpreter.number(score, env));
             let points = score.unwrap_or(Ok(0)).map_err(|fault| {
-                Stop::Other(attempt.fault(interpreter, &action.spans.score, fault))
+                Stop::Other(playing.fault(interpreter, &action.spans.score, fault))
             })?;
             let parts = &parts[..instance.parts.len()];
             let label = self
                 .wants_labels
-                .then(|| arena.action_label(action, &attempt.bindings(interpreter), from, parts));
+                .then(|| arena.action_label(action, &playing.bindings(interpreter), from, parts));
             let edge = Edge { parts, captures: false, points, label };
             self.emit(from, edge, visit).map_err(Stop::Other)?;
         }
         self.parts = parts;
         Ok(())
-    }
-
-    #[inline]
-    fn store(
-        &mut self,
-        interpreter: &mut Interpreter,
-        Playing { arena, from, inputs, .. }: Playing,
-        store: &CompiledAssignment,
-        part: &mut Position,
-    ) -> Result<(), Stop> {
-        let length = arena.columns.length(store.slot);
-        let name = || arena.game.slot_name(store.slot);
-        let mut assign = |item: usize, value: i64| {
-            let column = arena.columns.of(store.slot, item);
-            let value = store.op.map_or(Ok(value), |op| op.apply(from.values()[column], value))?;
-            let earlier = std::mem::replace(&mut part.values_mut()[column], value);
-            if std::mem::replace(&mut self.assigned[column], self.clock) == self.clock
-                && earlier != value
-            {
-                return Err(Stop::Effect(format!(
-                    "gives `{}` two values, {earlier} and {value}; assign to it once, since all right sides read the old position",
-                    arena.game.schema.column_names(&arena.columns)[column]
-                )));
-            }
-            Ok(())
-        };
-        let Some(index) = store.index else {
-            if !arena.game.schema.slots()[store.slot].is_list {
-                return assign(0, interpreter.number(store.value, inputs)?);
-            }
-            let values =
-                interpreter.datum(store.value, inputs)?.numbers(length).ok_or_else(|| {
-                    Stop::Effect(format!("must give `{}` a list of {length} numbers", name()))
-                })?;
-            return values.into_iter().enumerate().try_for_each(|(item, it)| assign(item, it));
-        };
-        let index = interpreter.number(index, inputs)?;
-        let item = usize::try_from(index).ok().filter(|&item| item < length);
-        let item = item.ok_or(Fault::BadIndex { index, length: length as u32 })?;
-        assign(item, interpreter.number(store.value, inputs)?)
     }
 
     #[inline]
@@ -332,76 +214,4 @@ fn leaves_range(arena: &Arena, objection: Objection) -> Option<String> {
         arena.game.slot_name(slot),
         written(&range)
     ))
-}
-
-impl Stop {
-    /// An assignment's own loops stand under the key of the assignment.
-    fn within_assignment(self) -> Stop {
-        match self {
-            Stop::Clause(fault) | Stop::Condition(fault) => fault.into(),
-            Stop::TooLong(_) => Fault::TooManySteps.into(),
-            other => other,
-        }
-    }
-}
-
-impl Playing<'_> {
-    /// The names that `for` binds, with their present values.
-    fn bindings(&self, interpreter: &mut Interpreter) -> Vec<String> {
-        let bound = self.action.clauses.iter().zip(&self.instance.bindings);
-        bound
-            .filter_map(|(clause, &value)| {
-                let value = interpreter.datum(value, self.inputs).ok()?;
-                Some(format!("{} = {}", clause.name, excerpt(&value.to_string())))
-            })
-            .collect()
-    }
-
-    fn explain(&self, interpreter: &mut Interpreter, stop: Stop) -> Error {
-        let spans = &self.action.spans;
-        match stop {
-            Stop::Clause(fault) => {
-                self.error(&spans.clauses, &[], &format!("meets {fault}; {}", fault.remedy()))
-            }
-            Stop::TooLong(length) => {
-                let problem = format!(
-                    "has a `for` over {} values, and the limit is {}; use smaller numbers, or a rule",
-                    grouped(length as u64),
-                    grouped(MAX_MOVES)
-                );
-                self.error(&spans.clauses, &[], &problem)
-            }
-            Stop::Condition(fault) => self.fault(interpreter, &spans.condition, fault),
-            Stop::Effect(problem) => {
-                self.error(&spans.parts, &self.bindings(interpreter), &problem)
-            }
-            Stop::Other(error) => error,
-        }
-    }
-
-    fn fault(&self, interpreter: &mut Interpreter, span: &Range<usize>, fault: Fault) -> Error {
-        let problem = format!("meets {fault}; {}", fault.remedy());
-        self.error(span, &self.bindings(interpreter), &problem)
-    }
-
-    fn error(&self, span: &Range<usize>, bindings: &[String], problem: &str) -> Error {
-        let with = if bindings.is_empty() {
-            String::new()
-        } else {
-            format!(" with {}", bindings.join(", "))
-        };
-        let message =
-            format!("at {}, `{}`{with} {problem}", self.arena.at(self.from), self.action.name);
-        self.arena.game.error_at(span, message)
-    }
-}
-
-impl Arena {
-    /// The enemies on the cell where a chip has landed.
-    pub(super) fn taken_by(&self, chip: usize, moved: &Position) -> impl Iterator<Item = usize> {
-        let enemy = self.chip(chip).owner.map(Side::other);
-        (0..self.chips()).filter(move |&other| {
-            moved.cell(other) == moved.cell(chip) && self.chip(other).owner == enemy
-        })
-    }
 }

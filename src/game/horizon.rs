@@ -46,7 +46,7 @@ impl Arena {
     #[inline]
     pub fn is_beyond(&self, position: &Position, horizon: i64) -> bool {
         self.game.variables.iter().any(|variable| {
-            let [open_below, open_above] = variable.range.each_ref().map(Option::is_none);
+            let [open_below, open_above] = variable.open_ends();
             let mut values = self.columns.all_of(variable.slot).map(|it| position.values()[it]);
             (open_below || open_above)
                 && values.any(|it| open_below && it < -horizon || open_above && it > horizon)

@@ -1,8 +1,17 @@
 //! The names that each of a game's formulas may use.
 
-use super::Game;
+use super::{Common, Game};
 use crate::formula::{Binary, Formula, Scope, Var};
 use crate::position::Side;
+
+impl Common {
+    /// The names of the columns that tell settings apart.
+    pub fn names(&self, game: &Game) -> Vec<String> {
+        let size = ["h", "w"].into_iter().filter(|_| self.has_board);
+        let params = game.params.iter().enumerate().filter(|&(at, _)| self.has_column(at));
+        size.chain(params.map(|(_, param)| param.name.as_str())).map(String::from).collect()
+    }
+}
 
 impl Game {
     /// The names of the slots, in table order.

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::graph6;
 use crate::error::{Mistake, Result, bail};
 use crate::formula::Datum;
@@ -14,12 +12,13 @@ const MAX_FILE_BYTES: usize = 16 << 20;
 /// The most that lists lie within each other.
 pub const MAX_NESTING: usize = 32;
 
+pub fn too_deep() -> String {
+    format!("lists are nested past the limit of {MAX_NESTING}; flatten them")
+}
+
 /// Reads a number or a list in JSON.
 pub fn read_json(text: &str) -> Result<Datum, Mistake> {
-    let mut reader = serde_json::Deserializer::from_str(text);
-    let value =
-        serde_json::Value::deserialize(&mut reader).and_then(|it| reader.end().map(|()| it));
-    let value = value.map_err(|error| json_mistake(text, &error))?;
+    let value = serde_json::from_str(text).map_err(|error| json_mistake(text, &error))?;
     datum(&value, 0).map_err(|problem| Mistake::new(0..text.len(), problem))
 }
 
@@ -74,9 +73,7 @@ fn json_mistake(text: &str, error: &serde_json::Error) -> Mistake {
 
 fn datum(value: &serde_json::Value, nesting: usize) -> Result<Datum, String> {
     match value {
-        serde_json::Value::Array(_) if nesting == MAX_NESTING => {
-            Err(format!("lists are nested past the limit of {MAX_NESTING}; flatten them"))
-        }
+        serde_json::Value::Array(_) if nesting == MAX_NESTING => Err(too_deep()),
         serde_json::Value::Array(items) => items
             .iter()
             .map(|it| datum(it, nesting + 1))

@@ -99,7 +99,7 @@ impl<'a> Referee<'a> {
             ranges: checks.ranges.iter().map(|ends| ends.each_ref().map(bound)).collect(),
             illegal: checks.illegal.each_ref().map(|it| it.as_ref().map(Evaluator::new)),
             ends: checks.ends.each_ref().map(|ends| ends.iter().map(Evaluator::new).collect()),
-            has_royals: arena.game.chips.iter().any(|chip| chip.is_royal),
+            has_royals: arena.game.has_royals(),
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::{Arena, REMOVED, Referee};
+use super::{Arena, Referee};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::formula::Var;
-use crate::position::{Position, Side};
+use crate::position::{Position, REMOVED, Side};
 
 /// One wheel of the odometer that lists positions.
 #[derive(Clone, Copy)]
@@ -68,13 +68,12 @@ impl Arena {
     fn wheels(&self) -> Vec<Wheel> {
         let mut wheels = Vec::new();
         for &slot in &self.game.listing_order {
-            if let Some(given) = self.givens().iter().position(|given| given.slot == slot) {
+            if let Some(given) = self.game.given_for(slot) {
                 wheels.push(Wheel::Given(given));
             } else if let Some(kind) = self.game.chip_of(Var::Slot(slot)) {
                 let chips = (0..self.chips()).filter(|&chip| self.kinds[chip] == kind);
                 wheels.extend(chips.map(Wheel::Chip));
-            } else if let Some(variable) = self.game.variables.iter().position(|it| it.slot == slot)
-            {
+            } else if let Some(variable) = self.game.variable_of(Var::Slot(slot)) {
                 let items = 0..self.columns.length(slot);
                 wheels.extend(items.map(|item| Wheel::Item { variable, item }));
             }

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{Game, Map};
+use super::{Common, Game, Map};
 use crate::error::{Result, excerpt};
-use crate::formula::{Datum, Lists, Var};
+use crate::formula::{Datum, Var};
 use crate::position::{Position, Size};
 
 /// Everything that a game's file leaves open.
@@ -17,43 +17,6 @@ pub struct Setting {
     pub params: Vec<i64>,
     pub map: Option<Arc<Map>>,
     pub common: Arc<Common>,
-}
-
-/// What all the settings of one sweep share.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Common {
-    pub has_board: bool,
-    /// By parameter: the values that a list takes, and nothing for a number.
-    pub list_values: Vec<Vec<Datum>>,
-    /// By variable: how much of an open range is listed, either side of 0.
-    pub upto: Vec<i64>,
-    /// How far play is followed at an open end, if that was said.
-    pub horizon: Option<i64>,
-}
-
-impl Common {
-    /// Whether a parameter has a column. A list has one only in a sweep, for its value's number.
-    pub fn has_column(&self, param: usize) -> bool {
-        self.list_values[param].len() != 1
-    }
-
-    /// The names of the columns that tell settings apart.
-    pub fn names(&self, game: &Game) -> Vec<String> {
-        let size = ["h", "w"].into_iter().filter(|_| self.has_board);
-        let params = game.params.iter().enumerate().filter(|&(at, _)| self.has_column(at));
-        size.chain(params.map(|(_, param)| param.name.as_str())).map(String::from).collect()
-    }
-
-    /// The parameters' values, with no lengths yet.
-    pub fn lists(&self, params: &[i64]) -> Lists {
-        let value = |(values, &number): (&Vec<Datum>, &i64)| {
-            values.get(number as usize).cloned().unwrap_or(Datum::Number(number))
-        };
-        Lists {
-            params: self.list_values.iter().zip(params).map(value).collect(),
-            lengths: Vec::new(),
-        }
-    }
 }
 
 impl Setting {

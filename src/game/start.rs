@@ -6,15 +6,11 @@ use crate::formula::{Datum, Var};
 use crate::position::{Position, Side};
 
 impl Arena {
-    pub(super) fn givens(&self) -> &[Given] {
-        self.game.start.as_deref().unwrap_or_default()
-    }
-
     /// Fills in all that `[start]` gives but the slots that are `named`, and sorts what is sorted.
     pub fn complete(&self, position: &mut Position, named: impl Fn(usize) -> bool) -> Result<()> {
         self.columns.canonicalise(position);
         for &slot in self.game.listing_order.iter().filter(|&&slot| !named(slot)) {
-            if let Some(given) = self.givens().iter().position(|given| given.slot == slot) {
+            if let Some(given) = self.game.given_for(slot) {
                 self.give(given, position)?;
             }
         }
@@ -34,9 +30,9 @@ impl Arena {
             let is_fixed =
                 |it: &Given| it.value.vars().all(|var| self.fixed_value(var, None).is_some());
             let values = |it: &Given| is_fixed(it).then(|| self.given_values(it, position).ok())?;
-            self.givens().iter().map(values).collect()
+            self.game.givens().iter().map(values).collect()
         });
-        let definition = &self.givens()[given];
+        let definition = &self.game.givens()[given];
         let computed;
         let values = match &fixed[given] {
             Some(values) => values,
@@ -55,12 +51,15 @@ impl Arena {
             self.game
                 .error_at(&given.span, format!("for {}, this start {problem}", self.describe()))
         };
-        let datum = given.value.datum(&self.lists, |var| self.value_at(position, var));
-        let datum = datum.map_err(|fault| mistake(format!("meets {fault}; {}", fault.remedy())))?;
+        let datum = given.value.datum(&self.lists, |var| self.stored_value(position, var));
+        let datum = datum.map_err(|fault| mistake(fault.met()))?;
         let length = self.columns.length(given.slot);
         let is_list = self.game.schema.slots()[given.slot].is_list;
         let (values, wanted) = match (self.game.chip_of(Var::Slot(given.slot)), &datum) {
-            (Some(_), _) if is_list => (cells(&datum, length), format!("a list of {length} cells")),
+            (Some(_), _) if is_list => {
+                let cells = (datum.length() == Ok(length as i64)).then(|| datum.cells()).flatten();
+                (cells.map(Vec::into_flattened), format!("a list of {length} cells"))
+            }
             (Some(_), _) => (datum.numbers(2), "a cell, as in [1, 1]".to_owned()),
             (None, &Datum::Number(number)) => return Ok(vec![number; length]),
             (None, _) if is_list => (datum.numbers(length), format!("a list of {length} numbers")),
@@ -68,10 +67,4 @@ impl Arena {
         };
         values.ok_or_else(|| mistake(format!("must be {wanted}")))
     }
-}
-
-fn cells(list: &Datum, count: usize) -> Option<Vec<i64>> {
-    list.length().ok().filter(|&length| length == count as i64)?;
-    let cells: Option<Vec<_>> = list.items().ok()?.map(|cell| cell.ok()?.numbers(2)).collect();
-    Some(cells?.concat())
 }

@@ -30,7 +30,7 @@ impl Game {
     /// Whether a position is a few numbers, and a setting too, so that one bare line can hold both.
     pub fn is_all_numbers(&self) -> bool {
         self.variables.is_empty()
-            && self.chips.iter().all(|chip| chip.count.is_none())
+            && !self.has_like_chips()
             && self.params.iter().all(|param| !param.is_list())
     }
 
@@ -43,12 +43,12 @@ impl Game {
                 "split, unless its position is one variable from 0 up",
                 self.has_sums() && !self.is_one_heap(),
             ),
-            ("royal", self.chips.iter().any(|chip| chip.is_royal)),
+            ("royal", self.has_royals()),
             ("enemies = \"remove\"", self.removes),
-            ("count", self.chips.iter().any(|chip| chip.count.is_some())),
+            ("count", self.has_like_chips()),
             ("a count in `h` or `w`", counts.any(|count| count.uses(Var::H) || count.uses(Var::W))),
         ];
-        keys.into_iter().find(|&(_, is_used)| is_used).map(|(key, _)| key)
+        first_used(&keys)
     }
 
     /// Whether the positions are just the numbers from 0 up.
@@ -79,15 +79,15 @@ impl Game {
             ("score", self.is_scoring()),
             ("illegal", self.illegal.is_some()),
             ("[start]", self.start.is_some()),
-            ("royal", self.chips.iter().any(|chip| chip.is_royal)),
+            ("royal", self.has_royals()),
             ("enemies = \"remove\"", self.removes),
-            ("count", self.chips.iter().any(|chip| chip.count.is_some())),
+            ("count", self.has_like_chips()),
             ("more than 8 chips", self.chips.len() > MAX_CHIPS),
             ("capture", self.slides().any(|slide| slide.capturing != Capturing::May)),
             ("if", self.slides().any(|slide| slide.condition.is_some())),
             ("set", self.slides().any(|slide| slide.effect.is_some())),
         ];
-        keys.into_iter().find(|&(_, is_used)| is_used).map(|(key, _)| key)
+        first_used(&keys)
     }
 
     /// Whether a position is just the chips, and where they stand is all that limits a move.
@@ -160,6 +160,10 @@ impl Action {
         let lists = self.clauses.iter().map(|clause| &clause.list);
         lists.chain(&self.condition).chain(&self.score).chain(of_assignments)
     }
+}
+
+fn first_used(keys: &[(&'static str, bool)]) -> Option<&'static str> {
+    keys.iter().find(|&&(_, is_used)| is_used).map(|&(key, _)| key)
 }
 
 /// A start has Alice to move.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Wire, least_argument};
+use super::gates::least_argument;
+use super::{Circuit, Wire};
 use crate::formula::{Binary, ListNode, Lists, Local, Node, NodeId, Var};
 
 /// Bounds the recursion.

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, Wire, WireSum};
+use super::gates::Gate;
+use super::{Circuit, Wire, WireSum};
 use crate::formula::Interval;
 use crate::formula::register::{self, LaneInt, Operand, Register};
+use crate::formula::register_file::{AnyFile, RegisterFile};
 
 /// Where a wire's value is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,31 +84,9 @@ pub struct Machine<'p> {
     file: AnyFile,
 }
 
-enum AnyFile {
-    Narrow(RegisterFile<i16>),
-    Medium(RegisterFile<i32>),
-    Wide(RegisterFile<i64>),
-}
-
-/// Boxes make swapping registers free.
-struct RegisterFile<R> {
-    held: Vec<Box<Register<R>>>,
-    spare: Box<Register<R>>,
-    partial_sum: Box<Register<R>>,
-    /// For the constant operands of one gate.
-    lent: [Box<Register<R>>; 3],
-}
-
 impl<'p> Machine<'p> {
     pub fn new(program: &'p CompiledCircuit) -> Self {
-        let file = if program.range.fits::<i16>() {
-            AnyFile::Narrow(RegisterFile::new(program.registers))
-        } else if program.range.fits::<i32>() {
-            AnyFile::Medium(RegisterFile::new(program.registers))
-        } else {
-            AnyFile::Wide(RegisterFile::new(program.registers))
-        };
-        Self { program, file }
+        Self { program, file: AnyFile::new(program.registers, program.range) }
     }
 
     /// The inputs have the same number of lanes, at least one, and are all within their bounds.
@@ -136,15 +116,6 @@ impl<'p> Machine<'p> {
 }
 
 impl<R: LaneInt> RegisterFile<R> {
-    fn new(registers: usize) -> Self {
-        Self {
-            held: (0..registers).map(|_| Register::new()).collect(),
-            spare: Register::new(),
-            partial_sum: Register::new(),
-            lent: std::array::from_fn(|_| Register::new()),
-        }
-    }
-
     fn run(&mut self, program: &CompiledCircuit, inputs: &[Vec<i64>]) {
         for instruction in &program.instructions {
             let has_value = self.execute(instruction, inputs);
@@ -159,7 +130,7 @@ impl<R: LaneInt> RegisterFile<R> {
         inputs: &[Vec<i64>],
     ) -> bool {
         let count = inputs[0].len();
-        let Self { held, spare: out, partial_sum, lent: [first, second, third] } = self;
+        let Self { held, spare: out, lent: [first, second, third] } = self;
         let of = |at: usize, lent| operand(held, operands[at], lent);
         match gate {
             Gate::Input(number, _) => out.load(&inputs[*number]),
@@ -173,13 +144,9 @@ impl<R: LaneInt> RegisterFile<R> {
             Gate::Lookup(table, _) => register::lookup(out, count, table, of(0, first)),
             Gate::Sum(WireSum { terms, constant }) => {
                 let start = first.repeating(R::cut(*constant));
-                register::add_multiple(
-                    out,
-                    count,
-                    start,
-                    terms[0].1,
-                    operand(held, operands[0], second),
-                );
+                let term = operand(held, operands[0], second);
+                register::add_multiple(out, count, start, terms[0].1, term);
+                let partial_sum = third;
                 for (&(_, factor), &place) in terms.iter().zip(operands).skip(1) {
                     std::mem::swap(out, partial_sum);
                     let term = operand(held, place, second);

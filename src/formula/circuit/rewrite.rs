@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, Wire, WireSum};
+use super::gates::Gate;
+use super::{Circuit, Wire, WireSum};
 use crate::formula::Binary;
 
 impl Circuit {
@@ -56,9 +57,10 @@ impl Circuit {
     /// Some sums that are not negative wherever the condition holds.
     fn facts(&self, condition: Wire) -> Vec<WireSum> {
         const MOST_FACTS: usize = 16;
+        const MOST_CONJUNCTS: usize = 64;
         let mut conjuncts = vec![condition];
         let mut slacks = Vec::new();
-        for _ in 0..4 * MOST_FACTS {
+        for _ in 0..MOST_CONJUNCTS {
             let Some(conjunct) = conjuncts.pop() else { break };
             match self.gate(conjunct) {
                 Gate::Binary(Binary::And, a, b) => conjuncts.extend([a, b]),
@@ -70,11 +72,8 @@ impl Circuit {
             if let [(wire, 1)] = slack.terms[..]
                 && let Gate::Binary(Binary::Min, a, b) = self.gate(wire)
             {
-                slacks.extend(
-                    [a, b]
-                        .into_iter()
-                        .flat_map(|it| self.combined([(it, 1), (Wire::ONE, slack.constant)])),
-                );
+                let with_constant = |it| self.combined([(it, 1), (Wire::ONE, slack.constant)]);
+                slacks.extend([a, b].into_iter().filter_map(with_constant));
             }
             facts.push(slack);
         }

@@ -14,10 +14,7 @@ impl Arena {
             _ if !self.is_plain() => None,
             area if !self.may_have_walls() => Some(area),
             area if area > MOST_SURVEYED => None,
-            _ => self
-                .surveyed()?
-                .floor()
-                .map(|floor| floor.words().iter().map(|word| u128::from(word.count_ones())).sum()),
+            _ => self.surveyed()?.floor().map(|floor| floor.count() as u128),
         };
         Ok(floor.map(|floor| self.placements(0, &mut Vec::new(), floor)))
     }
@@ -37,11 +34,8 @@ impl Arena {
         }
         if free > 0 {
             stacks.push(vec![chip]);
-            count = count.saturating_add(free.saturating_mul(self.placements(
-                chip + 1,
-                stacks,
-                free - 1,
-            )));
+            let rest = self.placements(chip + 1, stacks, free - 1);
+            count = count.saturating_add(free.saturating_mul(rest));
             stacks.pop();
         }
         count

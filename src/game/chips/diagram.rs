@@ -8,6 +8,10 @@ use crate::position::{Cell, Position};
 
 /// Boards are drawn whole up to this many rows, and as many columns.
 const LONGEST_WHOLE: i64 = 24;
+/// On a larger one, so many are drawn on each side of a chip.
+const AROUND_CHIP: i64 = 2;
+/// Up to this width, all columns are drawn as wide as the widest.
+const WIDEST_EVEN: usize = 3;
 
 impl Arena {
     /// The position as a line of input, whose turn it is, and the board drawn if there is one.
@@ -40,18 +44,7 @@ impl Arena {
             };
             lines.push([label(row)].into_iter().chain(columns.iter().map(content)).collect());
         }
-        let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
-        let margin = width(0);
-        let cell_width = (1..=columns.len()).map(width).max().unwrap_or(0);
-        let mut text = String::new();
-        for line in &lines {
-            let mut drawn = format!("{indent}{:>margin$} ", line[0]);
-            for (column, field) in line.iter().enumerate().skip(1) {
-                let width = if cell_width <= 3 { cell_width } else { width(column) };
-                let _ = write!(drawn, " {field:>width$}");
-            }
-            let _ = writeln!(text, "{}", drawn.trim_end());
-        }
+        let mut text = laid_out(&lines, indent);
         let removed = (0..self.chips()).filter(|&chip| self.is_removed(position.cell(chip)));
         let removed = Vec::from_iter(removed.map(|chip| self.chip(chip).name.as_str()));
         if !removed.is_empty() {
@@ -72,12 +65,30 @@ impl Arena {
     }
 }
 
+/// The first field of each line is its label.
+fn laid_out(lines: &[Vec<String>], indent: &str) -> String {
+    let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    let margin = width(0);
+    let cell_width = (1..lines[0].len()).map(width).max().unwrap_or(0);
+    let mut text = String::new();
+    for line in lines {
+        let mut drawn = format!("{indent}{:>margin$} ", line[0]);
+        for (column, field) in line.iter().enumerate().skip(1) {
+            let width = if cell_width <= WIDEST_EVEN { cell_width } else { width(column) };
+            let _ = write!(drawn, " {field:>width$}");
+        }
+        let _ = writeln!(text, "{}", drawn.trim_end());
+    }
+    text
+}
+
 /// The rows or columns to draw, with `None` for each gap.
 fn shown(first: i64, last: i64, chips: impl Iterator<Item = i64>) -> Vec<Option<i64>> {
     if last - first < LONGEST_WHOLE {
         return (first..=last).map(Some).collect();
     }
-    let near = chips.flat_map(|at| (at - 2).max(first)..=at.saturating_add(2).min(last));
+    let near = chips
+        .flat_map(|at| (at - AROUND_CHIP).max(first)..=at.saturating_add(AROUND_CHIP).min(last));
     let mut shown: Vec<Option<i64>> = Vec::new();
     for at in near.chain([first, last]).collect::<BTreeSet<i64>>() {
         if shown.last().is_some_and(|&before| before != Some(at - 1)) {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::REMOVED;
 use crate::error::{Error, Result};
 use crate::formula::{BatchEvaluator, Input, Interval, Var};
-use crate::game::{Arena, Chip, Meeting};
+use crate::game::{Arena, Meeting};
 use crate::position::{Bits, Cell, Layout, Position};
 
 /// Why chips may not stand as they do.
@@ -17,42 +16,6 @@ pub enum Misplaced {
 }
 
 impl Arena {
-    /// The chips on the board, counting each of those that are alike.
-    #[inline]
-    pub fn chips(&self) -> usize {
-        self.kinds.len()
-    }
-
-    /// The definition of one of those.
-    #[inline]
-    pub fn chip(&self, chip: usize) -> &Chip {
-        &self.game.chips[self.kinds[chip]]
-    }
-
-    #[inline]
-    pub fn meeting(&self, chip: usize, other: usize) -> Meeting {
-        self.game.meeting(self.kinds[chip], self.kinds[other])
-    }
-
-    pub fn are_enemies(&self, chip: usize, other: usize) -> bool {
-        self.game.are_enemies(self.kinds[chip], self.kinds[other])
-    }
-
-    #[inline]
-    pub fn are_alike(&self, chip: usize, other: usize) -> bool {
-        self.kinds[chip] == self.kinds[other]
-    }
-
-    /// Whether there are positions in which the chip is removed.
-    pub fn is_removable(&self, chip: usize) -> bool {
-        self.game.removes && !self.chip(chip).is_royal
-    }
-
-    #[inline]
-    pub fn is_removed(&self, cell: Cell) -> bool {
-        self.game.removes && cell == REMOVED
-    }
-
     /// The ways to place the chips with one side to move, legal or not; saturating.
     pub fn places(&self) -> u128 {
         Layout::places(&self.grid, self.chips())

@@ -21,7 +21,7 @@ pub struct Landing<'r> {
 impl Landing<'_> {
     /// The value of one of [`Slide::ARGUMENTS`].
     pub fn argument(&self, index: usize) -> i64 {
-        let by = self.ray.origin.map_or(self.ray.by, |(_, written)| written);
+        let by = self.ray.written_vector();
         [by.dx, by.dy, self.n, self.cell.x, self.cell.y][index]
     }
 }
@@ -101,9 +101,20 @@ impl Arena {
         Ok(None)
     }
 
+    /// The enemies on the cell where a chip has landed.
+    pub(in crate::game) fn taken_by(
+        &self,
+        chip: usize,
+        moved: &Position,
+    ) -> impl Iterator<Item = usize> {
+        (0..self.chips()).filter(move |&other| {
+            moved.cell(other) == moved.cell(chip) && self.are_enemies(chip, other)
+        })
+    }
+
     /// The slide of which this is a ray, if it has `if`, `set` or `score`.
-    fn slide_of(&self, ray: &Ray) -> Option<&Slide> {
-        ray.origin.map(|(index, _)| &self.chip(ray.chip).moves[index])
+    pub(in crate::game) fn slide_of(&self, ray: &Ray) -> Option<&Slide> {
+        ray.source.map(|source| &self.chip(ray.chip).moves[source.slide])
     }
 }
 

@@ -16,14 +16,27 @@ pub struct Ray {
     pub reach: i64,
     pub jump: bool,
     pub capturing: Capturing,
-    /// For a move with `if`, `set` or `score`: its place among the chip's, and its vector as written.
-    pub(in crate::game) origin: Option<(usize, Vector)>,
+    /// Only for a move with `if`, `set` or `score`, so that the same ray of two others is kept once.
+    pub(in crate::game) source: Option<RaySource>,
     pub(super) only: Option<Arc<Formula>>,
     /// The multiples that `only` allows, as a set and as a list, once surveyed.
     pub(super) playable: Option<Arc<(Bits, Vec<u32>)>>,
 }
 
+/// The place of a move among its chip's, and its vector as written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::game) struct RaySource {
+    pub slide: usize,
+    pub by: Vector,
+}
+
 impl Ray {
+    /// The `dx` and `dy` of its formulas. On a board that wraps, `by` may be shorter.
+    #[inline]
+    pub(in crate::game) fn written_vector(&self) -> Vector {
+        self.source.map_or(self.by, |source| source.by)
+    }
+
     /// Whether every multiple up to the reach may be played.
     #[inline]
     pub fn is_unbroken(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Ray;
+use super::ray::{Ray, RaySource};
 use crate::error::Result;
 use crate::formula::{Formula, Var};
 use crate::game::{Arena, Slide};
@@ -40,7 +40,7 @@ impl Arena {
             reach: 1,
             jump: slide.jump,
             capturing: slide.capturing,
-            origin: has_formulas.then_some((index, by)),
+            source: has_formulas.then_some(RaySource { slide: index, by }),
             only: None,
             playable: None,
         };

@@ -1,20 +1,17 @@
 //! The keys of a game of chips: `[board]`, `[[chip]]` and `together`.
 
+use super::actions::read_effect;
+use super::keys::{BOARD_KEYS, CHIP_KEYS, OWNERS, SIDES, SLIDE_KEYS, is_name, misplaced};
 use super::section::{KeyValue, Read, Section};
-use super::state::{is_name, read_count, read_effect};
-use super::{OWNERS, SIDES, misplaced};
+use super::state::read_count;
 use crate::error::suggest;
 use crate::formula::{Formula, Scope, Var};
-use crate::game::chips::MAX_PIECES;
+use crate::game::definition::MAX_PIECES;
 use crate::game::{Capturing, Chip, Game, MapMark, Meeting, Setting, Slide};
 use crate::position::{Side, Size};
 
 const MAX_DIRECTIONS: usize = 10_000;
 
-pub const BOARD_KEYS: [&str; 5] = ["size", "origin", "wrap", "walls", "marks"];
-pub const SLIDE_KEYS: [&str; 9] =
-    ["by", "reach", "only", "jump", "player", "capture", "if", "set", "score"];
-const CHIP_KEYS: [&str; 5] = ["name", "owner", "moves", "count", "royal"];
 const CHIP_EXAMPLE: &str = "[[chip]], with two pairs of brackets";
 const MOVES_EXAMPLE: &str = "moves = [{ by = \"king\" }, { by = [[2, 0]] }]";
 
@@ -37,16 +34,7 @@ pub fn declare_chips<'a>(game: &mut Game, top: &Section<'a>) -> Read<Vec<Section
             return Err(name_entry.mistake(format!("two chips are named `{name}`; rename one")));
         }
         let owner = section.require("owner", "\"alice\"")?.choice(&OWNERS)?;
-        let is_royal = section.read("royal", |entry| match entry.boolean()? {
-            true if !game.removes => {
-                Err(entry.mistake("`royal` needs captures that play on; add enemies = \"remove\""))
-            }
-            true if owner.is_none() => {
-                Err(entry
-                    .mistake("nobody can take a shared chip; give a `royal` one to one player"))
-            }
-            is_royal => Ok(is_royal),
-        })?;
+        let is_royal = section.read("royal", |entry| read_royal(game, owner, entry))?;
         game.schema.push_chip(name, section.get("count").is_some());
         game.chips.push(Chip {
             name: name.to_owned(),
@@ -68,6 +56,18 @@ pub fn declare_chips<'a>(game: &mut Game, top: &Section<'a>) -> Read<Vec<Section
         }
     }
     Ok(sections)
+}
+
+fn read_royal(game: &Game, owner: Option<Side>, entry: KeyValue) -> Read<bool> {
+    if !entry.boolean()? {
+        Ok(false)
+    } else if !game.removes {
+        Err(entry.mistake("`royal` needs captures that play on; add enemies = \"remove\""))
+    } else if owner.is_none() {
+        Err(entry.mistake("nobody can take a shared chip; give a `royal` one to one player"))
+    } else {
+        Ok(true)
+    }
 }
 
 pub fn read_chip(game: &mut Game, chip: usize, section: &Section) -> Read<()> {

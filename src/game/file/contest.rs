@@ -1,75 +1,17 @@
 //! `[contest]`: a problem's format and limits, from the file or from options of the same names.
 
-use super::misplaced;
+use super::keys::{CONTEST_KEYS, misplaced};
 use super::section::{KeyValue, Read, parse_whole};
-use crate::error::{Error, Mistake, Result, bail, excerpt};
+use crate::error::{Error, Result, bail, excerpt};
 use crate::formula::{Datum, Formula, ListNode, Node, Parser, Scope, TokenKind, Var};
-use crate::game::Game;
+use crate::game::{Cases, Contest, Game, Limit, Total};
 
-const KEYS: [&str; 11] = [
-    "line",
-    "cases",
-    "header",
-    "last",
-    "letters",
-    "words",
-    "answer",
-    "limits",
-    "valid",
-    "max_cases",
-    "totals",
-];
 const CASES: [(&str, Cases); 3] =
     [("count", Cases::Count), ("single", Cases::Single), ("eof", Cases::Eof)];
-const MAX_CASES: i64 = 10_000_000;
-
-/// What a game's file says of a contest problem; the default says nothing.
-#[derive(Debug, Clone, Default)]
-pub struct Contest {
-    /// One case, line by line.
-    pub line: Option<Vec<Vec<Formula>>>,
-    pub cases: Cases,
-    pub header: Vec<Vec<Formula>>,
-    pub last: Option<String>,
-    /// The lists that are written as one word, each with its letters for 0, 1 and so on.
-    pub letters: Vec<(Var, Vec<char>)>,
-    /// By outcome. A game without draws needs only two.
-    pub words: Option<Vec<String>>,
-    pub answer: Option<Vec<Formula>>,
-    pub limits: Vec<Limit>,
-    pub valid: Option<Formula>,
-    pub max_cases: Option<usize>,
-    pub totals: Vec<Total>,
-}
-
-/// How a program knows the number of its cases.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Cases {
-    /// A count comes first
-    #[default]
-    Count,
-    /// One case in each run
-    Single,
-    /// Cases up to the end of the input, or to a closing line
-    Eof,
-}
-
-/// The range of a number, or of each item of a list.
-#[derive(Debug, Clone)]
-pub struct Limit {
-    pub subject: Formula,
-    pub ends: [Formula; 2],
-}
-
-/// The most that a formula may sum to over the cases of a run.
-#[derive(Debug, Clone)]
-pub struct Total {
-    pub term: Formula,
-    pub most: i64,
-}
 
 pub fn read_contest(game: &Game, entry: KeyValue) -> Read<Contest> {
-    let section = entry.section("[contest], with one pair of brackets")?.allow(&KEYS, misplaced)?;
+    let section =
+        entry.section("[contest], with one pair of brackets")?.allow(&CONTEST_KEYS, misplaced)?;
     let scope = game.position_scope();
     let pairs = |key: &str, example: &str| {
         let table = section.read(key, |entry| entry.section(example))?;
@@ -240,7 +182,7 @@ fn constant(parser: &mut Parser) -> Read<i64> {
 }
 
 /// `200000` or `"2 * 10**5"`.
-fn number(entry: KeyValue) -> Result<i64, Mistake> {
+fn number(entry: KeyValue) -> Read<i64> {
     match entry.as_text() {
         Some(_) => entry.parsed(Scope::default(), constant),
         None => entry.integer(),
@@ -248,8 +190,8 @@ fn number(entry: KeyValue) -> Result<i64, Mistake> {
 }
 
 fn case_count(count: i64) -> Result<usize, String> {
-    let is_allowed = (1..=MAX_CASES).contains(&count);
-    is_allowed.then_some(count as usize).ok_or_else(|| format!("from 1 to {MAX_CASES}"))
+    let is_allowed = (1..=Contest::MAX_CASES as i64).contains(&count);
+    is_allowed.then_some(count as usize).ok_or_else(|| format!("from 1 to {}", Contest::MAX_CASES))
 }
 
 /// With single spaces. The error follows the key's name.

@@ -1,68 +1,29 @@
 //! The game file: its keys, and the checks on them.
 
+mod actions;
 mod chips;
 mod contest;
+mod keys;
 mod section;
 mod state;
 
 use toml::de::DeTable;
 
-pub use contest::{Cases, Contest, Limit, Total};
+#[cfg(test)]
+pub use keys::FIGURE_KEYS;
 
-use super::{Common, End, Figure, Game, Meeting, Winner};
+use super::{Common, Contest, End, Figure, Game, Meeting, Param, Winner};
 use crate::error::{Mistake, Result};
 use crate::position::{Outcome, Side, Size, Wrap};
 use crate::text::{MAX_SOURCE_BYTES, check_length};
+use keys::{END_KEYS, PLAIN_KEYS, SECTIONS, is_name, misplaced};
 use section::{KeyValue, Read, Section};
-use state::is_name;
 
 /// The newest version of the file format.
 const FORMAT: i64 = 1;
 const MAX_ENDS: usize = 1000;
 const DEFAULT_SIZE: Size = Size { h: 8, w: 8 };
 const DEFAULT_UPTO: i64 = 20;
-
-const PLAIN_KEYS: [&str; 10] = [
-    "format", "title", "source", "stuck", "endless", "enemies", "friends", "together", "upto",
-    "illegal",
-];
-const SECTIONS: [&str; 10] =
-    ["params", "board", "chip", "state", "let", "move", "start", "end", "figure", "contest"];
-/// A name, a caption, and the options of `plot`, with `-` or `_` between their words.
-pub const FIGURE_KEYS: &[&str] = &[
-    "name",
-    "caption",
-    "board",
-    "set",
-    "map",
-    "upto",
-    "horizon",
-    "turn",
-    "where",
-    "rule",
-    "rows",
-    "cols",
-    "facet",
-    "period",
-    "show",
-    "mixed",
-    "origin",
-    "curve",
-    "title",
-    "row-label",
-    "row_label",
-    "col-label",
-    "col_label",
-    "legend",
-    "colour",
-    "color",
-    "font-size",
-    "font_size",
-    "size",
-];
-const SIDES: [(&str, Side); 2] = [("alice", Side::Alice), ("bob", Side::Bob)];
-const OWNERS: [(&str, Option<Side>); 3] =
-    [("alice", Some(Side::Alice)), ("bob", Some(Side::Bob)), ("both", None)];
 
 impl Game {
     /// Reads a game file. `name` is the game's, and errors call the file `path`.
@@ -73,32 +34,8 @@ impl Game {
     }
 }
 
-/// TOML puts a key into the last table that was opened, which is easy to overlook.
-fn misplaced(key: &str) -> Option<&'static str> {
-    if PLAIN_KEYS.contains(&key) {
-        Some("move it to the top of the file, above every [section]")
-    } else if chips::BOARD_KEYS.contains(&key) {
-        Some("move it under [board]")
-    } else if ["for", "if", "set", "split"].contains(&key) {
-        Some("move it under a [[move]]")
-    } else if chips::SLIDE_KEYS.contains(&key) && key != "score" {
-        Some("move it inside a move, as in moves = [{ by = \"king\", reach = 2 }]")
-    } else {
-        None
-    }
-}
-
 fn read_game(name: &str, path: &str, text: &str) -> Read<Game> {
-    let document = DeTable::parse(text).map_err(|error| {
-        let span = error.span().unwrap_or(0..0);
-        let remedy = match text.get(span.clone()) {
-            Some(key @ ("chip" | "move" | "end" | "figure")) => {
-                format!("; write each as [[{key}]]")
-            }
-            _ => String::new(),
-        };
-        Mistake::new(span, format!("this is not TOML: {}{remedy}", error.message()))
-    })?;
+    let document = DeTable::parse(text).map_err(|error| not_toml(text, &error))?;
     let top = Section::new(document.get_ref(), text, 0..0);
     // A later format may have keys that are unknown here, so its number is checked first.
     top.read("format", check_format)?;
@@ -115,18 +52,13 @@ fn read_game(name: &str, path: &str, text: &str) -> Read<Game> {
             "this game has no chip and no variable; add a [[chip]] with `name`, `owner` and `moves`, or a [state]",
         ));
     }
-    game.size = if game.has_board() { DEFAULT_SIZE } else { game.size };
+    if game.has_board() {
+        game.size = DEFAULT_SIZE;
+    }
+    // The meaning of the name `start` depends on whether there is one.
     game.start = top.get("start").map(|_| Vec::new());
     let upto = top.read("upto", state::read_upto)?.unwrap_or(DEFAULT_UPTO);
-    let list_values =
-        game.params.iter().map(|it| Vec::from_iter(it.is_list().then(|| it.default.clone())));
-    game.common = Common {
-        has_board: game.has_board(),
-        list_values: list_values.collect(),
-        upto: declared.iter().map(|variable| variable.upto.unwrap_or(upto)).collect(),
-        horizon: None,
-    }
-    .into();
+    game.common = own_common(&game, declared.iter().map(|it| it.upto.unwrap_or(upto))).into();
 
     top.read("let", |lets| state::read_lets(&mut game, lets))?;
     for variable in &declared {
@@ -140,7 +72,7 @@ fn read_game(name: &str, path: &str, text: &str) -> Read<Game> {
         chips::read_chip(&mut game, chip, section)?;
     }
     for entry in top.list("move", "[[move]], with two pairs of brackets")? {
-        game.actions.push(state::read_action(&game, entry)?);
+        game.actions.push(actions::read_action(&game, entry)?);
     }
     game.illegal = top.read("illegal", |entry| entry.formula(&game.position_scope()))?;
     game.start = top.read("start", |start| state::read_start(&game, start))?;
@@ -156,6 +88,28 @@ fn read_game(name: &str, path: &str, text: &str) -> Read<Game> {
     game.general_key = game.find_general_key();
     check_scores_and_sums(&game, &top)?;
     Ok(game)
+}
+
+fn not_toml(text: &str, error: &toml::de::Error) -> Mistake {
+    let span = error.span().unwrap_or(0..0);
+    let remedy = match text.get(span.clone()) {
+        Some(key @ ("chip" | "move" | "end" | "figure")) => {
+            format!("; write each as [[{key}]]")
+        }
+        _ => String::new(),
+    };
+    Mistake::new(span, format!("this is not TOML: {}{remedy}", error.message()))
+}
+
+/// With the file's own lists, and an `upto` for each variable.
+fn own_common(game: &Game, upto: impl Iterator<Item = i64>) -> Common {
+    let values = |param: &Param| Vec::from_iter(param.is_list().then(|| param.default.clone()));
+    Common {
+        has_board: game.has_board(),
+        list_values: game.params.iter().map(values).collect(),
+        upto: upto.collect(),
+        horizon: None,
+    }
 }
 
 /// A game with no more than the keys that stand above every section and need no formula.
@@ -241,7 +195,7 @@ fn check_format(entry: KeyValue) -> Read<()> {
 }
 
 fn read_end(game: &Game, entry: KeyValue) -> Read<End> {
-    let section = entry.section("[[end]]")?.allow(&["when", "winner", "score"], misplaced)?;
+    let section = entry.section("[[end]]")?.allow(&END_KEYS, misplaced)?;
     if game.ends.len() == MAX_ENDS {
         return Err(
             section.mistake(format!("a game has at most {MAX_ENDS} ends; join some with `or`"))
@@ -265,7 +219,7 @@ fn read_end(game: &Game, entry: KeyValue) -> Read<End> {
 }
 
 fn read_figure(game: &Game, entry: KeyValue) -> Read<Figure> {
-    let section = entry.section("[[figure]]")?.allow(FIGURE_KEYS, misplaced)?;
+    let section = entry.section("[[figure]]")?.allow(keys::FIGURE_KEYS, misplaced)?;
     let name_entry = section.require("name", "\"by-offset\"")?;
     let name = name_entry.text()?;
     if !is_name(&name.replace(['-', '.'], "_"), 64) || name.starts_with(['-', '.']) {

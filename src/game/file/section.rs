@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Mistake, excerpt, suggest};
-use crate::formula::{Formula, Parser, Scope, TokenKind};
+use crate::formula::{Formula, Parser, Scope};
 
 pub type Read<T> = Result<T, Mistake>;
 
@@ -154,11 +154,8 @@ impl<'a> KeyValue<'a> {
     /// A number, a formula that may give a list, or a list of those.
     pub fn any_formula(&self, scope: &Scope) -> Read<Formula> {
         let Ok(items) = self.list("") else {
-            return self.constant_or(|text| {
-                let mut parser = Parser::new(text, false, scope.clone())?;
-                let formula = parser.any_formula()?;
-                parser.expect_end(&[TokenKind::End]).map(|()| formula)
-            });
+            let read = |text| Parser::new(text, false, scope.clone())?.whole(Parser::any_formula);
+            return self.constant_or(read);
         };
         let items = items.iter().map(|item| item.any_formula(scope)).collect::<Read<Vec<_>>>()?;
         let list = Formula::built(|builder| {
@@ -201,7 +198,5 @@ pub fn parse_whole<'a, T>(
     scope: Scope,
     read: impl FnOnce(&mut Parser<'a>) -> Read<T>,
 ) -> Read<T> {
-    let mut parser = Parser::interpreted(text, scope)?;
-    let value = read(&mut parser)?;
-    parser.expect_end(&[TokenKind::End]).map(|()| value)
+    Parser::interpreted(text, scope)?.whole(read)
 }

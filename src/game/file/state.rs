@@ -1,21 +1,17 @@
-//! The keys of a game of integers: `[params]`, `[state]`, `[let]`, `[[move]]` and `[start]`.
+//! The keys of a game of integers: `[params]`, `[state]`, `[let]` and `[start]`.
 
-use super::section::{KeyValue, Read, Section};
-use super::{OWNERS, misplaced};
+use super::keys::{VARIABLE_KEYS, is_name, misplaced};
+use super::section::{KeyValue, Read};
 use crate::error::{Mistake, excerpt, suggest};
-use crate::formula::{Binary, Datum, Formula, Parser, Scope, TokenKind, Var, is_reserved};
-use crate::game::definition::ActionSpans;
-use crate::game::param_values::MAX_NESTING;
-use crate::game::{Action, Assignment, Game, Given, Param, Variable};
-use crate::position::{column_slot, row_slot};
+use crate::formula::{Datum, Formula, Parser, Var, is_reserved};
+use crate::game::param_values::{MAX_NESTING, too_deep};
+use crate::game::{Game, Given, Param, Variable};
+use crate::position::row_slot;
 
 const MAX_PARAMS: usize = 64;
 const MAX_VARIABLES: usize = 256;
 const MAX_LETS: usize = 1000;
-const MAX_ACTIONS: usize = 1000;
 
-pub const ACTION_KEYS: [&str; 7] = ["name", "player", "for", "if", "set", "split", "score"];
-const VARIABLE_KEYS: [&str; 4] = ["range", "count", "sorted", "upto"];
 /// These stand beside the parameters and variables in a table's header or in JSON.
 const TAKEN_NAMES: [&str; 13] = [
     "turn",
@@ -32,11 +28,6 @@ const TAKEN_NAMES: [&str; 13] = [
     "actual_score",
     "inconsistent",
 ];
-
-pub fn is_name(text: &str, longest: usize) -> bool {
-    (1..=longest).contains(&text.len())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
 
 /// Refuses the key of `entry` as the name of a new `kind` of thing, of which there are `count`.
 fn check_name(game: &Game, entry: KeyValue, kind: &str, [count, most]: [usize; 2]) -> Read<()> {
@@ -81,8 +72,7 @@ pub fn read_params(game: &mut Game, params: KeyValue) -> Read<()> {
 
 fn read_datum(entry: KeyValue, nesting: usize) -> Read<Datum> {
     match entry.list("") {
-        Ok(_) if nesting == MAX_NESTING => Err(entry
-            .mistake(format!("lists are nested past the limit of {MAX_NESTING}; flatten them"))),
+        Ok(_) if nesting == MAX_NESTING => Err(entry.mistake(too_deep())),
         Ok(items) => {
             let items = items.into_iter().map(|item| read_datum(item, nesting + 1));
             items.collect::<Read<_>>().map(Datum::Items)
@@ -167,112 +157,6 @@ pub fn read_variable(game: &Game, declared: &Declared) -> Read<Variable> {
     })
 }
 
-pub fn read_action(game: &Game, entry: KeyValue) -> Read<Action> {
-    let section = entry.section("[[move]]")?.allow(&ACTION_KEYS, misplaced)?;
-    if game.actions.len() == MAX_ACTIONS {
-        let limit = format!("a game has at most {MAX_ACTIONS} moves; join some with `for`");
-        return Err(section.mistake(limit));
-    }
-    let mut scope = game.position_scope();
-    let clauses = section.read("for", |entry| {
-        entry.parsed(scope.clone(), |parser| {
-            let mut clauses = vec![parser.clause()?];
-            while parser.accept(",") || parser.accept("for") {
-                clauses.push(parser.clause()?);
-            }
-            scope = parser.scope.clone();
-            Ok(clauses)
-        })
-    })?;
-    let name = section.read("name", |entry| entry.text())?.map(String::from);
-    let name = name.unwrap_or_else(|| format!("move {}", game.actions.len() + 1));
-    Ok(Action {
-        player: section.read("player", |entry| entry.choice(&OWNERS))?.flatten(),
-        clauses: clauses.unwrap_or_default(),
-        condition: section.read("if", |entry| entry.interpreted_formula(&scope))?,
-        ..read_effect(game, &section, &scope, name)?
-    })
-}
-
-/// Reads `set`, `split` and `score`.
-pub fn read_effect(game: &Game, section: &Section, scope: &Scope, name: String) -> Read<Action> {
-    let assignments =
-        |entry: KeyValue| entry.parsed(scope.clone(), |it| read_assignments(game, it));
-    let parts = match (section.get("set"), section.get("split")) {
-        (Some(_), Some(split)) => return Err(split.mistake("`split` replaces `set`; keep one")),
-        (Some(set), None) => vec![assignments(set)?],
-        (None, Some(split)) => {
-            let parts = split.list("split = [\"n = i\", \"n = n - i\"]")?;
-            parts.into_iter().map(assignments).collect::<Read<_>>()?
-        }
-        (None, None) => vec![Vec::new()],
-    };
-    let span = |keys: &[&str]| {
-        keys.iter().find_map(|key| section.get(key)).map_or(section.span(), |entry| entry.span())
-    };
-    Ok(Action {
-        name,
-        player: None,
-        clauses: Vec::new(),
-        condition: None,
-        parts,
-        splits: section.get("split").is_some(),
-        score: section.read("score", |entry| entry.interpreted_formula(scope))?,
-        spans: ActionSpans {
-            clauses: span(&["for"]),
-            condition: span(&["if"]),
-            parts: span(&["set", "split"]),
-            score: span(&["score"]),
-        },
-    })
-}
-
-fn read_assignments(game: &Game, parser: &mut Parser) -> Read<Vec<Assignment>> {
-    let mut assignments = Vec::new();
-    while parser.peek().kind != TokenKind::End {
-        let (assignment, clauses, condition) = parser.looped(|it| read_assignment(game, it))?;
-        assignments.push(Assignment { clauses, condition, ..assignment });
-        if parser.peek().kind != TokenKind::End && !parser.accept(";") {
-            return Err(parser.unexpected("`;` between assignments"));
-        }
-    }
-    Ok(assignments)
-}
-
-fn read_assignment(game: &Game, parser: &mut Parser) -> Read<Assignment> {
-    let name = parser.advance();
-    let names = || game.variables.iter().map(|variable| game.slot_name(variable.slot));
-    let Some(variable) = names().position(|known| known == name.text) else {
-        let remedy = suggest(name.text, names());
-        let message = format!("`{}` is no variable of [state]; {remedy}", excerpt(name.text));
-        return Err(name.mistake(message));
-    };
-    let Variable { slot, count, .. } = &game.variables[variable];
-    let open = parser.peek();
-    let mut index = None;
-    if parser.accept("[") {
-        if count.is_none() {
-            return Err(open.mistake(format!("`{}` is no list; remove the index", name.text)));
-        }
-        index = Some(parser.formula()?);
-        parser.close(open)?;
-    }
-    let sign = parser.advance();
-    let is_whole_list = count.is_some() && index.is_none();
-    let op = match sign.text {
-        "=" => None,
-        "+=" | "-=" if is_whole_list => {
-            let remedy = format!("`{0}` is a list; write `{0}[i] {1} ...`", name.text, sign.text);
-            return Err(sign.mistake(remedy));
-        }
-        "+=" => Some(Binary::Add),
-        "-=" => Some(Binary::Subtract),
-        _ => return Err(sign.mistake("expected `=`, `+=` or `-=`, as in `n -= k`")),
-    };
-    let value = if is_whole_list { parser.list_formula()? } else { parser.formula()? };
-    Ok(Assignment { slot: *slot, index, op, value, clauses: Vec::new(), condition: None })
-}
-
 pub fn read_start(game: &Game, start: KeyValue) -> Read<Vec<Given>> {
     let scope = game.position_scope().hiding(
         |var| var == Var::Start,
@@ -295,19 +179,19 @@ pub fn read_start(game: &Game, start: KeyValue) -> Read<Vec<Given>> {
 
 /// Sorts the chips and variables topologically, and otherwise leaves them in table order.
 pub fn listing_order(game: &Game) -> Read<Vec<usize>> {
-    let first_slot = |slot| game.chip_of(Var::Slot(slot)).map_or(slot, row_slot);
-    let given = |slot| game.start.iter().flatten().find(|given| given.slot == slot);
+    let given = |slot| game.given_for(slot).map(|at| &game.givens()[at]);
     let is_ready = |slot: usize, done: &[usize]| {
-        let variable = game.variables.iter().find(|variable| variable.slot == slot);
+        let variable = game.variable_of(Var::Slot(slot)).map(|at| &game.variables[at]);
         let formulas: Vec<&Formula> = match given(slot) {
             Some(given) => vec![&given.value],
             None => variable.iter().flat_map(|it| it.range.iter().flatten()).collect(),
         };
         let mut needed = formulas.into_iter().flat_map(Formula::vars_read);
-        needed.all(|var| !matches!(var, Var::Slot(other) if !done.contains(&first_slot(other))))
+        needed
+            .all(|var| !matches!(var, Var::Slot(other) if !done.contains(&game.first_slot(other))))
     };
     let mut waiting = Vec::from_iter(0..game.schema.slots().len());
-    waiting.retain(|&slot| !(0..game.chips.len()).any(|chip| slot == column_slot(chip)));
+    waiting.retain(|&slot| game.first_slot(slot) == slot);
     let mut order = Vec::new();
     while let Some(next) = waiting.iter().position(|&slot| is_ready(slot, &order)) {
         order.push(waiting.remove(next));

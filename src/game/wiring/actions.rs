@@ -1,24 +1,28 @@
 //! Actions as wires.
 
-use super::{WiredLoop, WiredMove, Wiring};
+use super::wires::{WiredLoop, WiredMove, Wiring};
 use crate::formula::circuit::{Fallible, Lowering, Wire};
-use crate::game::code::{CompiledAssignment, Instance, MoveCode, Nesting};
-use crate::game::generator::MAX_MOVES;
+use crate::game::code::{CompiledAssignment, Instance, MAX_MOVES, MoveCode, Nesting};
 
 /// The lanes that have passed some tests, and those that met a fault on the way.
 #[derive(Clone, Copy)]
-pub(super) struct Passage {
+pub(super) struct PathCondition {
     pub passed: Wire,
     pub fault: Wire,
 }
 
-impl Passage {
-    pub const OPEN: Passage = Passage { passed: Wire::ONE, fault: Wire::ZERO };
+impl PathCondition {
+    pub const OPEN: PathCondition = PathCondition { passed: Wire::ONE, fault: Wire::ZERO };
 
-    /// The value, with its fault noted where the tests have passed.
-    pub fn take(&mut self, wiring: &Wiring, value: Fallible) -> Wire {
+    /// A fault counts only where the tests have passed.
+    fn note(&mut self, wiring: &Wiring, fault: Wire) {
         let circuit = &wiring.circuit;
-        self.fault = circuit.or(self.fault, circuit.and(self.passed, value.fault));
+        self.fault = circuit.or(self.fault, circuit.and(self.passed, fault));
+    }
+
+    /// The value, with its fault noted.
+    fn take(&mut self, wiring: &Wiring, value: Fallible) -> Wire {
+        self.note(wiring, value.fault);
         value.value
     }
 
@@ -33,25 +37,25 @@ impl Wiring<'_> {
     pub(super) fn action(&self, code: &MoveCode, instance: &Instance) -> Option<WiredMove> {
         let wire_of = |var| self.wire_of(&self.columns, var);
         let lowering = &mut Lowering::new(&self.circuit, &code.nodes, &self.arena.lists, &wire_of);
-        let mut passage = Passage::OPEN;
+        let mut path = PathCondition::OPEN;
         let mut looping = None;
         for &step in &instance.steps {
             match step {
-                Nesting::If(condition) => passage.test(self, lowering.number(condition)?),
+                Nesting::If(condition) => path.test(self, lowering.number(condition)?),
                 Nesting::For(..) if looping.is_some() => return None,
                 Nesting::For(local, list) => {
-                    let [first, last] = lowering.ends(list)?.map(|end| passage.take(self, end));
-                    let wired = self.range_loop(passage, first, last);
+                    let [first, last] = lowering.ends(list)?.map(|end| path.take(self, end));
+                    let wired = self.range_loop(path, first, last);
                     lowering.bind(local, self.circuit.sum([(first, 1), (wired.step, 1)]));
                     looping = Some(wired);
-                    passage = Passage::OPEN;
+                    path = PathCondition::OPEN;
                 }
             }
         }
-        Some(WiredMove { looping, ..self.effect(lowering, instance, passage, &self.columns)? })
+        Some(WiredMove { looping, ..self.effect(lowering, instance, path, &self.columns)? })
     }
 
-    fn range_loop(&self, outside: Passage, first: Wire, last: Wire) -> WiredLoop {
+    fn range_loop(&self, outside: PathCondition, first: Wire, last: Wire) -> WiredLoop {
         let circuit = &self.circuit;
         let most = MAX_MOVES as i64;
         let length = circuit.offset(circuit.subtract(last, first), 1);
@@ -71,7 +75,7 @@ impl Wiring<'_> {
         &self,
         lowering: &mut Lowering,
         instance: &Instance,
-        mut passage: Passage,
+        mut path: PathCondition,
         base: &[Wire],
     ) -> Option<WiredMove> {
         let mut parts = Vec::new();
@@ -80,15 +84,15 @@ impl Wiring<'_> {
                 Assigned { columns: base.to_vec(), is_assigned: vec![Wire::ZERO; base.len()] };
             for assignment in assignments {
                 let fault = self.assign(lowering, assignment, &mut part)?;
-                passage.take(self, Fallible { value: Wire::ZERO, fault });
+                path.note(self, fault);
             }
             parts.push(part.columns);
         }
         let points = match instance.score {
-            Some(score) => passage.take(self, lowering.number(score)?),
+            Some(score) => path.take(self, lowering.number(score)?),
             None => Wire::ZERO,
         };
-        let Passage { passed: is_made, fault } = passage;
+        let PathCondition { passed: is_made, fault } = path;
         Some(WiredMove { looping: None, is_made, fault, captures: Wire::ZERO, parts, points })
     }
 
@@ -100,10 +104,10 @@ impl Wiring<'_> {
         part: &mut Assigned,
     ) -> Option<Wire> {
         let Self { arena, circuit, .. } = self;
-        let mut passage = Passage::OPEN;
+        let mut path = PathCondition::OPEN;
         for &step in &assignment.steps {
             let Nesting::If(condition) = step else { return None };
-            passage.test(self, lowering.number(condition)?);
+            path.test(self, lowering.number(condition)?);
         }
         let length = arena.columns.length(assignment.slot);
         let is_list = arena.game.schema.slots()[assignment.slot].is_list;
@@ -114,27 +118,24 @@ impl Wiring<'_> {
         };
         let mut index = None;
         if let Some(node) = assignment.index {
-            let value = passage.take(self, lowering.number(node)?);
-            passage.take(
-                self,
-                Fallible { value, fault: circuit.is_outside(value, (0, length as i64 - 1)) },
-            );
+            let value = path.take(self, lowering.number(node)?);
+            path.note(self, circuit.is_outside(value, (0, length as i64 - 1)));
             index = Some(value);
         }
         for ((item, column), value) in (0..).zip(arena.columns.all_of(assignment.slot)).zip(values)
         {
-            let value = passage.take(self, value);
+            let value = path.take(self, value);
             let new =
                 assignment.op.map_or(value, |op| circuit.binary(op, self.columns[column], value));
             let is_chosen = index.map_or(Wire::ONE, |it| circuit.equal(it, circuit.constant(item)));
-            let is_set = circuit.and(passage.passed, is_chosen);
+            let is_set = circuit.and(path.passed, is_chosen);
             let differs = circuit.not(circuit.equal(part.columns[column], new));
             let conflicts = circuit.all([part.is_assigned[column], is_set, differs]);
-            passage.fault = circuit.or(passage.fault, conflicts);
+            path.fault = circuit.or(path.fault, conflicts);
             part.columns[column] = circuit.select(is_set, new, part.columns[column]);
             part.is_assigned[column] = circuit.or(part.is_assigned[column], is_set);
         }
-        Some(passage.fault)
+        Some(path.fault)
     }
 }
 

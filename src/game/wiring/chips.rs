@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::actions::Passage;
+use super::actions::PathCondition;
 use super::{WiredMove, Wiring};
-use crate::formula::circuit::{Fallible, Lowering, Wire};
+use crate::formula::circuit::{Lowering, Wire};
 use crate::formula::{Binary, Var};
-use crate::game::{Capturing, Meeting, REMOVED, Ray};
-use crate::position::{Side, column_slot, row_slot};
+use crate::game::{Capturing, Meeting, Ray};
+use crate::position::{REMOVED, Side, column_slot, row_slot};
 
 const LONGEST_RAY: i64 = 64;
 /// The largest board whose walls are looked up.
@@ -27,7 +27,7 @@ struct Encounter {
 impl Wiring<'_> {
     pub(super) fn chip_moves(&self, turn: Side) -> Option<Vec<WiredMove>> {
         let Self { arena, circuit, .. } = self;
-        if arena.game.together[turn as usize] || arena.game.chips.iter().any(|chip| chip.is_royal) {
+        if arena.game.together[turn as usize] || arena.game.has_royals() {
             return None;
         }
         let floor = if arena.may_have_walls() { Some(self.floor()?) } else { None };
@@ -104,7 +104,7 @@ impl Wiring<'_> {
         for other in (0..arena.chips()).filter(|&other| other != chip) {
             let is_there = self.stands_on(other, cell);
             found.with_any = circuit.or(found.with_any, is_there);
-            if arena.game.are_enemies(arena.kinds[chip], arena.kinds[other]) {
+            if arena.are_enemies(chip, other) {
                 found.with_enemy = circuit.or(found.with_enemy, is_there);
             }
             // The first chip that does not just stack decides.
@@ -134,30 +134,25 @@ impl Wiring<'_> {
             Capturing::Never => circuit.not(encounter.with_enemy),
         };
         let passed = circuit.all([is_reached, circuit.not(encounter.is_blocked), is_allowed]);
-        let mut passage = Passage { passed, fault: Wire::ZERO };
+        let mut path = PathCondition { passed, fault: Wire::ZERO };
 
-        let by = ray.origin.map_or(ray.by, |(_, written)| written);
+        let by = ray.written_vector();
         let [dx, dy, n] = [by.dx, by.dy, n].map(|it| circuit.constant(it));
         let wire_of = |var| match var {
             Var::Argument(index) => Some([dx, dy, n, cell[0], cell[1]][index]),
             _ => self.wire_of(&self.columns, var),
         };
-        let slide = ray.origin.map(|(index, _)| index);
-        if let Some(condition) =
-            slide.and_then(|it| arena.chip(ray.chip).moves[it].condition.as_ref())
-        {
+        if let Some(condition) = arena.slide_of(ray).and_then(|it| it.condition.as_ref()) {
             let condition = arena.specialised(condition, Some(turn));
             let mut lowering = Lowering::new(circuit, condition.nodes(), &arena.lists, &wire_of);
-            let holds: Fallible = lowering.number(condition.root())?;
-            passage.test(self, holds);
+            path.test(self, lowering.number(condition.root())?);
         }
 
         let moved = self.moved(ray.chip, cell, encounter.captures);
         let captures = if arena.game.removes { Wire::ZERO } else { encounter.captures };
         let code = &arena.programs()[turn as usize];
-        let Some(instance) = slide.and_then(|it| code.effects.get(&(arena.kinds[ray.chip], it)))
-        else {
-            let Passage { passed: is_made, fault } = passage;
+        let Some(instance) = arena.effect_of(code, ray) else {
+            let PathCondition { passed: is_made, fault } = path;
             let parts = vec![moved];
             return Some(WiredMove {
                 looping: None,
@@ -169,7 +164,7 @@ impl Wiring<'_> {
             });
         };
         let lowering = &mut Lowering::new(circuit, &code.nodes, &arena.lists, &wire_of);
-        Some(WiredMove { captures, ..self.effect(lowering, instance, passage, &moved)? })
+        Some(WiredMove { captures, ..self.effect(lowering, instance, path, &moved)? })
     }
 
     /// The position with a chip on another cell, and the enemies that it takes there removed.
@@ -177,8 +172,7 @@ impl Wiring<'_> {
         let Self { arena, circuit, .. } = self;
         let mut columns = self.columns.clone();
         [columns[row_slot(chip)], columns[column_slot(chip)]] = cell;
-        let is_enemy =
-            |&other: &usize| arena.game.are_enemies(arena.kinds[chip], arena.kinds[other]);
+        let is_enemy = |&other: &usize| arena.are_enemies(chip, other);
         for other in (0..arena.chips()).filter(|_| arena.game.removes).filter(is_enemy) {
             let is_taken = circuit.and(captures, self.stands_on(other, cell));
             for (column, removed) in [(row_slot(other), REMOVED.x), (column_slot(other), REMOVED.y)]

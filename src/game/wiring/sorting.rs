@@ -13,7 +13,7 @@ impl Wiring<'_> {
             self.sort(&mut sorted[list]);
         }
         let chips = Vec::from_iter(0..self.arena.chips());
-        for like in chips.chunk_by(|&a, &b| self.arena.kinds[a] == self.arena.kinds[b]) {
+        for like in chips.chunk_by(|&a, &b| self.arena.are_alike(a, b)) {
             let span = row_slot(like[0])..=column_slot(like[like.len() - 1]);
             if like.len() > 1 && columns[span.clone()] != self.columns[span.clone()] {
                 self.sort_cells(&mut sorted[span]);

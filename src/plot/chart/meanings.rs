@@ -4,13 +4,12 @@ use super::arrangement::{Chart, Half};
 use super::axis::Scale;
 use super::palette::Part;
 use super::wording::typeset;
-use crate::game::REMOVED;
 use crate::plot::colour::Colour;
 use crate::plot::groups::group::Group;
 use crate::plot::span::Span;
 use crate::plot::spec::Show;
 use crate::plot::spec::style::{LegendKey, Mixed};
-use crate::position::Side;
+use crate::position::{REMOVED, Side};
 use crate::table::Source;
 use crate::text::{counted, grouped, printable};
 

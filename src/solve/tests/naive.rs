@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::formula::{Clause, Datum, Formula, Inputs, Interpreter, Local, Var};
-use crate::game::{Action, Arena, Capturing, Meeting, REMOVED, Slide};
-use crate::position::{Amount, Cell, Evaluation, Outcome, Position, Side, Value};
+use crate::formula::{Clause, Datum, Environment, Formula, Interpreter, Local, Var};
+use crate::game::{Action, Arena, Capturing, Meeting, Slide};
+use crate::position::{Amount, Cell, Evaluation, Outcome, Position, REMOVED, Side, Value};
 
 /// A Grundy value and whether it is zero, as far as those are known.
 type PartialNimber = (Option<i64>, Option<bool>);
@@ -97,7 +97,7 @@ impl Naive<'_> {
             Var::Start => self.is_start(at).into(),
             _ => self.arena.value_at(at, var),
         };
-        let inputs = Inputs { lists: &self.arena.lists, value_of: &value_of };
+        let inputs = Environment { lists: &self.arena.lists, value_of: &value_of };
         interpreter.datum(formula.root(), &inputs).unwrap()
     }
 

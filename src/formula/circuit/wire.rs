@@ -1,6 +1,17 @@
-//! Linear combinations of wires, in a normal form: `(a - 1) - a` is just `-1`.
+//! Wires, and linear combinations of them in a normal form: `(a - 1) - a` is just `-1`.
 
-use super::Wire;
+/// The output of a gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Wire(pub(super) u32);
+
+impl Wire {
+    pub const ZERO: Wire = Wire(0);
+    pub const ONE: Wire = Wire(1);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct WireSum {

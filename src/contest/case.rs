@@ -52,9 +52,12 @@ impl Case {
 
     /// The start of it, as `solve --position` takes it.
     pub fn line(&self) -> String {
-        const LONGEST: usize = 400;
-        let line = self.arena.line(&self.position);
-        line.get(..LONGEST).map_or_else(|| line.clone(), |start| format!("{start}..."))
+        self.arena.short_line(&self.position)
+    }
+
+    /// For a message.
+    pub(super) fn at(&self) -> String {
+        self.arena.at(&self.position)
     }
 
     fn list_params(&self) -> impl Iterator<Item = &Datum> {

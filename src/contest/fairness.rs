@@ -29,7 +29,7 @@ impl<'p> Fairness<'p> {
         if problem.answers_in_words() && problem.word(*outcome).is_none() {
             bail!(
                 "{} is a draw, and --words has no answer for one, so no program could pass; add a third, as in First,Second,Tie, or leave draws out with --where 'outcome != Draw'",
-                case.arena.at(&case.position)
+                case.at()
             );
         }
         // The usual line then gives the whole position.
@@ -46,7 +46,7 @@ impl<'p> Fairness<'p> {
             bail!(
                 "the input `{}` stands for positions with different answers, so no program could pass: {actual} at {}, and {earlier} at an earlier one; add what tells them apart to `line` (of {}), pin it with a limit, or check fewer boards",
                 excerpt(&input),
-                case.arena.at(&case.position),
+                case.at(),
                 game.line_names().join(" ")
             );
         }

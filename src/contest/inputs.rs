@@ -4,42 +4,24 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
-
 use super::case::numbers_of;
-use super::problem::list_var;
+use super::draft::Draft;
+use super::quantity::{Quantity, count_of, is_list, quantity_of};
 use super::{Case, Problem};
 use crate::error::Result;
-use crate::formula::{Datum, Fault, Formula, ListNode, Lists, Node, Reduction, Var};
+use crate::formula::{Datum, Fault, Formula, Lists, Var};
 use crate::game::{Arena, Game, Setting, Sweep};
 use crate::position::{Position, Side, Size, row_slot};
 
-/// What a case may choose.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Quantity {
-    /// A number, or the items of a list.
-    Value(Var),
-    /// Of a parameter that is a list.
-    Length(usize),
-}
-
+/// One number or list of a case, with its limit.
 pub struct Input<'p> {
     pub quantity: Quantity,
     pub is_list: bool,
     pub limit: Option<&'p [Formula; 2]>,
 }
 
-type Numbers = SmallVec<[i64; 1]>;
-
-/// A number or a list for each of `h`, `w`, `turn`, the parameters and the slots, which may not
-/// yet be a legal case. A list of lists is flat here.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Draft {
-    values: Vec<Numbers>,
-    params: usize,
-}
-
-pub struct InputFields<'p> {
+/// All the inputs of a problem, and the way from their values to a case.
+pub struct Inputs<'p> {
     pub problem: &'p Problem,
     pub sweep: &'p Sweep,
     /// Each after those that its limit and its length depend on.
@@ -48,45 +30,6 @@ pub struct InputFields<'p> {
     pub base: Setting,
     /// Of the last case, which the next is likely to share.
     arena: RefCell<Option<Arc<Arena>>>,
-}
-
-impl Draft {
-    const FIXED: [Var; 3] = [Var::H, Var::W, Var::Turn];
-
-    fn place(&self, var: Var) -> usize {
-        match var {
-            Var::Param(param) => Self::FIXED.len() + param,
-            Var::Slot(slot) | Var::Item(slot, _) => Self::FIXED.len() + self.params + slot,
-            Var::H => 0,
-            Var::W => 1,
-            _ => 2,
-        }
-    }
-
-    pub fn get(&self, var: Var) -> &[i64] {
-        &self.values[self.place(var)]
-    }
-
-    pub fn get_mut(&mut self, var: Var) -> &mut Numbers {
-        let place = self.place(var);
-        &mut self.values[place]
-    }
-
-    /// A list that grows repeats itself.
-    pub fn resize(&mut self, var: Var, length: usize) {
-        let numbers = self.get_mut(var);
-        let period = numbers.len().max(1);
-        numbers.resize(length, 0);
-        (period..length).for_each(|at| numbers[at] = numbers[at - period]);
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = i64> {
-        self.values.iter().flatten().copied()
-    }
-
-    pub fn width(&self) -> usize {
-        self.values.iter().map(Numbers::len).sum()
-    }
 }
 
 impl Input<'_> {
@@ -103,14 +46,13 @@ impl Input<'_> {
     }
 }
 
-impl<'p> InputFields<'p> {
+impl<'p> Inputs<'p> {
     pub fn new(problem: &'p Problem, sweep: &'p Sweep) -> Result<Self> {
         let game = &problem.game;
         let params = (0..game.params.len()).map(Var::Param);
         let lengths = (0..game.params.len()).filter(|&param| game.params[param].is_list());
         let size = [Var::H, Var::W].into_iter().filter(|_| game.has_board());
-        let free = (0..game.schema.slots().len()).filter(|&slot| !game.is_given(slot));
-        let values = params.chain(size).chain([Var::Turn]).chain(free.map(Var::Slot));
+        let values = params.chain(size).chain([Var::Turn]).chain(game.free_slots().map(Var::Slot));
         let input = |quantity| {
             let mut limits = problem.contest.limits.iter();
             Input {
@@ -153,10 +95,7 @@ impl<'p> InputFields<'p> {
     pub fn blank(&self) -> Draft {
         let Size { h, w } = self.base.size;
         let params = self.base.common.lists(&self.base.params).params;
-        let slots = self.game().schema.slots().iter().map(|_| smallvec![0]);
-        let fixed = [h, w, Side::Alice as i64].map(|number| smallvec![number]).into_iter();
-        let values = fixed.chain(params.iter().map(|it| numbers_of(it).into())).chain(slots);
-        Draft { values: values.collect(), params: params.len() }
+        Draft::new([h, w, Side::Alice as i64], &params, self.game().schema.slots().len())
     }
 
     pub fn draft_of(&self, case: &Case) -> Draft {
@@ -243,7 +182,8 @@ impl<'p> InputFields<'p> {
     pub fn eval(&self, formula: &Formula, draft: &Draft) -> Result<i64, Fault> {
         let mut lists = Lists::default();
         if !formula.is_flat() {
-            lists.params = (0..draft.params).map(|param| self.param(draft, param)).collect();
+            let params = 0..self.game().params.len();
+            lists.params = params.map(|param| self.param(draft, param)).collect();
             let slots = 0..self.game().schema.slots().len();
             lists.lengths = slots.map(|slot| draft.get(Var::Slot(slot)).len()).collect();
         }
@@ -284,13 +224,10 @@ impl<'p> InputFields<'p> {
         let game = &self.problem.game;
         let mut setting = self.base.clone();
         setting.size = Size::new(draft.get(Var::H)[0], draft.get(Var::W)[0])?;
-        for param in 0..draft.params {
+        for param in 0..game.params.len() {
             setting.set(game, param, self.param(draft, param))?;
         }
-        let arena = match self.arena.take().filter(|arena| arena.setting == setting) {
-            Some(arena) => arena,
-            None => Arena::new(game, setting)?.into(),
-        };
+        let arena = Arena::reusing(self.arena.take(), game, setting)?;
         self.arena.replace(Some(arena.clone()));
 
         let turn =
@@ -313,56 +250,12 @@ impl<'p> InputFields<'p> {
     }
 }
 
-pub fn is_list(game: &Game, var: Var) -> bool {
-    match var {
-        Var::Param(param) => game.params[param].is_list(),
-        Var::Slot(slot) => game.schema.slots()[slot].is_list,
-        _ => false,
-    }
-}
-
-/// The length of a slot that is a list.
-pub fn count_of(game: &Game, var: Var) -> Option<&Formula> {
-    match game.chip_of(var) {
-        Some(chip) => game.chips[chip].count.as_ref(),
-        None => game.variables.iter().find(|it| Var::Slot(it.slot) == var)?.count.as_ref(),
-    }
-}
-
-/// What sets the length of a list, if one input does.
-pub fn length_of(game: &Game, list: Var) -> Option<Quantity> {
-    match list {
-        Var::Param(param) => Some(Quantity::Length(param)),
-        _ => quantity_of(game, count_of(game, list)?),
-    }
-}
-
-/// The list in `len(LIST)`.
-pub fn measured_list(formula: &Formula) -> Option<Var> {
-    match *formula.nodes() {
-        [Node::List(ListNode::Var(list)), Node::List(ListNode::Reduce(Reduction::Len, _))] => {
-            Some(list)
-        }
-        _ => None,
-    }
-}
-
-/// The input that a formula names.
-pub fn quantity_of(game: &Game, formula: &Formula) -> Option<Quantity> {
-    match *formula.nodes() {
-        [Node::Var(var)] if var != Var::Start => Some(Quantity::Value(var)),
-        _ => list_var(formula)
-            .map(Quantity::Value)
-            .or_else(|| length_of(game, measured_list(formula)?)),
-    }
-}
-
 /// A stable topological sort. In a circle the first goes first, and the limits are checked later.
 fn in_order<'p>(game: &Game, mut waiting: Vec<Input<'p>>) -> Vec<Input<'p>> {
     let needs = |input: &Input, other: &Input| {
         let var = input.var();
-        let range = game.variables.iter().filter(|it| Var::Slot(it.slot) == var);
-        let range = range.flat_map(|variable| variable.range.iter().flatten());
+        let range = game.variable_of(var).into_iter();
+        let range = range.flat_map(|at| game.variables[at].range.iter().flatten());
         let size = game.size_formulas.iter().flatten().filter(|_| matches!(var, Var::H | Var::W));
         let mut formulas =
             input.limit.into_iter().flatten().chain(count_of(game, var)).chain(range).chain(size);

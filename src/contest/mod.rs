@@ -1,16 +1,22 @@
 //! Contest problems: their input read and written, their answers, and cases within their limits.
 //!
-//! Each module uses only those before it: `case`, `problem`, `answer`, `write`, `inputs`, `read`,
-//! `space`, `truth`, `fairness`, `small`, `aim`, `shrink`, `suite`, `folder`.
+//! A [`Problem`] is a game with a statement, and its [`Space`] is every [`Case`] that the statement
+//! allows. [`SmallCases`] lists the least of them, a [`Sampler`] draws large ones, and the [`Truth`]
+//! answers both.
 
 mod aim;
 mod answer;
 mod case;
+mod draft;
 mod fairness;
 mod folder;
 mod inputs;
+mod items;
+mod limits;
 mod problem;
+mod quantity;
 mod read;
+mod reader;
 mod shrink;
 mod small;
 mod space;

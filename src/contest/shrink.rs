@@ -1,12 +1,14 @@
 //! Makes a case smaller, for as long as it stays within the limits and still shows a fault.
 
-use super::inputs::{Draft, Input, Quantity, length_of};
+use super::draft::Draft;
+use super::inputs::Input;
+use super::quantity::{Quantity, length_of};
 use super::space::{Region, least};
 use super::truth::Finding;
 use super::{SolvedCase, Space, Truth};
 use crate::error::Result;
 
-/// The most cases that are put to the test, and the most that are drafted.
+/// The most cases that are put to the test, and the most numbers in all that are drafted.
 const MOST_TRIALS: usize = 500;
 const MOST_DRAFTED_NUMBERS: usize = 20_000_000;
 /// The most moves that are searched for their answers.

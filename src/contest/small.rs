@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::inputs::{Draft, Input};
+use super::draft::Draft;
+use super::inputs::Input;
 use super::space::{Range, Region};
 use super::truth::Finding;
 use super::{SolvedCase, Space, Truth};
@@ -25,6 +26,8 @@ const MOST_MOVES: u64 = 1_000_000;
 const MOST_MOVES_FOR_ANY: u64 = 12_000_000;
 /// How far a parameter goes from its least value.
 const PARAM_REACH: u64 = 20;
+/// A region reaches 1 further than the last, and 1 more for each so many.
+const SLOW_GROWTH: u64 = 16;
 
 #[derive(Default)]
 pub struct SmallCases {
@@ -68,7 +71,7 @@ impl SmallCases {
             if small.is_everything || caps.iter().all(|&cap| cap <= reach) {
                 break;
             }
-            reach += 1 + reach / 16;
+            reach += 1 + reach / SLOW_GROWTH;
         }
         small.questions.sort_by(|one, other| one.case.key().cmp(&other.case.key()));
         Ok(small)
@@ -80,7 +83,7 @@ fn greatest_reach(space: &Space, input: &Input) -> u64 {
     let game = space.inputs.game();
     let base = &space.inputs.base;
     let var = input.var();
-    let variable = game.variables.iter().position(|it| Var::Slot(it.slot) == var);
+    let variable = game.variable_of(var);
     let reach = match (var, game.chip_of(var), variable) {
         (Var::H, ..) => base.size.h - 1,
         (Var::W, ..) => base.size.w - 1,
@@ -116,25 +119,26 @@ impl<'a> Listing<'a> {
             numbers_left: MOST_NUMBERS,
             is_cut: false,
         };
-        listing.from(0, &mut space.inputs.blank()).is_continue().then_some(listing)
+        listing.list_from(0, &mut space.inputs.blank()).is_continue().then_some(listing)
     }
 
-    fn from(&mut self, index: usize, draft: &mut Draft) -> ControlFlow<()> {
+    fn list_from(&mut self, index: usize, draft: &mut Draft) -> ControlFlow<()> {
         let space = self.space;
         let Some(input) = space.inputs.all.get(index) else {
             self.drafts.push(draft.clone());
             return self.spend(draft);
         };
         if space.is_fixed(input) {
-            return self.from(index + 1, draft);
+            return self.list_from(index + 1, draft);
         }
         let range = space.range_in(self.region, index, draft);
         let Some((range, length)) = range.zip(space.sized(input, draft)) else {
             return self.spend(draft);
         };
         self.is_cut |= space.range(index, draft).as_ref() != Some(&range);
-        let mut variables = space.inputs.game().variables.iter();
-        let is_sorted = variables.any(|it| Var::Slot(it.slot) == input.var() && it.is_sorted);
+        let game = space.inputs.game();
+        let is_sorted =
+            game.variable_of(input.var()).is_some_and(|at| game.variables[at].is_sorted);
         // The other orders of a sorted list are left to the large cases.
         self.is_cut |= is_sorted && length > 1;
         let mut items = vec![*range.start(); length];
@@ -142,7 +146,7 @@ impl<'a> Listing<'a> {
             for (item, &value) in items.iter().enumerate() {
                 space.inputs.set_item(draft, input.quantity, item, value);
             }
-            self.from(index + 1, draft)?;
+            self.list_from(index + 1, draft)?;
             if !advance(&mut items, &range, is_sorted) {
                 return ControlFlow::Continue(());
             }

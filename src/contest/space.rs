@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::case::MAX_NUMBERS;
-use super::inputs::{Draft, Input, InputFields, Quantity, count_of};
+use super::draft::Draft;
+use super::inputs::{Input, Inputs};
+use super::quantity::{Quantity, count_of};
 use super::{Case, Problem};
 use crate::error::{Error, Result};
-use crate::formula::Var;
+use crate::formula::{Formula, Var};
 use crate::game::Sweep;
 use crate::position::{Side, row_slot};
 use crate::text::{grouped, listed};
@@ -14,7 +16,7 @@ use crate::text::{grouped, listed};
 pub type Range = RangeInclusive<i64>;
 
 pub struct Space<'p> {
-    pub(super) inputs: InputFields<'p>,
+    pub(super) inputs: Inputs<'p>,
     /// By parameter: what `--set` gives it.
     values_set: Vec<Vec<i64>>,
     /// By input: whether the program is told it, and whether in the header.
@@ -47,7 +49,7 @@ pub struct Extent(Vec<(String, i64)>);
 impl<'p> Space<'p> {
     /// `sweep` has the values of what has no limit, and of any parameter that it sets.
     pub fn new(problem: &'p Problem, sweep: &'p Sweep) -> Result<Self> {
-        let inputs = InputFields::new(problem, sweep)?;
+        let inputs = Inputs::new(problem, sweep)?;
         let header = || problem.contest.header.iter().flatten();
         Ok(Self {
             values_set: sweep.values_set(),
@@ -124,25 +126,22 @@ impl<'p> Space<'p> {
                     let last = game.origin.saturating_add(draft.get(side)[0] - 1);
                     game.origin..=if has_limit && self.may_grow(side) { i64::MAX - 1 } else { last }
                 }
-                None => {
-                    let at = game.variables.iter().position(|variable| variable.slot == slot)?;
-                    let variable = &game.variables[at];
-                    let end = |end: usize, open| {
-                        variable.range[end]
-                            .as_ref()
-                            .map_or(Some(open), |it| inputs.eval(it, draft).ok())
-                    };
-                    let range = end(0, i64::MIN)?..=end(1, i64::MAX)?;
-                    let upto = inputs.base.common.upto[at];
-                    if variable.is_open() && !has_limit {
-                        overlap(range, -upto..=upto)
-                    } else {
-                        range
-                    }
-                }
+                None => self.variable_range(game.variable_of(var)?, has_limit, draft)?,
             },
             Quantity::Value(_) => 0..=i64::from(self.problem().asks_about(Side::Bob)),
         })
+    }
+
+    fn variable_range(&self, at: usize, has_limit: bool, draft: &Draft) -> Option<Range> {
+        let variable = &self.inputs.game().variables[at];
+        let end = |end: &Option<Formula>, open| match end {
+            Some(formula) => self.inputs.eval(formula, draft).ok(),
+            None => Some(open),
+        };
+        let [low, high] = &variable.range;
+        let range = end(low, i64::MIN)?..=end(high, i64::MAX)?;
+        let upto = self.inputs.base.common.upto[at];
+        Some(if variable.is_open() && !has_limit { overlap(range, -upto..=upto) } else { range })
     }
 
     fn may_grow(&self, side: Var) -> bool {
@@ -227,7 +226,6 @@ impl<'p> Space<'p> {
 
     /// The error for limits under which every draft had a flaw, such as this.
     pub(super) fn unmet(&self, flaw: Flaw) -> Error {
-        let at = |case: &Case| case.arena.at(&case.position);
         let example = match flaw {
             Flaw::NoValue(index) => {
                 let input = &self.inputs.all[index];
@@ -238,11 +236,11 @@ impl<'p> Space<'p> {
             Flaw::Unbuilt(error) => error.to_string(),
             Flaw::Illegal(case) => match case.arena.require_legal(&case.position) {
                 Err(error) => error.to_string(),
-                Ok(()) => format!("{} is illegal", at(&case)),
+                Ok(()) => format!("{} is illegal", case.at()),
             },
             Flaw::Forbidden(case) => match self.problem().breach(&case) {
-                Ok(Some(breach)) => format!("at {}, {breach}", at(&case)),
-                _ => format!("{} is not as --set asks", at(&case)),
+                Ok(Some(breach)) => format!("at {}, {breach}", case.at()),
+                _ => format!("{} is not as --set asks", case.at()),
             },
         };
         Error::new(format!(

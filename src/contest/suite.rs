@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::problem::OpenRun;
+use super::limits::OpenRun;
 use super::{Fairness, Problem, Sampler, SmallCases, SolvedCase, Space, Truth};
 use crate::error::Result;
 

@@ -152,7 +152,7 @@ impl<'p> Truth<'p> {
             bail!(
                 "{} is wrong, and cannot give the answers: at {} it claims {claimed}, by line {}, and a search finds {searched}; mend it with the help of `chiplab verify --rule`, or do without it by --no-rule",
                 rule.title(),
-                case.arena.at(&case.position),
+                case.at(),
                 rule.lines[line].number
             );
         }

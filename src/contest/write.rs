@@ -1,7 +1,8 @@
 //! A problem's input, written.
 
 use super::case::{for_each_number, numbers_of};
-use super::problem::{Field, list_var};
+use super::problem::Field;
+use super::quantity::list_var;
 use super::{Case, Problem};
 use crate::error::{Result, bail};
 use crate::formula::{Datum, Formula, Var};
@@ -97,7 +98,7 @@ impl Problem {
             let Some(letter) = usize::try_from(number).ok().and_then(|it| letters.get(it)) else {
                 bail!(
                     "`{formula}` holds {number} at {}, and has letters only for 0..{}; add a letter, or a limit",
-                    case.arena.at(&case.position),
+                    case.at(),
                     letters.len() - 1
                 );
             };

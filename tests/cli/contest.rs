@@ -155,6 +155,22 @@ fn a_bad_sample_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_shifted_name_is_read_wherever_it_stands_in_the_line() {
+    let solve = |line: &str, input: &str| {
+        Folder::new().feed(&format!("solve nim --contest --line '{line}'"), input)
+    };
+    // The heaps are 4 and 4, then 4 and 5, and only equal ones are lost.
+    for (line, input) in [
+        ("xc - 1, yc - 1", "2\n3 3\n3 4\n"),
+        ("xc + 1, yc - 1", "2\n5 3\n5 4\n"),
+        ("xc, 1 + xc, 1 + yc", "2\n4 5 5\n4 5 6\n"),
+    ] {
+        assert_eq!(solve(line, input).ok(), "Bob\nAlice\n", "{line}");
+    }
+    solve("xc, yc, 9 - yc", "1\n4 4 -5\n").refuses("`9 - yc` cannot be read");
+}
+
+#[test]
 fn a_bad_key_is_refused_at_its_place() {
     for (key, cause) in [
         ("limit = 1", "did you mean `limits`"),

@@ -30,6 +30,16 @@ fn endless_inputs_are_refused() {
 }
 
 #[test]
+fn the_cases_of_a_contest_are_not_all_held_at_once() {
+    let game = "[state]\nheap = { range = '0..', count = 100000 }\nn = '0..'\n\
+        [contest]\nline = 'n'\ncases = 'eof'\nlimits = { heap = '0..0' }\n";
+    // Together they would take 640 MB before the last line is reached.
+    let script =
+        "ulimit -v 400000; (seq 200; echo x) | chiplab solve wide.toml --contest --threads 1";
+    Folder::new().with("wide.toml", game).shell(script).refuses("line 201: `x`");
+}
+
+#[test]
 fn vast_formulas_are_refused() {
     let doubling: String =
         (1..200).map(|n| format!("let a{n} = a{0} * a{0} + {n}\n", n - 1)).collect();

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::terms::{Term, TermRole};
-use crate::contest::inputs::Draft;
+use crate::contest::draft::Draft;
 use crate::contest::{Basis, Case, SolvedCase, Space};
 use crate::position::Outcome;
 

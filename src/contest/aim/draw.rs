@@ -3,17 +3,17 @@
 use fastrand::Rng;
 
 use super::numbers::{self, Scale, log_uniform, weighted};
-use super::steer::Helm;
+use super::steer::Steering;
 use crate::contest::Space;
-use crate::contest::inputs::Draft;
+use crate::contest::draft::Draft;
 use crate::contest::space::{Flaw, Range, Region};
 use crate::formula::Var;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Mixed(Scale),
-    /// Boards, lengths, and what the totals count or other limits rest on, are within `slack` of their greatest, and the
-    /// rest at this scale.
+    /// Boards, lengths, and what the totals count or other limits rest on, are within `slack` of
+    /// their greatest, and the rest at this scale.
     Greatest {
         slack: u64,
         rest: Scale,
@@ -29,13 +29,13 @@ enum Variation {
     Shift,
 }
 
-pub struct Drawer<'a> {
+pub struct Drafter<'a> {
     space: &'a Space<'a>,
     /// By input: whether it makes a case bulky.
     is_bulk: Vec<bool>,
 }
 
-impl<'a> Drawer<'a> {
+impl<'a> Drafter<'a> {
     pub fn new(space: &'a Space<'a>) -> Self {
         let totals = &space.problem().contest.totals;
         let is_bulk = space.inputs.all.iter().map(|input| {
@@ -102,9 +102,9 @@ impl<'a> Drawer<'a> {
     }
 
     /// Something like `parent`, and mostly larger.
-    pub fn varied(&self, rng: &mut Rng, parent: &Draft, helm: &Helm) -> Option<Draft> {
+    pub fn varied(&self, rng: &mut Rng, parent: &Draft, steering: &Steering) -> Option<Draft> {
         let space = self.space;
-        let region = helm.region;
+        let region = steering.region;
         let parent = space.fitted(parent.clone(), region)?;
         match weighted(
             rng,
@@ -117,7 +117,7 @@ impl<'a> Drawer<'a> {
             }
             Variation::Magnify => {
                 let var = |index: usize| space.inputs.all[index].var();
-                let room = helm.movable.iter().filter_map(|&index| {
+                let room = steering.movable.iter().filter_map(|&index| {
                     let largest =
                         parent.get(var(index)).iter().map(|it| it.unsigned_abs()).max()?;
                     let range = space.range_in(region, index, &parent)?;
@@ -125,7 +125,7 @@ impl<'a> Drawer<'a> {
                 });
                 let factor = log_uniform(rng, room.max()?.min(i64::MAX as u64)) as i64;
                 let mut draft = parent;
-                for &index in helm.movable {
+                for &index in steering.movable {
                     draft
                         .get_mut(var(index))
                         .iter_mut()
@@ -134,9 +134,9 @@ impl<'a> Drawer<'a> {
                 space.fitted(draft, region)
             }
             Variation::Shift => {
-                let direction = helm.direction(rng, &parent, helm.movable)?;
-                let room = helm.room(&parent, &direction)?;
-                helm.moved(&parent, &direction, numbers::number(rng, &room, Scale::Large, &[]))
+                let direction = steering.direction(rng, &parent, steering.movable)?;
+                let room = steering.room(&parent, &direction)?;
+                steering.moved(&parent, &direction, numbers::number(rng, &room, Scale::Large, &[]))
             }
         }
     }

@@ -1,11 +1,15 @@
 //! How far each input may go before a case costs too much.
 
 use crate::contest::Space;
-use crate::contest::inputs::Draft;
+use crate::contest::draft::Draft;
 use crate::contest::space::Region;
 
 /// A reach is found to within this part of itself.
 const PRECISION: u64 = 256;
+/// A step counts as free if it raises the cost by no more than this factor.
+const NEGLIGIBLE_GROWTH: f64 = 1.1;
+/// A reach that was too far is cut to this part of itself, or to its square root if that is more.
+const RETREAT: u64 = 64;
 
 /// What came of a case at the far end of a region.
 pub enum Probe {
@@ -43,7 +47,7 @@ pub fn widest(space: &Space, probe: &mut dyn FnMut(&Region) -> Probe) -> Region 
             region.reach[index] = next;
             match probe(&region) {
                 Probe::Affordable { draft, cost: new } => {
-                    bracket.is_free = new <= cost * 1.1;
+                    bracket.is_free = new <= cost * NEGLIGIBLE_GROWTH;
                     cost = new;
                     if space.range_in(&region, index, &draft) == space.range(index, &draft) {
                         region.reach[index] = u64::MAX;
@@ -87,6 +91,6 @@ pub fn retreat(space: &Space, region: &mut Region, draft: &Draft) {
         Some((size.min(region.reach[index]), index))
     });
     if let Some((size, index)) = largest.max() {
-        region.reach[index] = size.isqrt().max(size / 64).max(1);
+        region.reach[index] = size.isqrt().max(size / RETREAT).max(1);
     }
 }

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use super::numbers::{index, one_in};
-use crate::contest::inputs::Draft;
+use crate::contest::draft::Draft;
 use crate::contest::space::{Range, Region};
 use crate::contest::{Case, Space};
 
@@ -25,6 +25,14 @@ struct Step {
     sign: i64,
 }
 
+/// A line, and the value that is sought along it.
+struct LineSearch<'l> {
+    start: &'l Draft,
+    direction: &'l Direction,
+    measure: Measure<'l>,
+    target: i64,
+}
+
 /// A point on the line, by its steps from the start.
 struct Point {
     steps: i128,
@@ -33,7 +41,8 @@ struct Point {
     draft: Draft,
 }
 
-pub struct Helm<'a> {
+/// What one round may change in a draft.
+pub struct Steering<'a> {
     pub space: &'a Space<'a>,
     pub region: &'a Region,
     /// The inputs that may change.
@@ -42,7 +51,7 @@ pub struct Helm<'a> {
     pub effort: usize,
 }
 
-impl Helm<'_> {
+impl Steering<'_> {
     /// A line along one of the `first` inputs, and perhaps any other.
     pub fn direction(&self, rng: &mut Rng, draft: &Draft, first: &[usize]) -> Option<Direction> {
         let step = |rng: &mut Rng, inputs: &[usize], sign| {
@@ -101,26 +110,27 @@ impl Helm<'_> {
     ) -> Option<(Draft, Direction)> {
         (0..DIRECTIONS).find_map(|_| {
             let direction = self.direction(rng, draft, first)?;
-            let line = Transect { start: draft, direction: &direction, measure, target };
+            let line = LineSearch { start: draft, direction: &direction, measure, target };
             let found = if present == target { draft.clone() } else { self.root(&line, present)? };
             Some((found, direction))
         })
     }
 
-    fn point(&mut self, line: &Transect, steps: i128) -> Option<Point> {
+    fn point(&mut self, line: &LineSearch, steps: i128) -> Option<Point> {
         let draft =
             (self.effort > 0).then(|| self.moved(line.start, line.direction, steps as i64))??;
         let error = i128::from((line.measure)(&self.case(&draft)?)?) - i128::from(line.target);
         Some(Point { steps, error, draft })
     }
 
-    fn root(&mut self, line: &Transect, present: i64) -> Option<Draft> {
+    fn root(&mut self, line: &LineSearch, present: i64) -> Option<Draft> {
         let room = self.room(line.start, line.direction)?;
         let [least, most] = [*room.start(), *room.end()].map(i128::from);
         let error = i128::from(present) - i128::from(line.target);
         let value = self.value(line.start, &line.direction.0[0]);
         let by_xor = i128::from(value ^ present ^ line.target) - i128::from(value);
-        // These are exact where the measure adds the number, takes it, or is an exclusive or of it.
+        // The first are exact where the measure adds the number, takes it, or is its exclusive or.
+        const EXACT_GUESSES: usize = 3;
         let mut guesses = Vec::new();
         for steps in [-error, error, by_xor, least, most] {
             let steps = steps.clamp(least, most);
@@ -130,7 +140,7 @@ impl Helm<'_> {
         }
         let mut beyond = None;
         for (tried, steps) in guesses.into_iter().enumerate() {
-            if beyond.is_some() && tried > 2 {
+            if beyond.is_some() && tried >= EXACT_GUESSES {
                 break;
             }
             match self.point(line, steps) {
@@ -147,7 +157,7 @@ impl Helm<'_> {
     }
 
     /// By interpolation, with a halving whenever that gained little.
-    fn narrowed(&mut self, line: &Transect, mut near: Point, mut far: Point) -> Option<Draft> {
+    fn narrowed(&mut self, line: &LineSearch, mut near: Point, mut far: Point) -> Option<Draft> {
         let mut is_slow = false;
         while near.steps.abs_diff(far.steps) > 1 {
             let gap = far.steps - near.steps;
@@ -167,11 +177,4 @@ impl Helm<'_> {
         }
         Some(if near.error.abs() <= far.error.abs() { near.draft } else { far.draft })
     }
-}
-
-struct Transect<'l> {
-    start: &'l Draft,
-    direction: &'l Direction,
-    measure: Measure<'l>,
-    target: i64,
 }

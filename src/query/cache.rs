@@ -18,11 +18,18 @@ const LEAST_MOVES: u128 = 50_000;
 /// What an entry is taken to hold beside its values, so that many small ones count too.
 const ENTRY_BYTES: u128 = 16 << 10;
 
-/// The size, the parameters, and whether Grundy values are wanted.
-type SettingKey = (Size, Vec<Datum>, bool);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SettingKey {
+    size: Size,
+    params: Vec<Datum>,
+    has_grundy: bool,
+}
 
 enum Cached {
-    Table(Solution, u128),
+    Table {
+        solution: Solution,
+        bytes: u128,
+    },
     /// The arena is kept for its specialised formulas.
     Search(Arena, Box<Tablebase>),
 }
@@ -41,7 +48,7 @@ impl Cached {
     fn bytes(&self) -> u128 {
         ENTRY_BYTES
             + match self {
-                Cached::Table(_, bytes) => *bytes,
+                Cached::Table { bytes, .. } => *bytes,
                 Cached::Search(_, tablebase) => tablebase.bytes_held(),
             }
     }
@@ -91,9 +98,13 @@ impl TableCache {
         grundy: bool,
         horizon: i64,
     ) -> Result<Evaluation> {
-        let key = (arena.grid.size, arena.lists.params.clone(), grundy);
+        let key = SettingKey {
+            size: arena.grid.size,
+            params: arena.lists.params.clone(),
+            has_grundy: grundy,
+        };
         let known = match self.entries.get(&key) {
-            Some(Cached::Table(solution, _)) => solution.evaluate(position)?,
+            Some(Cached::Table { solution, .. }) => solution.evaluate(position)?,
             Some(Cached::Search(arena, tablebase)) => {
                 let is_final = |it: &Evaluation| !it.has_doubt() || tablebase.horizon() >= horizon;
                 tablebase.evaluate(arena, position)?.filter(is_final)
@@ -179,7 +190,7 @@ impl TableCache {
         self.make_room(spare);
         let solver = Solver { memory: solver.memory - self.held, ..*solver };
         let bytes = solver.table_bytes(arena, Usage::Keep).unwrap_or(0);
-        Ok(Cached::Table(solver.solve(arena, &|_| ())?, bytes))
+        Ok(Cached::Table { solution: solver.solve(arena, &|_| ())?, bytes })
     }
 
     /// Drops the oldest entries until at most `most` bytes are held.

@@ -31,12 +31,13 @@ pub enum InputSource {
 
 pub struct Queries<'a> {
     name: &'a str,
-    origin: InputSource,
+    source: InputSource,
     text: BufReader<PlainText<'a>>,
     /// Lines that were read ahead, without their comments.
     ahead: VecDeque<Vec<u8>>,
     presets: &'a mut Presets,
     line: u64,
+    /// The positions that the first line announces, and those so far.
     count: Option<u64>,
     read: u64,
 }
@@ -44,7 +45,7 @@ pub struct Queries<'a> {
 impl<'a> Queries<'a> {
     pub fn new(
         name: &'a str,
-        origin: InputSource,
+        source: InputSource,
         bytes: impl Read + 'a,
         presets: &'a mut Presets,
     ) -> Result<Self> {
@@ -52,7 +53,7 @@ impl<'a> Queries<'a> {
         let text = BufReader::with_capacity(BUFFER, text);
         Ok(Self {
             name,
-            origin,
+            source,
             text,
             ahead: VecDeque::new(),
             presets,
@@ -69,17 +70,9 @@ impl<'a> Queries<'a> {
         let mut bytes = 0;
         while group.is_empty() || group.len() < GROUP && bytes < GROUP_BYTES && self.has_more() {
             self.line += 1;
-            let Some(code) =
-                self.ahead.pop_front().map_or_else(|| self.read_line(), |it| Ok(Some(it)))?
-            else {
-                match self.count {
-                    Some(count) if self.read < count => bail!(
-                        "{} has {}, and its count says {count}; mend the count, or leave it out",
-                        self.name,
-                        counted(self.read, "position")
-                    ),
-                    _ => break,
-                }
+            let Some(code) = self.next_line()? else {
+                self.check_count()?;
+                break;
             };
             bytes += code.len();
             let question = self.question(&code).map_err(|it| self.at_line(self.line, it))?;
@@ -90,6 +83,25 @@ impl<'a> Queries<'a> {
 
     fn has_more(&self) -> bool {
         self.count.is_some() || !self.ahead.is_empty() || !self.text.buffer().is_empty()
+    }
+
+    /// At the end of the input.
+    fn check_count(&self) -> Result<()> {
+        if let Some(count) = self.count.filter(|&count| self.read < count) {
+            bail!(
+                "{} has {}, and its count says {count}; mend the count, or leave it out",
+                self.name,
+                counted(self.read, "position")
+            );
+        }
+        Ok(())
+    }
+
+    fn next_line(&mut self) -> Result<Option<Vec<u8>>> {
+        match self.ahead.pop_front() {
+            None => self.read_line(),
+            line => Ok(line),
+        }
     }
 
     /// The next line up to any comment; `None` at the end.
@@ -115,7 +127,7 @@ impl<'a> Queries<'a> {
     }
 
     fn at_line(&self, line: u64, cause: Error) -> Error {
-        let place = match self.origin {
+        let place = match self.source {
             InputSource::Stream | InputSource::Terminal => format!(", line {line}"),
             InputSource::Argument => String::new(),
         };
@@ -147,8 +159,10 @@ impl<'a> Queries<'a> {
     /// is the count only if just so many lines follow.
     fn is_count(&mut self, number: i64) -> Result<bool> {
         let may_be_position = self.presets.of_numbers(&[number]).is_ok();
-        if self.origin != InputSource::Stream || !may_be_position {
-            return Ok(self.origin != InputSource::Argument && !may_be_position);
+        match self.source {
+            InputSource::Argument => return Ok(false),
+            InputSource::Stream if may_be_position => {}
+            _ => return Ok(!may_be_position),
         }
         let mut following = 0;
         while following <= number

@@ -59,7 +59,7 @@ pub enum Finish {
 
 enum Continuation {
     BestMoves(Vec<Choice>),
-    None(Finish),
+    Stop(Finish),
 }
 
 /// A key that is greater for the values that `mover` prefers. What is in doubt comes after all that
@@ -164,10 +164,10 @@ impl<'a> Play<'a> {
                 && value.score == at_end.score
                 && [Amount::None, at_end.depth].contains(&value.depth);
             let fault = if value.has_doubt() { Finish::Horizon } else { Finish::Contradiction };
-            return Ok(Continuation::None(if is_right { finish } else { fault }));
+            return Ok(Continuation::Stop(if is_right { finish } else { fault }));
         }
         if value.outcome.is_none() || [value.depth, value.score].contains(&Amount::InDoubt) {
-            return Ok(Continuation::None(Finish::Horizon));
+            return Ok(Continuation::Stop(Finish::Horizon));
         }
         let best = &choices[0];
         let is_better = |it: &Choice| {
@@ -177,7 +177,7 @@ impl<'a> Play<'a> {
         if !best.is_best || choices.iter().any(is_better) {
             let has_doubt = choices.iter().any(|choice| choice.value.has_doubt());
             let finish = if has_doubt { Finish::Horizon } else { Finish::Contradiction };
-            return Ok(Continuation::None(finish));
+            return Ok(Continuation::Stop(finish));
         }
         choices.retain(|choice| choice.is_best);
         Ok(Continuation::BestMoves(choices))
@@ -213,7 +213,7 @@ impl<'a> Play<'a> {
             let choices = match self.continuation(&parts, turn)? {
                 Continuation::BestMoves(_) if line.len() == most => return Ok((line, Finish::Cut)),
                 Continuation::BestMoves(choices) => choices,
-                Continuation::None(finish) => return Ok((line, finish)),
+                Continuation::Stop(finish) => return Ok((line, finish)),
             };
             let choice = choices.iter().find(|it| seen.contains(&it.parts)).unwrap_or(&choices[0]);
             line.push(choice.clone());

@@ -32,7 +32,7 @@ pub struct Presets {
 
 /// What a question says of its setting.
 #[derive(Default)]
-struct Said {
+struct StatedSetting {
     size: [Option<i64>; 2],
     params: Vec<(usize, Datum)>,
 }
@@ -71,8 +71,7 @@ impl Presets {
 
     /// The names in a line of bare numbers.
     pub fn names(&self) -> Vec<String> {
-        let free = (0..self.game.schema.slots().len()).filter(|&slot| !self.game.is_given(slot));
-        let slots = free.map(|slot| self.game.slot_name(slot).to_owned());
+        let slots = self.game.free_slots().map(|slot| self.game.slot_name(slot).to_owned());
         self.game.board_names().into_iter().chain(slots).collect()
     }
 
@@ -99,23 +98,24 @@ impl Presets {
         let params =
             Vec::from_iter((0..game.params.len()).filter(|&it| !game.params[it].is_list()));
         let may_lack_size = self.has_size || !game.is_all_numbers() || game.size_formulas.is_some();
+        // How many numbers may stand for the size, and how many for the parameters.
         let mut forms = vec![(sides, params.len()), (sides, 0)];
-        forms.extend([(0, 0)].into_iter().filter(|_| may_lack_size));
+        if may_lack_size {
+            forms.push((0, 0));
+        }
         let mut objection = None;
         for (sides, count) in forms {
             let Some((setting, values)) = numbers.split_at_checked(sides + count) else { continue };
             let given = setting[sides..].iter().map(|&value| Datum::Number(value));
-            let said = Said {
+            let stated = StatedSetting {
                 size: [0, 1].map(|side| setting[..sides].get(side).copied()),
                 params: params.iter().copied().zip(given).collect(),
             };
             // Where no list's length depends on the setting, a wrong count is the likelier fault.
-            if game.is_all_numbers()
-                && values.len() != self.names().len() - game.board_names().len()
-            {
+            if game.is_all_numbers() && values.len() != game.free_slots().count() {
                 continue;
             }
-            match self.arena(said) {
+            match self.arena(stated) {
                 Ok(arena) => {
                     if let Some(position) = with_free_values(&arena, values)? {
                         return Ok(Question { arena, parts: vec![position], turn: None });
@@ -130,7 +130,7 @@ impl Presets {
 
     /// From `a=5 heap=[1,2]`, or several such with `+` between them.
     pub fn of_names(&mut self, text: &str) -> Result<Question> {
-        let mut said = Said::default();
+        let mut stated = StatedSetting::default();
         let mut turn = None;
         let mut parts = Vec::new();
         for part in text.split('+') {
@@ -140,10 +140,10 @@ impl Presets {
             {
                 match name {
                     "turn" => turn = Some(side(value)?),
-                    _ => self.assign(name, datum(name, value)?, &mut said, &mut slots)?,
+                    _ => self.assign(name, datum(name, value)?, &mut stated, &mut slots)?,
                 }
             }
-            self.infer_counts(&slots, &mut said);
+            self.infer_counts(&slots, &mut stated);
             parts.push(slots);
         }
         if parts.len() > 1
@@ -151,7 +151,7 @@ impl Presets {
         {
             bail!("a sum needs Grundy values, and {} has none: {why}", self.game.name);
         }
-        let arena = self.arena(said)?;
+        let arena = self.arena(stated)?;
         let parts = parts.iter().map(|slots| with_named_values(&arena, slots));
         Ok(Question { parts: parts.collect::<Result<_>>()?, arena, turn })
     }
@@ -160,7 +160,7 @@ impl Presets {
         &self,
         name: &str,
         value: Datum,
-        said: &mut Said,
+        stated: &mut StatedSetting,
         slots: &mut [Option<Datum>],
     ) -> Result<()> {
         let game = &self.game;
@@ -172,10 +172,10 @@ impl Presets {
         if let Some(slot) = game.schema.find(name) {
             set_slot(slot, value)
         } else if let Some(param) = game.params.iter().position(|param| param.name == name) {
-            said.params.push((param, value));
+            stated.params.push((param, value));
             Ok(())
         } else if let (Some(side), Datum::Number(length)) = (side, &value) {
-            said.size[side] = Some(*length);
+            stated.size[side] = Some(*length);
             Ok(())
         } else if let Some(chip) = game.chips.iter().position(|chip| chip.name == name) {
             let Some([rows, columns]) = coordinates(&value, game.chips[chip].count.is_some())
@@ -194,33 +194,33 @@ impl Presets {
     }
 
     /// A list's length gives the parameter that is its `count`, unless that is given too.
-    fn infer_counts(&self, slots: &[Option<Datum>], said: &mut Said) {
+    fn infer_counts(&self, slots: &[Option<Datum>], stated: &mut StatedSetting) {
         let chips = self.game.chips.iter().enumerate().map(|(at, it)| (row_slot(at), &it.count));
         for (slot, count) in chips.chain(self.game.variables.iter().map(|it| (it.slot, &it.count)))
         {
             if let Some(&[Node::Var(Var::Param(param))]) = count.as_ref().map(|it| it.nodes())
                 && let Some(Ok(length)) = slots[slot].as_ref().map(Datum::length)
                 && !self.is_set[param]
-                && said.params.iter().all(|&(known, _)| known != param)
+                && stated.params.iter().all(|&(known, _)| known != param)
             {
-                said.params.push((param, Datum::Number(length)));
+                stated.params.push((param, Datum::Number(length)));
             }
         }
     }
 
-    fn arena(&mut self, said: Said) -> Result<Arc<Arena>> {
+    fn arena(&mut self, stated: StatedSetting) -> Result<Arc<Arena>> {
         let game = &self.game;
         let mut setting = self.setting.clone();
         let mut is_settled = self.is_set.clone();
         let mut is_contradicted = false;
-        for (param, value) in said.params {
+        for (param, value) in stated.params {
             let changed = setting.set(game, param, value)?;
             is_contradicted |= std::mem::replace(&mut is_settled[param], true) && changed;
         }
         if !self.has_size {
             setting.size = game.size_for(&setting.params, &setting.common)?;
         }
-        let [h, w] = said.size;
+        let [h, w] = stated.size;
         setting.size = Size::new(h.unwrap_or(setting.size.h), w.unwrap_or(setting.size.w))?;
         if is_contradicted || self.has_size && setting.size != self.setting.size {
             bail!(
@@ -228,10 +228,7 @@ impl Presets {
                 setting.describe(game)
             );
         }
-        let arena = match self.arena.take().filter(|arena| arena.setting == setting) {
-            Some(arena) => arena,
-            None => Arena::new(game, setting)?.into(),
-        };
+        let arena = Arena::reusing(self.arena.take(), game, setting)?;
         Ok(self.arena.insert(arena).clone())
     }
 }
@@ -285,7 +282,7 @@ fn coordinates(value: &Datum, is_list: bool) -> Option<[Datum; 2]> {
     if !is_list {
         return value.numbers(2).map(|cell| [0, 1].map(|axis| Datum::Number(cell[axis])));
     }
-    let cells: Vec<_> = value.items().ok()?.map(|it| it.ok()?.numbers(2)).collect::<Option<_>>()?;
+    let cells = value.cells()?;
     Some([0, 1].map(|axis| Datum::of_numbers(cells.iter().map(|cell| cell[axis]))))
 }
 

@@ -85,20 +85,13 @@ impl Program {
             }
         };
         let timed_out = run.ending == Termination::TimedOut;
-        let was_killed = matches!(run.ending, Termination::Exited(status) if status.signal() == Some(libc::SIGKILL));
-        Ok(match answers {
-            Ok(answers) => Reply::Answers(answers),
-            Err(cause) => {
-                let output = excerpt(run.output.trim());
-                Reply::Failed(RunFailure {
-                    cause,
-                    timed_out,
-                    was_killed,
-                    output,
-                    errors: run.errors,
-                })
-            }
-        })
+        let was_killed =
+            matches!(run.ending, Termination::Exited(it) if it.signal() == Some(libc::SIGKILL));
+        let failed = |cause| {
+            let output = excerpt(run.output.trim());
+            Reply::Failed(RunFailure { cause, timed_out, was_killed, output, errors: run.errors })
+        };
+        Ok(answers.map_or_else(failed, Reply::Answers))
     }
 
     fn cannot_start(&self, cause: &std::io::Error) -> Error {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::ask::Program;
-use super::shrink::Shrinker;
+use super::reduce::Reducer;
 use super::tester::{QUESTION_BYTES, Tester};
 use crate::contest::{
     self, Basis, Case, Extent, Problem, Sampler, SmallCases, SolvedCase, Space, Truth,
@@ -12,15 +12,16 @@ use crate::contest::{
 use crate::error::{Result, bail};
 use crate::formula::Var;
 use crate::game::{Arena, Batch, Sweep};
-use crate::position::{Amount, Outcome};
+use crate::position::{Amount, Evaluation, Outcome};
 use crate::rule::Rule;
 use crate::solve::Solver;
 use crate::table::{Needs, Source};
-use crate::verify::reproducer::{Reproducer, Symptom};
+use crate::verify::reproducer::Reproducer;
 use crate::verify::{Check, Findings, Mismatches, Screening};
 
 /// Large cases are sent so many at a time, and no more once one has shown a fault.
 const LARGE_AT_A_TIME: u64 = 500;
+/// From so many runs on, what was solved is dropped before them.
 const MANY_RUNS: usize = 50;
 /// The large cases at which the rule is screened, with the small tables of their settings.
 const SCREENED: usize = 8;
@@ -105,10 +106,10 @@ impl Check<'_> {
                 last.take_if(|(index, _)| *index != batch.setting_index);
                 let (_, arena) =
                     last.get_or_insert_with(|| (batch.setting_index, batch.arena.clone().into()));
-                take(problem, arena, batch, tester)
+                send_batch(problem, arena, batch, tester)
             })?;
         tester.found.coverage = coverage;
-        tester.ask_waiting(true)
+        tester.ask_all()
     }
 
     fn ask_large(
@@ -137,7 +138,7 @@ impl Check<'_> {
                 }
                 tester.push(question)?;
             }
-            tester.ask_waiting(true)?;
+            tester.ask_all()?;
             (self.progress)(wanted as f64 / exam.large.count as f64);
         }
         tester.found.program.large = tester.found.checked() - small;
@@ -154,7 +155,12 @@ fn lighten_for(cases: usize, problem: &Problem, truth: &mut Truth) {
 }
 
 /// Sends the batch's positions that the problem allows.
-fn take(problem: &Problem, arena: &Arc<Arena>, batch: &Batch, tester: &mut Tester) -> Result<()> {
+fn send_batch(
+    problem: &Problem,
+    arena: &Arc<Arena>,
+    batch: &Batch,
+    tester: &mut Tester,
+) -> Result<()> {
     if !problem.asks_about(batch.turn) {
         let unclaimed = &mut tester.found.unclaimed[batch.turn as usize];
         batch.present().for_each(|lane| unclaimed[batch.outcomes[lane] as usize] += 1);
@@ -174,16 +180,7 @@ fn take(problem: &Problem, arena: &Arc<Arena>, batch: &Batch, tester: &mut Teste
             continue;
         }
         let evaluation = batch.evaluation(lane);
-        let has_depth = ![None, Some(Outcome::Draw), Some(problem.game.endless)]
-            .contains(&evaluation.outcome)
-            && problem.game.has_depth();
-        let amounts = [
-            (Var::Depth, "depth", evaluation.depth == Amount::None && has_depth),
-            (Var::Depth, "depth", batch.depths.is_none() && problem.game.has_depth()),
-            (Var::Grundy, "Grundy value", evaluation.grundy == Amount::None),
-            (Var::Score, "score", evaluation.score == Amount::None),
-        ];
-        if let Some((_, name, _)) = amounts.iter().find(|it| it.2 && problem.answer_uses(it.0)) {
+        if let Some(name) = missing_amount(problem, batch, &evaluation) {
             bail!(
                 "the answer needs the {name}, and the table has none for {}; make it again with that column, or leave --table out",
                 case.line()
@@ -195,6 +192,26 @@ fn take(problem: &Problem, arena: &Arc<Arena>, batch: &Batch, tester: &mut Teste
         }
     }
     Ok(())
+}
+
+/// The name of a value that the answer needs, and that a table does not tell.
+fn missing_amount(
+    problem: &Problem,
+    batch: &Batch,
+    evaluation: &Evaluation,
+) -> Option<&'static str> {
+    let game = &problem.game;
+    let must_end = ![None, Some(Outcome::Draw), Some(game.endless)].contains(&evaluation.outcome);
+    let lacks_depth = batch.depths.is_none() || must_end && evaluation.depth == Amount::None;
+    if lacks_depth && game.has_depth() && problem.answer_uses(Var::Depth) {
+        Some("depth")
+    } else if evaluation.grundy == Amount::None && problem.answer_uses(Var::Grundy) {
+        Some("Grundy value")
+    } else if evaluation.score == Amount::None && problem.answer_uses(Var::Score) {
+        Some("score")
+    } else {
+        None
+    }
 }
 
 fn ask_small(space: &Space, small: &SmallCases, tester: &mut Tester) -> Result<()> {
@@ -211,7 +228,7 @@ fn ask_small(space: &Space, small: &SmallCases, tester: &mut Tester) -> Result<(
     tester.found.unknown += small.in_doubt;
     tester.found.program.small_extent = Some(extent);
     tester.found.program.is_exhaustive = small.is_everything;
-    tester.ask_waiting(true)
+    tester.ask_all()
 }
 
 /// Fails if the rule is wrong on the small tables of some of the questions' settings, or
@@ -247,15 +264,14 @@ fn shrink_case(
 ) -> Result<()> {
     let is_slow = reproducer.failure().is_some_and(|it| it.timed_out || it.was_killed);
     if reproducer.lines == 1 && !is_slow {
-        let shrinker = Shrinker::new(&exam.program);
-        let fault_of = |question: &SolvedCase| shrinker.fault_alone(question, &reproducer.fault);
+        let reducer = Reducer::new(&exam.program);
+        let fault_of = |question: &SolvedCase| reducer.fault_alone(question, &reproducer.fault);
         let fails = &mut |question: &SolvedCase| {
-            shrinker.has_time().then(|| Ok(fault_of(question)?.is_some())).transpose()
+            reducer.has_time().then(|| Ok(fault_of(question)?.is_some())).transpose()
         };
         let culprit = contest::shrink(space, truth, &reproducer.culprit, fails)?;
         // The smaller case is blamed only if its fault repeats.
-        let fault: Option<Symptom> = fault_of(&culprit)?;
-        if let Some(fault) = fault {
+        if let Some(fault) = fault_of(&culprit)? {
             let input = exam.program.input(std::slice::from_ref(&culprit))?;
             *reproducer = Reproducer { input, lines: 1, culprit, fault, is_repeatable: true };
         }

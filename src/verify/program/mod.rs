@@ -6,8 +6,8 @@ mod check;
 mod command;
 mod grade;
 mod json;
+mod reduce;
 mod retry;
-mod shrink;
 mod tester;
 mod words;
 

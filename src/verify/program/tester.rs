@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::ask::{Program, Reply};
+use super::reduce::Reducer;
 use super::retry::Retrier;
-use super::shrink::Shrinker;
 use crate::contest::{Answer, Basis, Fairness, SolvedCase};
 use crate::error::{Error, Result};
 use crate::parallel::each;
@@ -70,9 +70,13 @@ impl<'a> Tester<'a> {
         Ok(())
     }
 
+    pub fn ask_all(&mut self) -> Result<()> {
+        self.ask_waiting(true)
+    }
+
     /// Unless `is_last`, a last run that is not full waits for more. After a run that gives no valid
     /// answers, only smaller cases are asked about.
-    pub fn ask_waiting(&mut self, is_last: bool) -> Result<()> {
+    fn ask_waiting(&mut self, is_last: bool) -> Result<()> {
         loop {
             let mut questions = std::mem::take(&mut self.waiting);
             if let Some(failed) = &self.found.program.failed_run {
@@ -94,7 +98,7 @@ impl<'a> Tester<'a> {
                 match self.retrier.confirm(run, reply, neighbours(company, index))? {
                     Reply::Answers(answers) => self.record(run, answers)?,
                     Reply::Failed(failure) => {
-                        let reproducer = Shrinker::new(self.program).failure(run, failure)?;
+                        let reproducer = Reducer::new(self.program).failure(run, failure)?;
                         self.found.program.failed_run = Some(reproducer);
                         is_done = false;
                         break;
@@ -180,7 +184,7 @@ impl<'a> Tester<'a> {
     /// Once every question has been asked.
     pub fn finish(mut self) -> Result<Findings> {
         if let Some(WrongAnswer { run, index, answer }) = self.smallest_wrong {
-            let reproducer = Shrinker::new(self.program).wrong_answer(&run, index, answer)?;
+            let reproducer = Reducer::new(self.program).wrong_answer(&run, index, answer)?;
             self.found.program.wrong_run = Some(reproducer);
         }
         if let Some((mismatches, failed)) =

@@ -12,8 +12,9 @@ use crate::verify::{self, Claimant, Counterexample, Report, Verdict};
 const ERROR_LINES_SHOWN: usize = 5;
 /// A case with more numbers is not drawn, and no play from it is shown.
 const WIDEST_DRAWN: usize = 200;
-/// Of a longer input, only the start is shown.
+/// Of an input with more characters, only the start is shown.
 const LONGEST_INPUT: usize = 8 << 10;
+const START_SHOWN: usize = 512;
 
 impl Report<'_> {
     /// What was checked, where the small cases came from the limits and from no table.
@@ -68,9 +69,8 @@ impl Report<'_> {
             "was checked on small cases and is not proved for all of these"
         };
         let _ = write!(text, "Their answers come from {}, which {standing}", rule.title());
-        let searched = own.large
-            - own.by_rule
-            - u64::from(own.failed_run.is_some()).min(own.large - own.by_rule);
+        // A case that got no valid answer was not counted by its basis.
+        let searched = (own.large - own.by_rule).saturating_sub(own.failed_run.is_some().into());
         if searched > 0 {
             let _ = write!(text, "; where it is silent, {} come from a search", grouped(searched));
         }
@@ -156,16 +156,13 @@ fn exhibit(reproducer: &Reproducer) -> String {
         Some(failure) => format!("On this input, the program {}:\n", failure.cause),
         None => "The program gives that answer on this input:\n".to_owned(),
     };
-    match input.char_indices().nth(LONGEST_INPUT) {
-        None => _ = write!(text, "\n{input}"),
-        Some((end, _)) => {
-            let length = counted(input.len() as u64, "byte");
-            let start = &input[..end].chars().take(LONGEST_INPUT / 16).collect::<String>();
-            let _ = writeln!(
-                text,
-                "\n{start}...\n\nIt has {length}; --json gives all of it, as `input`."
-            );
-        }
+    if input.chars().count() <= LONGEST_INPUT {
+        let _ = write!(text, "\n{input}");
+    } else {
+        let length = counted(input.len() as u64, "byte");
+        let start = String::from_iter(input.chars().take(START_SHOWN));
+        let _ =
+            writeln!(text, "\n{start}...\n\nIt has {length}; --json gives all of it, as `input`.");
     }
     if !is_repeatable {
         text += "\nThat happened only in this batch and not again, so the program may depend on chance, timing or uninitialised memory.\n";

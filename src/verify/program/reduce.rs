@@ -1,6 +1,6 @@
-//! Shrinks a run that went wrong to a small reproducer. Galloping search finds the shortest prefix
-//! and then the shortest suffix that show the fault. Delta debugging (ddmin, with complements only)
-//! then cuts ever smaller chunks out of the middle.
+//! Reduces a run that went wrong to few of its cases; [`shrink`](crate::contest::shrink) then makes
+//! one case smaller. Galloping search finds the shortest prefix and then the shortest suffix that show
+//! the fault. Delta debugging (ddmin, with complements only) cuts ever smaller chunks out of the middle.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use crate::contest::{Answer, SolvedCase};
 use crate::error::Result;
 use crate::verify::reproducer::{Reproducer, RunFailure, Symptom};
 
-/// Shrinking may take this many times the time limit of a run, and at least [`LEAST_BUDGET`].
+/// Reducing may take this many times the time limit of a run, and at least [`LEAST_BUDGET`].
 const BUDGET_IN_TIMEOUTS: u32 = 4;
 const LEAST_BUDGET: Duration = Duration::from_secs(20);
 /// A trial counts as hanging after this, plus [`PATIENCE_IN_RUNS`] times the slowest that has ended.
@@ -18,15 +18,21 @@ const PATIENCE_IN_RUNS: u32 = 5;
 /// The most trials that leave lines out of the middle of an input.
 const MOST_CUTS: usize = 200;
 
-pub struct Shrinker<'p> {
+pub struct Reducer<'p> {
     program: &'p Program,
     deadline: Instant,
     slowest: Option<Duration>,
-    /// The last input that showed the fault, with the failure if it was one.
-    shown: Option<(Vec<SolvedCase>, Option<RunFailure>)>,
+    /// The last trial that showed the fault.
+    shown: Option<Trial>,
 }
 
-impl<'p> Shrinker<'p> {
+struct Trial {
+    lines: Vec<SolvedCase>,
+    /// `None` if it gave valid answers.
+    failure: Option<RunFailure>,
+}
+
+impl<'p> Reducer<'p> {
     pub fn new(program: &'p Program) -> Self {
         let budget = (program.timeout * BUDGET_IN_TIMEOUTS).max(LEAST_BUDGET);
         Self { program, deadline: Instant::now() + budget, slowest: None, shown: None }
@@ -41,7 +47,8 @@ impl<'p> Shrinker<'p> {
         let length = gallop(run.len(), |length| self.shows(&run[..length], fails))?;
         self.drop_context(run[..length].to_vec(), fails)?;
         // A trial with little patience proves no hang.
-        let (lines, found) = self.shown.take().unwrap_or((run.to_vec(), None));
+        let whole = || Trial { lines: run.to_vec(), failure: None };
+        let Trial { lines, failure: found } = self.shown.take().unwrap_or_else(whole);
         let confirmed = match found {
             Some(found) if !found.timed_out || self.slowest.is_none() => Some(found),
             _ => self.program.ask(&lines, self.program.timeout)?.failure(),
@@ -63,7 +70,7 @@ impl<'p> Shrinker<'p> {
         if run.len() > 1 {
             self.drop_context(run[..=wrong].to_vec(), errs_last)?;
         }
-        if let Some((lines, _)) = self.shown.take() {
+        if let Some(Trial { lines, .. }) = self.shown.take() {
             return self.reproducer(&lines, lines.len() - 1, Symptom::Wrong(answer), true);
         }
         let errs = |lines: &[SolvedCase], reply: &Reply| reply.errs_on(lines, wrong);
@@ -72,7 +79,7 @@ impl<'p> Shrinker<'p> {
             gallop(run.len() - wrong + 1, shows)?;
         }
         let is_repeatable = run.len() == 1 || self.shown.is_some();
-        let lines = self.shown.take().map_or(run.to_vec(), |(lines, _)| lines);
+        let lines = self.shown.take().map_or(run.to_vec(), |trial| trial.lines);
         self.reproducer(&lines, wrong, Symptom::Wrong(answer), is_repeatable)
     }
 
@@ -137,7 +144,7 @@ impl<'p> Shrinker<'p> {
         lines: &[SolvedCase],
         is_fault: impl Fn(&[SolvedCase], &Reply) -> bool,
     ) -> Result<bool> {
-        if let Some((shown, _)) = &self.shown
+        if let Some(Trial { lines: shown, .. }) = &self.shown
             && shown.iter().map(|it| it.case.digest()).eq(lines.iter().map(|it| it.case.digest()))
         {
             return Ok(true);
@@ -155,7 +162,7 @@ impl<'p> Shrinker<'p> {
         }
         let shows = is_fault(lines, &reply);
         if shows {
-            self.shown = Some((lines.to_vec(), reply.failure()));
+            self.shown = Some(Trial { lines: lines.to_vec(), failure: reply.failure() });
         }
         Ok(shows)
     }
@@ -173,8 +180,8 @@ impl<'p> Shrinker<'p> {
     }
 }
 
-/// Galloping search: the least number from 1 that passes the test, by doubling and then halving. `most` is taken to
-/// pass, and the number below it is tried before that is the answer.
+/// Galloping search: the least number from 1 that passes the test, by doubling and then halving.
+/// `most` is taken to pass, and the number below it is tried before that is the answer.
 fn gallop(most: usize, mut passes: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
     let mut failing = 0;
     let mut passing = most;

@@ -236,7 +236,8 @@ fn batches_give_what_single_evaluations_do() {
         let mut evaluator = BatchEvaluator::new(&formula);
         // Later batches have wider ranges, and so need wider registers.
         for most in [3, 180, 40_000, i32::MAX] {
-            let (h, lanes) = (rng.i64(0..=most.into()), rng.usize(1..600));
+            let h = rng.i64(0..=most.into());
+            let lanes = rng.usize(1..600);
             let [xs, ys] = [(); 2].map(|()| Vec::from_iter((0..lanes).map(|_| rng.i32(-1..=most))));
             let input = |var| match var {
                 Var::Slot(0) => Input::Each(&xs, Interval::new(-1, most.into())),

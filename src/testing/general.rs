@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{pick, random_move};
+use super::plain::random_move;
+use super::random::pick;
 
 /// What decides a generated game.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -157,38 +157,6 @@ impl Bits {
     }
 }
 
-/// A set that grows as needed, for finding the minimum excludant: the least number not in it.
-#[derive(Debug, Clone, Default)]
-pub struct Mex(Bits);
-
-impl Mex {
-    #[inline]
-    pub fn insert(&mut self, value: u32) {
-        self.cover(value as usize / WORD + 1);
-        self.0.set(value as usize, true);
-    }
-
-    #[inline]
-    fn cover(&mut self, words: usize) {
-        if self.0.0.len() < words {
-            self.0.0.resize(words, 0);
-        }
-    }
-
-    pub fn clear(&mut self) {
-        self.0.0.clear();
-    }
-
-    /// The minimum excludant; the set is left empty.
-    pub fn take(&mut self) -> u32 {
-        let words = self.0.words();
-        let full = words.iter().take_while(|&&word| word == u64::MAX).count();
-        let least = (full * WORD) as u32 + words.get(full).map_or(0, |word| word.trailing_ones());
-        self.clear();
-        least
-    }
-}
-
 impl BitAnd for &Bits {
     type Output = Bits;
     fn bitand(self, other: &Bits) -> Bits {

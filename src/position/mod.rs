@@ -12,7 +12,7 @@ mod size;
 mod state;
 mod value;
 
-pub use bits::{Bits, Mex, WORD, bit, common_ones, flip_bit, mark_within, ones, set_bit};
+pub use bits::{Bits, WORD, bit, common_ones, flip_bit, mark_within, ones, set_bit};
 pub use grid::{Cell, Grid, Leap, REMOVED, Vector, Wrap};
 pub use index::{Id, Index};
 pub use key::{KeyPiece, Packing};

@@ -26,7 +26,7 @@ impl<T: Pod> Buffer<T> {
         }
         let map = MmapMut::map_anon(bytes).map_err(|cause| {
             let size = text::bytes(bytes as u128);
-            Error::new(format!(
+            Error::out_of_memory(format!(
                 "the system refused {size} more of memory ({cause}); use a smaller board"
             ))
         })?;

@@ -1,107 +1,37 @@
-//! Solving a game in one setting. The [`graph`] engines take any game, and the [`slab`] engine is
-//! the fast path for chips. A [`Plan`] picks one, and a [`Solution`] hides which it was.
+//! Solving a game in one setting. The [`graph`] engines take any game. The [`slab`] engine is the
+//! fast path for chips, and the [`vector`] engines for other games without cycles. A [`Plan`] picks
+//! among them, and a [`Solution`] hides which it was.
 
 mod buffer;
 mod graph;
-mod memory;
+mod mex;
+mod plan;
 mod schedule;
 mod shard;
 mod slab;
 mod solution;
+mod solver;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod vector;
 
-use std::sync::atomic::AtomicU64;
-
 pub use graph::Tablebase;
+pub use plan::Plan;
 pub use schedule::{Job, Settings};
 pub use shard::Shard;
 pub use solution::{Block, RowTable, Scratch, Solution};
+pub use solver::{Progress, Solver, Usage, Visit};
 pub use tally::Tally;
 
-use crate::deadline::Deadline;
-use crate::error::{Result, bail};
-use crate::game::{Arena, Batch};
-use crate::memory::available_memory;
+use crate::error::Result;
+use crate::game::Arena;
 use crate::parallel::{PerThread, each};
 use crate::position::Side;
+use solver::SOLVING;
 use vector::{Audience, RowStream, Vectorised};
 
-/// Told of each further share of a setting's work that is done; the shares add up to at most 1.
-pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
-
-/// Given each batch of a table's positions once, from any thread and in any order. It must not use
-/// rayon.
-pub type Visit<'a> = &'a (dyn Fn(&Batch) -> Result<()> + Sync);
-
-/// The share of the work on a table that is solving it, where it is then read.
-const SOLVING: f64 = 0.8;
-
-/// What to compute, and with what.
-#[derive(Debug, Clone, Copy)]
-pub struct Solver {
-    /// Without this, a depth that is given anyway is right, but one may be missing.
-    pub depth: bool,
-    pub grundy: bool,
-    /// Use the graph engines, whatever the game allows.
-    pub plain: bool,
-    /// Lets the tests try that engine on games without cycles too.
-    #[cfg(test)]
-    pub retrograde_only: bool,
-    /// The most bytes that the whole process may hold.
-    pub memory: u128,
-    /// What the rest of the run needs of those, if that is much.
-    pub beside: u128,
-    /// Use all of rayon's threads on one setting.
-    pub parallel: bool,
-    pub deadline: Deadline,
-    /// Counts the positions that searches reach, since those cannot tell their share of the work.
-    pub reached: Option<&'static AtomicU64>,
-}
-
-/// What becomes of the values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Usage {
-    /// They are all kept, to be probed or read in order.
-    Keep,
-    /// They are seen once as they come, which may need far less memory.
-    Stream,
-}
-
-/// Which engine solves a setting.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Plan {
-    Slab,
-    Graph,
-}
-
 impl Solver {
-    /// With depth, on all threads and in whatever memory is free.
-    pub fn new() -> Self {
-        Self::within(available_memory())
-    }
-
-    pub const fn within(memory: u128) -> Self {
-        Self {
-            depth: true,
-            grundy: false,
-            plain: false,
-            #[cfg(test)]
-            retrograde_only: false,
-            memory,
-            beside: 0,
-            parallel: true,
-            deadline: Deadline::NEVER,
-            reached: None,
-        }
-    }
-
-    pub fn plan(&self, arena: &Arena) -> Plan {
-        if !self.plain && slab::takes(arena, self) { Plan::Slab } else { Plan::Graph }
-    }
-
     /// Solves a setting and keeps every value.
     pub fn solve(&self, arena: &Arena, progress: Progress) -> Result<Solution> {
         let spare_memory = self.check(arena, Usage::Keep)?;
@@ -123,12 +53,13 @@ impl Solver {
     ) -> Result<Option<Solution>> {
         let usage = if stream.is_some() { Usage::Stream } else { Usage::Keep };
         let arena = arena.surveyed_if_small()?;
-        let table = match vector::solve(&arena, self, stream, progress)? {
+        let largest = arena.largest_listed(self.deadline)?;
+        let table = match vector::solve(&arena, self, arena.horizon(largest), stream, progress)? {
             Vectorised::Table(table) => table,
             Vectorised::Streamed => return Ok(None),
             Vectorised::GivenUp(needed) => {
-                memory::admit_graph(self, &arena, usage, needed)?;
-                Box::new(Tablebase::of_table(&arena, self, usage, progress)?)
+                self.check_fallback(&arena, usage, needed)?;
+                Box::new(Tablebase::of_table(&arena, self, largest, usage, progress)?)
             }
         };
         Ok(Some(Solution::of_rows(arena, table)))
@@ -144,7 +75,8 @@ impl Solver {
     ) -> Result<()> {
         let scratch: PerThread<Scratch> = PerThread::default();
         if self.plan(arena) == Plan::Slab {
-            return self.stream_runs(arena, progress, &|run| {
+            let spare_memory = self.check(arena, Usage::Stream)?;
+            return slab::stream(&arena.surveyed()?, self, spare_memory, progress, &|run| {
                 if !turns.contains(&run.turn) {
                     return Ok(());
                 }
@@ -185,24 +117,5 @@ impl Solver {
         };
         self.stream_rows(arena, RowStream::new(turns, Audience::Tallies(&add)), progress)?;
         Ok(Tally::sum(tallies.into_values()))
-    }
-
-    fn stream_runs(&self, arena: &Arena, progress: Progress, visit: slab::VisitRun) -> Result<()> {
-        let spare_memory = self.check(arena, Usage::Stream)?;
-        slab::stream(&arena.surveyed()?, self, spare_memory, progress, visit)
-    }
-
-    /// Refuses at once what cannot be done, and otherwise gives the bytes that will be left.
-    pub fn check(&self, arena: &Arena, usage: Usage) -> Result<u128> {
-        arena.game.require_moves("solving")?;
-        self.check_grundy(arena)?;
-        memory::spare(self, arena, usage)
-    }
-
-    pub fn check_grundy(&self, arena: &Arena) -> Result<()> {
-        if let Some(why) = self.grundy.then(|| arena.game.why_not_impartial()).flatten() {
-            bail!("{} has no Grundy values: {why}", arena.game.name);
-        }
-        Ok(())
     }
 }

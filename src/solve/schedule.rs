@@ -1,6 +1,6 @@
 //! A sweep of boards: small ones side by side, and large ones on all threads.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Mutex};
 
 use super::{Progress, Solver, Usage};
@@ -36,8 +36,10 @@ pub struct Job<'a> {
 impl Settings {
     /// Counts the list of boards, of which a run may hold a few copies, against the memory.
     pub fn new(game: &Arc<Game>, settings: Vec<Setting>, mut solver: Solver) -> Self {
-        solver.beside +=
-            (4 * settings.len() * (size_of::<Setting>() + 32 + 8 * game.params.len())) as u128;
+        const COPIES: usize = 4;
+        const PER_ALLOCATION: usize = 32;
+        let each = size_of::<Setting>() + PER_ALLOCATION + size_of::<i64>() * game.params.len();
+        solver.beside += (COPIES * settings.len() * each) as u128;
         Self { game: game.clone(), settings, solver }
     }
 
@@ -92,13 +94,11 @@ impl Settings {
     }
 
     /// Splits the sweep into stretches, each with whether its boards go side by side.
-    pub fn stretches(
-        &self,
-        usage: Usage,
-    ) -> impl Iterator<Item = (std::ops::Range<usize>, bool)> + '_ {
+    fn stretches(&self, usage: Usage) -> impl Iterator<Item = (Range<usize>, bool)> + '_ {
         let most = if usage == Usage::Keep { SMALL_KEPT } else { SMALL_STREAMED };
         let is_small = move |setting: &Setting| {
-            let fits = |arena| self.sharing_solver().check(&arena, usage).is_ok();
+            // A setting that would fit alone must not fail for having only a share.
+            let fits = |arena| self.sharing_solver().has_ample_room(&arena, usage);
             self.solver.parallel
                 && self.cost(setting) <= most
                 && self.arena(setting).is_ok_and(fits)
@@ -113,9 +113,14 @@ impl Settings {
 
     /// The solver for a board that shares the machine with others.
     fn sharing_solver(&self) -> Solver {
-        let [memory, beside] = [self.solver.memory, self.solver.beside]
-            .map(|bytes| bytes / rayon::current_num_threads() as u128);
-        Solver { parallel: false, memory, beside, ..self.solver }
+        let threads = rayon::current_num_threads() as u128;
+        let Solver { memory, beside, .. } = self.solver;
+        Solver {
+            parallel: false,
+            memory: memory / threads,
+            beside: beside / threads,
+            ..self.solver
+        }
     }
 
     /// The sum of the boards' costs.

@@ -140,3 +140,31 @@ fn an_explicit_max_memory_is_obeyed_and_what_the_system_refuses_is_an_error() {
         assert!(!ran.stderr.contains("--max-memory"), "{ran}");
     }
 }
+
+#[test]
+fn a_sweep_of_windows_is_refused_before_any_of_it_is_solved() {
+    let job = "chiplab tabulate nim-heaps --upto 200 --summary --max-memory 40M --threads 2";
+    let refusal = confined(&Folder::new(), &format!("{job} --set m=1..4")).refuses("with m=4");
+    assert_eq!(refusal.stdout, "");
+    // These fit only as layers. The mover loses where the exclusive or is 0, by Bouton's theorem.
+    let sorted = (0..=200).flat_map(|a| (a..=200).map(move |b| (b, a ^ b)));
+    let lost = sorted.filter(|&(b, c)| (b..=200).contains(&c)).count();
+    let won = 203 * 202 * 201 / 6 - lost;
+    confined(&Folder::new(), &format!("{job} --set m=1..3"))
+        .exits(0)
+        .says(&format!("3,Alice,{won},{lost},0,0"));
+}
+
+#[test]
+fn settings_that_fit_one_at_a_time_fit_in_a_sweep() {
+    // Play goes down to 0 and stays there for ever, so these need a graph.
+    let game = "[params]\nk = 1\n[state]\nn = '0..200000'\n\
+        [[move]]\nif = 'n > 0'\nset = 'n = max(n - k, 0)'\n[[move]]\nif = 'n == 0'\n";
+    let folder = Folder::new().with("g.toml", game);
+    // Half of the first is refused at once, and half of the second is outgrown.
+    for memory in ["52M", "58M"] {
+        let job =
+            format!("tabulate g.toml --set k=1..2 --summary --threads 2 --max-memory {memory}");
+        folder.run(&job).exits(0).says("2,Bob,0,0,200001,0");
+    }
+}

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::explore::{Explorer, Successor, Target};
 use super::valuation::Valuation;
 use crate::error::Result;
-use crate::position::{Id, Mex};
+use crate::position::Id;
+use crate::solve::mex::Mex;
 
 /// A position on the path first holds at most this many successors. One with more has its moves listed
 /// again once those are valued, and then holds twice as many.

@@ -22,6 +22,8 @@ use values::Values;
 
 /// A key, its entry in the lookup, a value and a row, at the least.
 pub const LEAST_BYTES_PER_POSITION: f64 = 24.0;
+/// Enough for a place on the search's path too, or for a few dozen moves in a reversed graph.
+pub const AMPLE_BYTES_PER_POSITION: f64 = 256.0;
 /// The most positions of a cycle that are shown.
 const LONGEST_CYCLE_SHOWN: usize = 8;
 
@@ -54,13 +56,14 @@ impl Tablebase {
     }
 
     /// The table: the window, or all that the starts reach. Its rows are in order if they are kept.
+    /// `largest` is [`Arena::largest_listed`].
     pub fn of_table(
         arena: &Arena,
         solver: &Solver,
+        largest: i64,
         usage: Usage,
         progress: Progress,
     ) -> Result<Self> {
-        let largest = arena.largest_listed(solver.deadline)?;
         let mut table = Self::empty(arena, solver, arena.horizon(largest), largest);
         // Only then does the table hold both of two twins.
         table.explored.has_twins = arena.game.start.is_none() && arena.game.treats_players_alike();

@@ -6,7 +6,8 @@ use std::num::NonZeroU32;
 use super::explore::Leaf;
 use crate::error::{Result, bail};
 use crate::game::Ending;
-use crate::position::{Amount, Evaluation, Mex, Outcome, Side, Value};
+use crate::position::{Amount, Evaluation, Outcome, Side, Value};
+use crate::solve::mex::Mex;
 
 pub trait Valuation: Copy {
     fn of_leaf(leaf: Leaf) -> Self;
@@ -35,6 +36,8 @@ pub trait Valuation: Copy {
 ///   1, 2, ...          DRAW - 1            DRAW   DRAW + 1              ..., MAX - 1, MAX
 ///   Bob in 0, 1, ...   Bob, never ending   draw   Alice, never ending   Alice in ..., 1, 0
 /// ```
+///
+/// Unlike the offers of the other engines, it has wins that never end, and none of it means "no move".
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OrderedValue(NonZeroU32);
 
@@ -203,19 +206,20 @@ impl Valuation for Nimber {
 
     #[inline]
     fn of_moves(_: Side, moves: impl Iterator<Item = (i64, Self)>, mex: &mut Mex) -> Result<Self> {
+        mex.clear();
         let mut all_known = true;
         let mut any_in_doubt = false;
         for (_, value) in moves {
             match value {
-                Nimber::Known(value) => mex.insert(value),
+                Nimber::Known(value) => mex.insert(value as usize),
                 Nimber::Positive => all_known = false,
                 Nimber::InDoubt => any_in_doubt = true,
             }
         }
-        Ok(match mex.take() {
+        Ok(match mex.least_from(0) {
             0 if any_in_doubt => Nimber::InDoubt,
             1.. if any_in_doubt || !all_known => Nimber::Positive,
-            value => Nimber::Known(value),
+            value => Nimber::Known(value as u32),
         })
     }
 

@@ -28,7 +28,8 @@ mod waves;
 pub use batcher::Batcher;
 pub use table::{DenseTable, SlabRange};
 
-use super::{Progress, SOLVING, Solver, Tally, Usage};
+use super::solver::{Progress, SOLVING, Solver, Usage};
+use super::tally::Tally;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::parallel::PerThread;
@@ -146,7 +147,8 @@ pub fn stream(
 }
 
 /// An upper bound on the bytes that a solve holds.
-pub fn memory(arena: &Arena, solver: &Solver, usage: Usage, threads: u128) -> u128 {
+pub fn memory(arena: &Arena, solver: &Solver, usage: Usage) -> u128 {
+    let threads = solver.threads();
     let streams = usage == Usage::Stream && can_stream(arena, solver);
     let values = match Method::of(arena, solver) {
         Method::Backward(order) => backward::memory(arena, &order, solver, streams, threads),

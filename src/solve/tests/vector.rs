@@ -23,7 +23,9 @@ fn arena_of(text: &str, horizon: i64) -> Arena {
 fn engine(arena: &Arena, grundy: bool) -> &'static str {
     let solver = Solver { grundy, ..testing::solver() };
     let stream = &mut RowStream::new(&Side::BOTH, Audience::Tallies(&|_, _| ()));
-    match vector::solve(&arena.surveyed().unwrap(), &solver, Some(stream), &|_| ()).unwrap() {
+    let arena = &arena.surveyed().unwrap();
+    let horizon = arena.horizon(arena.largest_listed(solver.deadline).unwrap());
+    match vector::solve(arena, &solver, horizon, Some(stream), &|_| ()).unwrap() {
         Vectorised::Streamed => "wavefront",
         Vectorised::Table(_) if arena.game.start.is_some() => "plies",
         Vectorised::Table(_) => "scan",

@@ -4,7 +4,7 @@ use super::offer::{Offer, OfferKind};
 use crate::error::Error;
 use crate::formula::Interval;
 use crate::game::Arena;
-use crate::solve::{Progress, Solver, memory};
+use crate::solve::solver::{Progress, Solver};
 
 /// Why an attempt failed.
 pub enum Setback {
@@ -12,7 +12,7 @@ pub enum Setback {
     Unfit,
     /// The values need a wider type.
     TooNarrow,
-    /// It needs so many bytes.
+    /// It needs so many bytes, beside the overhead.
     TooLarge(u128),
     Failed(Error),
 }
@@ -33,30 +33,53 @@ pub struct Context<'a> {
     pub progress: Progress<'a>,
 }
 
-/// What some kernels need.
+/// What a plan needs, whatever the type of its offers.
 pub struct Demands {
     /// Bounds on all points and results.
     pub stakes: Interval,
-    /// For each thread.
-    pub register_bytes: usize,
+    pub bytes_per_thread: usize,
+    /// How many offers are held at once.
+    pub offers: usize,
+    pub other_bytes: usize,
 }
 
-impl Context<'_> {
+impl Demands {
+    /// With offers of this type, unless the points do not fit those.
+    fn bytes<C: Offer>(&self, threads: u128) -> Option<u128> {
+        let shared = self.offers * size_of::<C>() + self.other_bytes;
+        C::holds_points(self.stakes)
+            .then(|| shared as u128 + self.bytes_per_thread as u128 * threads)
+    }
+
+    /// With the narrowest offers that the points fit. The values may turn out to need wider ones.
+    pub fn least_bytes(&self, threads: u128) -> Option<u128> {
+        let by_width =
+            [Self::bytes::<i8>, Self::bytes::<i16>, Self::bytes::<i32>, Self::bytes::<i64>];
+        by_width.into_iter().find_map(|bytes| bytes(self, threads))
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(arena: &'a Arena, solver: &'a Solver, progress: Progress<'a>) -> Self {
+        let kind = if arena.game.is_scoring() {
+            OfferKind::Score
+        } else if solver.depth && arena.game.has_depth() {
+            OfferKind::Depth
+        } else {
+            OfferKind::Outcome
+        };
+        Self { arena, solver, kind, progress }
+    }
+
     pub fn wants_nimbers(&self) -> bool {
         self.solver.grundy || self.arena.game.has_sums()
     }
 
     /// Checks that the points fit the offers and a table fits the memory, and gives the bytes left.
-    pub fn admit<C: Offer>(&self, demands: Demands, table_bytes: usize) -> Tried<usize> {
-        if !C::holds_points(demands.stakes) {
-            return Err(Setback::TooNarrow);
-        }
-        let registers = demands.register_bytes as u128 * self.solver.threads();
-        let needed = self.solver.overhead() + registers + table_bytes as u128;
-        if !memory::fits(self.solver, needed) {
-            return Err(Setback::TooLarge(needed));
-        }
-        Ok((self.solver.memory - needed).try_into().unwrap_or(usize::MAX))
+    pub fn admit<C: Offer>(&self, demands: &Demands) -> Tried<usize> {
+        let needed = demands.bytes::<C>(self.solver.threads()).ok_or(Setback::TooNarrow)?;
+        let spare = self.solver.spare_beside(needed).ok_or(Setback::TooLarge(needed))?;
+        Ok(spare.try_into().unwrap_or(usize::MAX))
     }
 
     /// A thread of the pool hands out many small tasks far faster than one outside it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::context::{Demands, Setback, Tried};
+use super::context::{Demands, Tried};
 use super::offer::{state, status};
 use crate::formula::Interval;
 use crate::formula::circuit::{CompiledCircuit, Machine, Wire};
@@ -201,22 +201,24 @@ impl<A: Address> Branch<A> {
 
 impl<A> MoveKernel<A> {
     /// Alice's and then Bob's, unless that is the same.
-    pub fn for_each_side(build: impl Fn(Side) -> Option<Self>) -> Tried<Vec<Self>>
+    pub fn for_each_side(build: impl Fn(Side) -> Option<Self>) -> Option<Vec<Self>>
     where
         A: PartialEq,
     {
-        let mut kernels =
-            Side::BOTH.into_iter().map(build).collect::<Option<Vec<_>>>().ok_or(Setback::Unfit)?;
+        let mut kernels = Side::BOTH.into_iter().map(build).collect::<Option<Vec<_>>>()?;
         kernels.dedup();
-        Ok(kernels)
+        Some(kernels)
     }
 
+    /// Those of the kernels alone, with no table.
     pub fn demands(kernels: &[Self]) -> Demands {
         let of_loops = kernels.iter().flat_map(|it| &it.loops).map(|it| &it.program);
         let programs = kernels.iter().map(|it| &it.program).chain(of_loops);
         Demands {
             stakes: kernels.iter().map(|it| it.stakes).fold(Interval::new(0, 0), Interval::hull),
-            register_bytes: programs.map(CompiledCircuit::bytes).sum(),
+            bytes_per_thread: programs.map(CompiledCircuit::bytes).sum(),
+            offers: 0,
+            other_bytes: 0,
         }
     }
 

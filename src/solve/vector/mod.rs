@@ -13,11 +13,12 @@
 mod context;
 mod decode;
 mod kernel;
-mod mex;
 mod negamax;
 mod offer;
 mod plies;
 mod scan;
+mod splits;
+mod strategy;
 mod stream;
 mod survey;
 mod wavefront;
@@ -26,29 +27,18 @@ mod window;
 pub use stream::{Audience, RowStream};
 
 use super::solution::RowTable;
-use super::{Progress, Solver};
+use super::solver::{Progress, Solver, Usage};
 use crate::error::Result;
 use crate::game::Arena;
-use crate::game::wiring::Wiring;
-use crate::position::Lattice;
 use context::{Context, Setback, Tried};
-use offer::OfferKind;
 use plies::PlyPlan;
-use scan::ScanPlan;
-use survey::{Changes, Sample};
-use wavefront::WavefrontPlan;
-use window::BoxWindow;
-
-/// A scan is faster where a layer has fewer points, on average.
-const THINNEST_LAYER: f64 = if cfg!(test) { 2.0 } else { 32.0 };
-/// Where play leaves the window, boxes so many times as large are tried.
-const BOX_SCALES: [i64; 3] = [1, 2, 4];
+use strategy::{Strategy, WindowPlan};
 
 pub enum Vectorised {
     Table(Box<dyn RowTable>),
     /// The stream has had every position.
     Streamed,
-    /// With the bytes that were needed, if those were the reason.
+    /// With the bytes that the table needed, if those were the reason.
     GivenUp(Option<u128>),
 }
 
@@ -75,34 +65,32 @@ macro_rules! widening {
     }};
 }
 
-/// Whether the table may take far less memory than in the graph engines.
-pub fn may_be_dense(arena: &Arena, solver: &Solver) -> bool {
-    !solver.plain && BoxWindow::bounds(arena).is_some()
+/// The bytes that a window's table needs if all goes well. `None` if these engines do not take it.
+pub fn least_bytes(arena: &Arena, solver: &Solver, usage: Usage) -> Option<u128> {
+    let context = Context::new(arena, solver, &|_| ());
+    let strategy = Strategy::find(&context, arena.horizon(arena.largest_upto()))?;
+    let demands = match strategy.plans().next()? {
+        WindowPlan::Scan(plan) => plan.demands(),
+        WindowPlan::Wavefront(plan) => plan.demands(usage),
+    };
+    demands.least_bytes(solver.threads())
 }
 
 /// With a stream, an engine may show its positions as it goes, and keep none.
 pub fn solve(
     arena: &Arena,
     solver: &Solver,
+    horizon: i64,
     stream: Option<&mut RowStream>,
     progress: Progress,
 ) -> Result<Vectorised> {
-    let kind = if arena.game.is_scoring() {
-        OfferKind::Score
-    } else if solver.depth && arena.game.has_depth() {
-        OfferKind::Depth
+    let context = &Context::new(arena, solver, progress);
+    let attempt = if let Some(strategy) = Strategy::find(context, horizon) {
+        solve_window(context, &strategy, stream)
+    } else if let Some(plan) = PlyPlan::new(context, horizon) {
+        widening!(plies(context, &plan))
     } else {
-        OfferKind::Outcome
-    };
-    let context = Context { arena, solver, kind, progress };
-    let horizon = arena.horizon(arena.largest_listed(solver.deadline)?);
-    let attempt = match BoxWindow::bounds(arena) {
-        _ if solver.plain => Err(Setback::Unfit),
-        Some(bounds) => context.solve_window(bounds, horizon, stream),
-        None if arena.game.start.is_some() && !context.wants_nimbers() => {
-            PlyPlan::new(arena, horizon).and_then(|plan| widening!(plies(&context, &plan)))
-        }
-        None => Err(Setback::Unfit),
+        Err(Setback::Unfit)
     };
     match attempt {
         Ok(solved) => Ok(solved),
@@ -112,55 +100,23 @@ pub fn solve(
     }
 }
 
-impl Context<'_> {
-    fn solve_window(
-        &self,
-        bounds: Vec<(i64, i64)>,
-        horizon: i64,
-        mut stream: Option<&mut RowStream>,
-    ) -> Tried<Vectorised> {
-        let arena = self.arena;
-        let wiring = Wiring::new(arena, &bounds, horizon);
-        let sample = Sample::of(arena, &bounds);
-        let changes = Changes::of(&wiring, &sample).ok_or(Setback::Unfit)?;
-        let window = BoxWindow::new(&wiring, bounds, horizon).ok_or(Setback::Unfit)?;
-        let digits = changes.digits();
-        let is_thick = |weights: &Vec<i64>| {
-            Lattice::layered(&window.region.bounds, weights).is_some_and(|lattice| {
-                let (first, last) = lattice.layers(&window.region.bounds);
-                digits.is_none()
-                    || window.region.volume() >= THINNEST_LAYER * (last - first + 1) as f64
-            })
-        };
-        let Some(weights) =
-            changes.measure(arena).filter(|it| is_thick(it) && !self.wants_nimbers())
-        else {
-            let wiring = Wiring::new(arena, &window.region.bounds, horizon);
-            let plan = ScanPlan::new(&wiring, &window, digits.ok_or(Setback::Unfit)?)?;
-            return widening!(scan(self, &plan, &window));
-        };
-        let mut boxes = BOX_SCALES.map(|scale| self.enlarged(&window, &changes, scale)).to_vec();
-        boxes.dedup();
-        for bounds in boxes {
-            let plan = WavefrontPlan::new(arena, &window, &sample, &weights, bounds)?;
-            match widening!(wavefront(self, &plan, &window.region, stream.as_deref_mut())) {
-                Ok(_) if stream.is_some() => return Ok(Vectorised::Streamed),
-                Err(Setback::Unfit) => {}
-                attempt => return attempt,
+fn solve_window(
+    context: &Context,
+    strategy: &Strategy,
+    mut stream: Option<&mut RowStream>,
+) -> Tried<Vectorised> {
+    let window = &strategy.window.region;
+    for plan in strategy.plans() {
+        let attempt = match plan {
+            WindowPlan::Scan(plan) => widening!(scan(context, &plan, window)),
+            WindowPlan::Wavefront(plan) => {
+                widening!(wavefront(context, &plan, window, stream.as_deref_mut()))
+                    .map(|table| if stream.is_some() { Vectorised::Streamed } else { table })
             }
+        };
+        if !matches!(attempt, Err(Setback::Unfit)) {
+            return attempt;
         }
-        Err(Setback::Unfit)
     }
-
-    /// The window's box with the variables that may grow listed further, up to the horizon.
-    fn enlarged(&self, window: &BoxWindow, changes: &Changes, scale: i64) -> Vec<(i64, i64)> {
-        let arena = self.arena;
-        arena.window_bounds(|variable| {
-            let upto = arena.setting.common.upto[variable];
-            let mut columns = arena.columns.all_of(arena.game.variables[variable].slot);
-            let grows =
-                columns.any(|column| changes.may_grow(column, window.region.bounds[column]));
-            if grows { upto.saturating_mul(scale).min(window.horizon).max(upto) } else { upto }
-        })
-    }
+    Err(Setback::Unfit)
 }

@@ -10,7 +10,8 @@
 //!
 //! In a scoring game the numbers between those two ends are scores. *Trouble* is anything that
 //! these engines leave to the graph engines, such as a fault or the horizon. Being the greatest, it
-//! spreads to exactly the positions that can reach it.
+//! spreads to exactly the positions that can reach it. The scale is signed, unlike that of the slabs,
+//! so that points can be added to it.
 
 // An `if` here would keep the compiler from vectorising.
 use std::hint::select_unpredictable as choose;

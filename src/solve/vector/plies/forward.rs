@@ -3,8 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::expander::Expander;
+use super::plan::{KeyWires, PlyPlan, turn_at};
 use super::repeats::Repeats;
-use super::{Expander, KeyWires, KeyedOffer, PlyPlan, turn_at};
+use super::table::KeyedOffer;
 use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
 use crate::parallel::PerThread;

@@ -2,13 +2,20 @@
 
 use std::ops::Range;
 
-use super::KeyedOffer;
 use crate::error::Result;
 use crate::game::{Arena, MAX_LANES};
 use crate::position::{Evaluation, Packing, Position, Side};
+use crate::simd::vectorised;
 use crate::solve::solution::{RowTable, VisitRows};
 use crate::solve::vector::decode::{Decoder, evaluation, inputs};
 use crate::solve::vector::offer::{Offer, OfferKind};
+
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct KeyedOffer<C> {
+    pub key: u64,
+    pub offer: C,
+}
 
 pub struct PlyTable<C> {
     pub(super) packing: Packing,
@@ -51,9 +58,15 @@ impl<C: Offer> RowTable for PlyTable<C> {
         for entries in self.rows(turn)[places].chunks(MAX_LANES) {
             let keys = Vec::from_iter(entries.iter().map(|entry| entry.key));
             let offers = Vec::from_iter(entries.iter().map(|entry| entry.offer));
-            super::spread(&self.packing, &keys, &mut columns);
+            spread(&self.packing, &keys, &mut columns);
             show(&decoder.batch(arena, turn, &inputs(&columns, &self.bounds), &offers))?;
         }
         Ok(())
+    }
+}
+
+vectorised! {
+    pub fn spread(packing: &Packing, keys: &[u64], columns: &mut Vec<Vec<i64>>) {
+        packing.spread(keys, columns);
     }
 }

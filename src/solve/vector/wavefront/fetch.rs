@@ -1,11 +1,11 @@
 //! Reads the offers that a batch's moves lead to.
 
-use super::plan::Displacement;
+use super::plan::{Displacement, Route};
 use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
 use crate::position::{Lattice, Segment};
 use crate::simd::vectorised;
-use crate::solve::vector::offer::{Offer, status};
+use crate::solve::vector::offer::{Offer, keep_greater, status};
 
 /// The points from which hops start.
 pub struct Departure<'a> {
@@ -14,19 +14,46 @@ pub struct Departure<'a> {
     pub segments: &'a [Segment],
 }
 
-pub struct Gatherer {
+/// One thread's room for fetching.
+pub struct FetchScratch<C> {
+    gatherer: Gatherer,
+    pub spare: Vec<C>,
+}
+
+struct Gatherer {
     backs: Vec<i64>,
     offsets: Vec<i64>,
 }
 
-impl Default for Gatherer {
+impl<C: Offer> Default for FetchScratch<C> {
     fn default() -> Self {
-        Self { backs: vec![0; MAX_LANES], offsets: vec![0; MAX_LANES] }
+        let gatherer = Gatherer { backs: vec![0; MAX_LANES], offsets: vec![0; MAX_LANES] };
+        Self { gatherer, spare: vec![C::zero(); MAX_LANES] }
     }
 }
 
 impl Departure<'_> {
-    pub fn fetch<C: Offer>(
+    /// A [`Fetch`](crate::solve::vector::negamax::Fetch) from the other side's offers and, for a
+    /// slide, from its own plane.
+    pub fn fetcher<C: Offer>(
+        &self,
+        FetchScratch { gatherer, spare }: &mut FetchScratch<C>,
+        replies: &[C],
+        of_slide: &[C],
+    ) -> impl FnMut(&Machine, &Route, &[C], &mut [C]) {
+        move |machine, route, statuses, out| match *route {
+            Route::Step(next) => self.fetch(gatherer, machine, next, replies, statuses, out),
+            Route::Slide { rest, next } => {
+                self.fetch(gatherer, machine, rest, of_slide, statuses, out);
+                if let Some(next) = next {
+                    self.fetch(gatherer, machine, next, replies, statuses, &mut spare[..out.len()]);
+                    keep_greater(out, spare);
+                }
+            }
+        }
+    }
+
+    fn fetch<C: Offer>(
         &self,
         gatherer: &mut Gatherer,
         machine: &Machine,

@@ -1,11 +1,14 @@
 //! The kernels of the wavefront engine, for one box.
 
+use std::cell::Cell;
+
 use crate::formula::Binary;
 use crate::formula::circuit::Wire;
 use crate::game::Arena;
 use crate::game::wiring::{WiredMove, Wiring};
 use crate::position::{Lattice, Region, Side};
-use crate::solve::vector::context::{Setback, Tried};
+use crate::solve::solver::Usage;
+use crate::solve::vector::context::Demands;
 use crate::solve::vector::kernel::{Address, Branch, KernelBuilder, MoveKernel};
 use crate::solve::vector::survey::Sample;
 use crate::solve::vector::window::{BoxWindow, ascending};
@@ -24,12 +27,23 @@ pub enum Displacement {
     },
 }
 
+/// Where a move finds the offer that it leads to.
 #[derive(PartialEq)]
-pub struct Route {
-    /// To the offer of the next position, unless the plane of a slide has that.
-    pub next: Option<Displacement>,
-    /// For a slide: to its first step, in its own plane.
-    pub rest: Option<Displacement>,
+pub enum Route {
+    /// Among the other side's offers.
+    Step(Displacement),
+    Slide {
+        /// To its first step, in its own plane.
+        rest: Displacement,
+        /// To the offer of that step, where sorting puts it elsewhere.
+        next: Option<Displacement>,
+    },
+}
+
+impl Route {
+    pub fn is_slide(&self) -> bool {
+        matches!(self, Route::Slide { .. })
+    }
 }
 
 impl Address for Route {
@@ -38,24 +52,29 @@ impl Address for Route {
             Displacement::Fixed { .. } => Vec::new(),
             Displacement::Varying { back, offset } => vec![back, offset],
         };
-        self.rest.into_iter().chain(self.next).flat_map(of_hop).collect()
+        match *self {
+            Route::Step(next) => of_hop(next),
+            Route::Slide { rest, next } => {
+                [rest].into_iter().chain(next).flat_map(of_hop).collect()
+            }
+        }
     }
 }
 
 pub struct WavefrontPlan {
-    pub lattice: Lattice,
+    lattice: Lattice,
     /// The points that are computed.
     pub region: Region,
     pub kernels: Vec<MoveKernel<Route>>,
     /// How many sheets hold all that a move can reach.
-    pub sheets_needed: usize,
+    sheets_needed: usize,
 }
 
 struct WavefrontPlanner<'a> {
     wiring: &'a Wiring<'a>,
     lattice: &'a Lattice,
     sample: &'a Sample,
-    furthest_back: std::cell::Cell<i64>,
+    furthest_back: Cell<i64>,
 }
 
 impl WavefrontPlan {
@@ -65,26 +84,46 @@ impl WavefrontPlan {
         sample: &Sample,
         weights: &[i64],
         bounds: Vec<(i64, i64)>,
-    ) -> Tried<Self> {
-        BoxWindow::box_volume(&bounds).ok_or(Setback::Unfit)?;
-        let lattice = Lattice::layered(&bounds, weights).ok_or(Setback::Unfit)?;
+    ) -> Option<Self> {
+        BoxWindow::box_volume(&bounds)?;
+        let lattice = Lattice::layered(&bounds, weights)?;
         let wiring = &Wiring::new(arena, &bounds, window.horizon);
         let planner =
             WavefrontPlanner { wiring, lattice: &lattice, sample, furthest_back: 0.into() };
         let kernels = MoveKernel::for_each_side(|turn| planner.kernel(turn))?;
-        let mut half_spaces =
-            Vec::from_iter(wiring.half_spaces().ok_or(Setback::Unfit)?.into_iter().flatten());
+        let mut half_spaces = Vec::from_iter(wiring.half_spaces()?.into_iter().flatten());
         // A slide passes through lists that are out of order.
         if kernels.iter().all(|kernel| slides(kernel) == 0) {
             half_spaces.extend(ascending(arena));
         }
         let sheets_needed = planner.furthest_back.get() as usize + 1;
-        Ok(Self { lattice, region: Region { bounds, half_spaces }, kernels, sheets_needed })
+        Some(Self { lattice, region: Region { bounds, half_spaces }, kernels, sheets_needed })
+    }
+
+    pub fn lattice(&self, usage: Usage) -> Lattice {
+        let mut lattice = self.lattice.clone();
+        if usage == Usage::Stream {
+            lattice.sheets = lattice.sheets.min(self.sheets_needed);
+        }
+        lattice
+    }
+
+    pub fn demands(&self, usage: Usage) -> Demands {
+        /// Those of a layer in the box and in the window, and of the one that is being shown.
+        const LISTS_OF_SEGMENTS: usize = 3;
+        let lattice = self.lattice(usage);
+        let planes: usize = self.kernels.iter().map(|kernel| 1 + slides(kernel)).sum();
+        Demands {
+            // A layer is computed in a sheet of its own, and then stored.
+            offers: planes * (lattice.size() + lattice.sheet),
+            other_bytes: LISTS_OF_SEGMENTS * lattice.bytes_of_segments(),
+            ..MoveKernel::demands(&self.kernels)
+        }
     }
 }
 
 pub fn slides(kernel: &MoveKernel<Route>) -> usize {
-    kernel.branches.iter().filter(|branch| branch.address.rest.is_some()).count()
+    kernel.branches.iter().filter(|branch| branch.address.is_slide()).count()
 }
 
 impl WavefrontPlanner<'_> {
@@ -99,7 +138,7 @@ impl WavefrontPlanner<'_> {
             }
             builder.add(&wired, |parts| {
                 let (next, is_not_earlier) = self.hop(&parts[0], &wired);
-                (Route { next: Some(next), rest: None }, is_not_earlier)
+                (Route::Step(next), is_not_earlier)
             })?;
         }
         builder.build()
@@ -117,11 +156,8 @@ impl WavefrontPlanner<'_> {
         let fall = circuit.subtract(Wire::ZERO, form(weights, &changes));
         let not_negative = circuit.binary(Binary::Max, fall, Wire::ZERO);
         let back = circuit.binary(Binary::Modulo, not_negative, circuit.constant(*sheets as i64));
-        self.furthest_back.set(
-            self.furthest_back
-                .get()
-                .max(circuit.range(not_negative).as_i64().1.min(*sheets as i64 - 1)),
-        );
+        let furthest = circuit.range(not_negative).as_i64().1.min(*sheets as i64 - 1);
+        self.furthest_back.set(self.furthest_back.get().max(furthest));
         let hop = match (circuit.as_constant(back), circuit.as_constant(form(strides, &changes))) {
             // The lanes of a loop are not those of the segments.
             (Some(back), Some(shift))
@@ -183,7 +219,7 @@ impl WavefrontPlanner<'_> {
         Some(Branch {
             status,
             points: Wire::ZERO,
-            address: Route { next: (next != rest).then_some(next), rest: Some(rest) },
+            address: Route::Slide { rest, next: (next != rest).then_some(next) },
         })
     }
 }

@@ -2,114 +2,23 @@
 //! games whose layers are too thin for a wavefront. Moves do not depend on values, so they are
 //! still made in batches. Only the values are then filled in one position after another.
 
+mod plan;
+
 use super::context::{Context, Setback, Tried};
-use super::kernel::{Address, Branch, KernelBuilder, MoveKernel, Runner};
-use super::mex::{Excluded, Splits};
+use super::kernel::{Branch, MoveKernel, Runner};
 use super::offer::{Negation, Offer, OfferKind, state, status, worth};
-use super::window::{BoxWindow, WindowTable};
-use crate::formula::circuit::{Machine, Wire};
+use super::splits::{Splits, mex_with};
+use super::window::WindowTable;
+use crate::formula::circuit::Machine;
 use crate::game::MAX_LANES;
-use crate::game::wiring::{WiredMove, Wiring};
-use crate::position::{Digit, Lattice, Side};
+use crate::position::Region;
 use crate::solve::buffer::Buffer;
+use crate::solve::mex::Mex;
+use plan::Progression;
+pub use plan::ScanPlan;
 
 /// The points that are listed at once.
 const BLOCK: usize = 1 << 16;
-
-/// The moves to evenly spaced addresses: by part, the first and the stride.
-#[derive(PartialEq)]
-pub struct Progression {
-    count: Wire,
-    parts: Vec<[Wire; 2]>,
-}
-
-impl Address for Progression {
-    fn wires(&self) -> Vec<Wire> {
-        self.parts.iter().flatten().copied().chain([self.count]).collect()
-    }
-}
-
-pub struct ScanPlan {
-    lattice: Lattice,
-    kernels: Vec<MoveKernel<Progression>>,
-}
-
-impl ScanPlan {
-    pub fn new(wiring: &Wiring, window: &BoxWindow, digits: Vec<Digit>) -> Tried<Self> {
-        let lattice = Lattice::lexicographic(&window.region.bounds, digits);
-        let planner = ScanPlanner { wiring, lattice: &lattice };
-        let is_convex = window.is_convex && wiring.arena.game.illegal.is_none();
-        let kernels = MoveKernel::for_each_side(|turn| planner.kernel(turn, is_convex))?;
-        Ok(Self { lattice, kernels })
-    }
-}
-
-struct ScanPlanner<'a> {
-    wiring: &'a Wiring<'a>,
-    lattice: &'a Lattice,
-}
-
-impl ScanPlanner<'_> {
-    fn kernel(&self, turn: Side, is_convex: bool) -> Option<MoveKernel<Progression>> {
-        let mut builder = KernelBuilder::of_points(self.wiring, turn)?;
-        for wired in self.wiring.moves(turn)? {
-            match is_convex.then(|| self.progression(&builder, &wired)).flatten() {
-                Some(branch) => builder.branches.push(branch),
-                None => builder.add(&wired, |parts| {
-                    let parts_at =
-                        parts.iter().map(|part| [self.address(part), Wire::ZERO]).collect();
-                    (Progression { count: Wire::ONE, parts: parts_at }, self.is_not_earlier(parts))
-                })?,
-            }
-        }
-        builder.build()
-    }
-
-    fn address(&self, point: &[Wire]) -> Wire {
-        let terms = point.iter().copied().zip(self.lattice.strides.iter().copied());
-        self.wiring.circuit.sum(terms.chain([(Wire::ONE, self.lattice.origin)]))
-    }
-
-    fn is_not_earlier(&self, parts: &[Vec<Wire>]) -> Wire {
-        let Wiring { circuit, columns, .. } = self.wiring;
-        circuit.any(
-            parts
-                .iter()
-                .map(|part| circuit.not(circuit.less(self.address(part), self.address(columns)))),
-        )
-    }
-
-    /// Where positions fill a convex region, all steps of an even loop are fine if both ends are.
-    fn progression(
-        &self,
-        builder: &KernelBuilder<Progression>,
-        wired: &WiredMove,
-    ) -> Option<Branch<Progression>> {
-        let circuit = &self.wiring.circuit;
-        let parts = wired.parts.iter().map(|part| self.wiring.canonical(part)).collect();
-        let wired = WiredMove { parts, ..wired.clone() };
-        let looping = wired.even_loop(circuit)?;
-        let steps = [Wire::ZERO, Wire::ONE, circuit.offset(looping.length, -1)];
-        let [first, second, last] = steps.map(|step| wired.at_step(circuit, step));
-        let mut trouble = Wire::ZERO;
-        for end in [&first, &last] {
-            let is_lost = circuit.and(end.is_made, self.is_not_earlier(&end.parts));
-            trouble = circuit.any([trouble, builder.arrival(end)?.trouble, is_lost]);
-        }
-        let part = |(near, far): (&Vec<Wire>, &Vec<Wire>)| {
-            [self.address(near), circuit.subtract(self.address(far), self.address(near))]
-        };
-        let address = Progression {
-            count: looping.length,
-            parts: first.parts.iter().zip(&second.parts).map(part).collect(),
-        };
-        Some(Branch {
-            status: builder.status(first.is_made, trouble),
-            points: first.points,
-            address,
-        })
-    }
-}
 
 /// A branch's wires, as read from a machine.
 #[derive(Default)]
@@ -151,39 +60,38 @@ struct MovesSeen<'v, C> {
     replies: Option<&'v [C]>,
     nimbers: Option<&'v [C]>,
     best: C,
-    excluded: &'v mut Excluded,
+    excluded: &'v mut Mex,
     splits: Vec<Splits<'v, C>>,
 }
 
 pub fn solve<C: Offer>(
     context: &Context,
     plan: &ScanPlan,
-    window: &BoxWindow,
+    window: &Region,
 ) -> Tried<WindowTable<C>> {
-    let ScanPlan { lattice, kernels } = plan;
-    let planes = kernels.len() + usize::from(context.wants_nimbers());
-    context.admit::<C>(MoveKernel::demands(kernels), planes * lattice.size() * size_of::<C>())?;
+    let ScanPlan { lattice, kernels, has_nimbers } = plan;
+    context.admit::<C>(&plan.demands())?;
     let plane = || Buffer::zeroed(lattice.size());
     let mut table = WindowTable {
-        window: window.region.clone(),
-        solved: window.region.clone(),
+        window: window.clone(),
+        solved: window.clone(),
         lattice: lattice.clone(),
         kind: context.kind,
         offers: kernels.iter().map(|_| plane()).collect::<Result<_, _>>()?,
-        nimbers: context.wants_nimbers().then(plane).transpose()?,
+        nimbers: has_nimbers.then(plane).transpose()?,
     };
     let movers = kernels.iter().map(|kernel| Mover::new(kernel, context.kind)).collect();
     let mut scan = Scan {
         context,
         movers,
         columns: Vec::new(),
-        excluded: Excluded::default(),
+        excluded: Mex::default(),
         greatest_nimber: 0,
         work: 0,
     };
     for first in (0..lattice.sheet).step_by(BLOCK) {
         let offsets = first..lattice.sheet.min(first + BLOCK);
-        for segments in lattice.batches(0, offsets, &window.region, MAX_LANES) {
+        for segments in lattice.batches(0, offsets, window, MAX_LANES) {
             lattice.spread(&segments, &mut scan.columns);
             scan.movers.iter_mut().for_each(|mover| mover.run(&scan.columns));
             let addresses = segments.iter().flat_map(|it| it.offset..it.offset + it.length);
@@ -201,7 +109,7 @@ struct Scan<'a, C> {
     context: &'a Context<'a>,
     movers: Vec<Mover<'a, C>>,
     columns: Vec<Vec<i64>>,
-    excluded: Excluded,
+    excluded: Mex,
     greatest_nimber: usize,
     /// The moves since the deadline was looked at.
     work: i64,
@@ -221,9 +129,10 @@ impl<C: Offer> Scan<'_, C> {
         let replies = &table.offers[(side + 1) % table.offers.len()];
         let nimbers = table.nimbers.as_deref();
         if nimbers.is_some() {
-            self.excluded.reset(self.greatest_nimber);
+            self.excluded.clear();
+            self.excluded.make_room(self.greatest_nimber);
         }
-        let mut options = MovesSeen {
+        let mut seen = MovesSeen {
             replies: (nimbers.is_none() || table.kind == OfferKind::Depth).then_some(replies),
             nimbers,
             best: C::no_move(),
@@ -233,7 +142,7 @@ impl<C: Offer> Scan<'_, C> {
         self.work += 1;
         if states[lane] == C::cut(state::OPEN) {
             for branch in branches.iter() {
-                self.work += options.add(branch, lane)?;
+                self.work += seen.add(branch, lane)?;
             }
             if runner.kernel.has_loops() {
                 runner.for_each_loop(
@@ -242,16 +151,16 @@ impl<C: Offer> Scan<'_, C> {
                     &mut |machine, branch, owners| {
                         of_loop.read(machine, branch, owners.len());
                         self.work += owners.len() as i64;
-                        (0..owners.len()).try_for_each(|step| options.add(of_loop, step).map(drop))
+                        (0..owners.len()).try_for_each(|step| seen.add(of_loop, step).map(drop))
                     },
                 )?;
             }
         }
-        let nimber = nimbers.map(|_| options.excluded.mex(&mut options.splits));
-        if let (Some(nimber), None) = (nimber, options.replies) {
-            options.best = if nimber == 0 { -C::win_at_once() } else { C::win_at_once() };
+        let nimber = nimbers.map(|_| mex_with(seen.excluded, &mut seen.splits));
+        if let (Some(nimber), None) = (nimber, seen.replies) {
+            seen.best = if nimber == 0 { -C::win_at_once() } else { C::win_at_once() };
         }
-        let (offer, overflows) = negation.offer(states[lane], results[lane], options.best);
+        let (offer, overflows) = negation.offer(states[lane], results[lane], seen.best);
         if offer == C::trouble() {
             return Err(Setback::Unfit);
         }
@@ -323,13 +232,10 @@ impl<C: Offer> MovesSeen<'_, C> {
                 self.splits.push(Splits { rising: span(one), falling: span(other) });
             }
             parts => {
-                for step in 0..count {
-                    self.excluded.mark(
-                        parts
-                            .iter()
-                            .fold(C::zero(), |sum, part| sum ^ nimbers[address(part, step)]),
-                    );
-                }
+                let nimber = |step| {
+                    parts.iter().fold(C::zero(), |sum, part| sum ^ nimbers[address(part, step)])
+                };
+                self.excluded.insert_all((0..count).map(|step| nimber(step).into() as usize));
             }
         }
         Ok(count)

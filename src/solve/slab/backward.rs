@@ -1,28 +1,25 @@
 //! Backward induction: a game whose moves go one way is solved in a single pass, in topological
-//! order, wave after wave. Only the waves that
-//! later ones read need be kept.
+//! order, wave after wave. Only the waves that later ones read need be kept.
 
 use std::mem::take;
 
-use super::VisitRun;
 use super::by_cell::{self, ByCell};
 use super::cell_order::CellOrder;
 use super::kernel;
-use super::lanes::{Lanes, Scores};
+use super::lanes::{Lanes, NumberLanes};
+use super::negamax::Negamax;
 use super::order::Order;
-use super::stage::Stage;
+use super::run::{Run, VisitRun, run_lanes};
+use super::site::{Site, SlabContext};
+use super::stage::{Stage, Worker};
 use super::valued::{OutcomePlanes, Valued};
-use super::values::MAX_RUN;
+use super::values::{MAX_RUN, SlabStore, SlabValues};
 use super::waves::{self, Schedule, Window};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::parallel::{PerThread, each};
 use crate::position::Side;
-use crate::solve::slab::negamax::Negamax;
-use crate::solve::slab::run::{Run, run_lanes};
-use crate::solve::slab::site::{Slab, SlabContext};
-use crate::solve::slab::values::{SlabStore, SlabValues};
 use crate::solve::{Progress, Solver};
 
 /// The fewest bytes of a wave that are worth a task of their own.
@@ -55,11 +52,11 @@ pub fn solve(
         progress,
         visit,
     };
-    match (order.cells, score_bytes(order)) {
+    match (order.cells, offer_bytes(order)) {
         (Some(cells), 1) => induction.by_cells::<u8>(cells),
         (Some(cells), 2) => induction.by_cells::<u16>(cells),
         (Some(cells), _) => induction.by_cells::<u32>(cells),
-        (None, _) if solver.depth => induction.with_widening_scores(),
+        (None, _) if solver.depth => induction.with_widening_offers(),
         (None, _) => {
             let mut window = induction.window::<OutcomePlanes>();
             induction.by_slabs::<OutcomePlanes>(&mut window).map(|_| kept::<OutcomePlanes>(window))
@@ -67,20 +64,21 @@ pub fn solve(
     }
 }
 
-/// The size of a score that can count the longest game.
-fn score_bytes(order: &Order) -> u128 {
+/// The size of an offer that can count the longest game.
+fn offer_bytes(order: &Order) -> u128 {
     match order.most_turns + 2 {
-        turns if turns <= Scores::<u8>::CAPACITY => 1,
-        turns if turns <= Scores::<u16>::CAPACITY => 2,
+        turns if turns <= NumberLanes::<u8>::CAPACITY => 1,
+        turns if turns <= NumberLanes::<u16>::CAPACITY => 2,
         _ => 4,
     }
 }
 
 pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, threads: u128) -> u128 {
     let lanes = arena.grid.area();
-    let slab_bytes = match solver.depth || order.cells.is_some() {
-        true => Scores::<u8>::length(lanes) as u128 * score_bytes(order),
-        false => OutcomePlanes::length(lanes) as u128 * 8,
+    let slab_bytes = if solver.depth || order.cells.is_some() {
+        NumberLanes::<u8>::length(lanes) as u128 * offer_bytes(order)
+    } else {
+        (OutcomePlanes::length(lanes) * size_of::<u64>()) as u128
     };
     let slabs = arena.places() / lanes as u128;
     let widest = order.widest_wave(arena);
@@ -92,7 +90,7 @@ pub fn memory(arena: &Arena, order: &Order, solver: &Solver, streams: bool, thre
     let working = match &order.cells {
         None => kernel::memory(arena, order.inner, threads, slab_bytes),
         Some(cells) => {
-            let rings = by_cell::bytes_held(arena, cells, order.inner, score_bytes(order));
+            let rings = by_cell::bytes_held(arena, cells, order.inner, offer_bytes(order));
             let masks = if arena.chips() > 1 {
                 kernel::memory_of_outer(arena, order.inner, threads, slab_bytes)
             } else {
@@ -121,19 +119,19 @@ impl Induction<'_> {
         }
     }
 
-    /// Games are mostly far shorter than they could be, so scores start as bytes.
-    fn with_widening_scores(&self) -> Result<Box<dyn SlabStore>> {
-        let mut window = self.window::<Scores<u8>>();
-        if self.by_slabs::<Scores<u8>>(&mut window)? {
-            return Ok(kept::<Scores<u8>>(window));
+    /// Games are mostly far shorter than they could be, so offers start as bytes.
+    fn with_widening_offers(&self) -> Result<Box<dyn SlabStore>> {
+        let mut window = self.window::<NumberLanes<u8>>();
+        if self.by_slabs::<NumberLanes<u8>>(&mut window)? {
+            return Ok(kept::<NumberLanes<u8>>(window));
         }
         let mut window = window.converted(self.parallel, Negamax::widen)?;
-        if self.by_slabs::<Scores<u16>>(&mut window)? {
-            return Ok(kept::<Scores<u16>>(window));
+        if self.by_slabs::<NumberLanes<u16>>(&mut window)? {
+            return Ok(kept::<NumberLanes<u16>>(window));
         }
         let mut window = window.converted(self.parallel, Negamax::widen)?;
-        self.by_slabs::<Scores<u32>>(&mut window)?;
-        Ok(kept::<Scores<u32>>(window))
+        self.by_slabs::<NumberLanes<u32>>(&mut window)?;
+        Ok(kept::<NumberLanes<u32>>(window))
     }
 
     /// Adds memory for the next wave, and gives its number and the slabs in each of its tasks.
@@ -164,25 +162,14 @@ impl Induction<'_> {
                 let slabs = window.schedule.slabs(wave);
                 let length = window.record_length(turn);
                 let tasks = slabs.chunks(per_task).zip(records.chunks_mut(per_task * length));
-                let turns =
-                    each(self.parallel && slabs.len() > per_task, tasks, |(slabs, records)| {
-                        self.deadline.check()?;
-                        workers.with(
-                            || stage.worker(),
-                            |worker| {
-                                let mut most_turns = 0;
-                                for (&slab, record) in slabs.iter().zip(records.chunks_mut(length))
-                                {
-                                    let site = self.context.slab(slab as usize);
-                                    most_turns = stage
-                                        .solve((&site, turn), window, worker, record)?
-                                        .max(most_turns);
-                                    self.show(&site, turn, L::values(&record[..window.length]))?;
-                                }
-                                Ok(most_turns)
-                            },
-                        )
-                    })?;
+                let solve = |(slabs, records)| {
+                    self.deadline.check()?;
+                    let work = |worker: &mut _| {
+                        self.solve_slabs(&stage, window, worker, turn, slabs, records)
+                    };
+                    workers.with(|| stage.worker(), work)
+                };
+                let turns = each(self.parallel && slabs.len() > per_task, tasks, solve)?;
                 most_turns = turns.into_iter().fold(most_turns, u32::max);
                 window.waves[wave][turn as usize] = records;
             }
@@ -193,11 +180,31 @@ impl Induction<'_> {
         Ok(true)
     }
 
+    /// Fills and shows one turn's records of some slabs, and gives the most turns in any offer.
+    #[inline]
+    fn solve_slabs<L: Valued>(
+        &self,
+        stage: &Stage<L>,
+        window: &Window<L::Word>,
+        worker: &mut Worker<L>,
+        turn: Side,
+        slabs: &[u32],
+        records: &mut [L::Word],
+    ) -> Result<u32> {
+        let mut most_turns = 0;
+        for (&slab, record) in slabs.iter().zip(records.chunks_mut(window.record_length(turn))) {
+            let site = self.context.site(slab as usize);
+            most_turns = most_turns.max(stage.solve((&site, turn), window, worker, record)?);
+            self.show(&site, turn, L::values(&record[..window.length]))?;
+        }
+        Ok(most_turns)
+    }
+
     fn by_cells<S: Negamax>(&self, cells: CellOrder) -> Result<Box<dyn SlabStore>>
     where
-        Scores<S>: Valued<Word = S>,
+        NumberLanes<S>: Valued<Word = S>,
     {
-        let mut window = self.window::<Scores<S>>();
+        let mut window = self.window::<NumberLanes<S>>();
         let stage = Stage::new(self.context, self.order);
         let workers = PerThread::default();
         let worker =
@@ -208,44 +215,39 @@ impl Induction<'_> {
             let lengths = Side::BOTH.map(|turn| window.record_length(turn));
             let records =
                 alice.chunks_mut(per_task * lengths[0]).zip(bob.chunks_mut(per_task * lengths[1]));
-            each(
-                self.parallel && slabs.len() > per_task,
-                slabs.chunks(per_task).zip(records),
-                |(slabs, (alice, bob))| {
-                    workers.with(worker, |worker| {
-                        for (&slab, (alice, bob)) in slabs
-                            .iter()
-                            .zip(alice.chunks_mut(lengths[0]).zip(bob.chunks_mut(lengths[1])))
-                        {
-                            let site = self.context.slab(slab as usize);
-                            stage.solve_by_cells(&site, &window, worker, [alice, bob])?;
-                            self.show(&site, Side::Alice, Scores::values(alice))?;
-                            self.show(&site, Side::Bob, Scores::values(bob))?;
-                        }
-                        Ok(())
-                    })
-                },
-            )?;
+            let tasks = slabs.chunks(per_task).zip(records);
+            each(self.parallel && slabs.len() > per_task, tasks, |(slabs, (alice, bob))| {
+                let records = alice.chunks_mut(lengths[0]).zip(bob.chunks_mut(lengths[1]));
+                workers.with(worker, |worker| {
+                    for (&slab, (alice, bob)) in slabs.iter().zip(records) {
+                        let site = self.context.site(slab as usize);
+                        stage.solve_by_cells(&site, &window, worker, [alice, bob])?;
+                        self.show(&site, Side::Alice, NumberLanes::values(alice))?;
+                        self.show(&site, Side::Bob, NumberLanes::values(bob))?;
+                    }
+                    Ok(())
+                })
+            })?;
             window.waves[wave] = [alice, bob];
         }
-        Ok(kept::<Scores<S>>(window))
+        Ok(kept::<NumberLanes<S>>(window))
     }
 
-    fn show(&self, site: &Slab, turn: Side, values: SlabValues) -> Result<()> {
+    fn show(&self, site: &Site, turn: Side, values: SlabValues) -> Result<()> {
         let Some(visit) = self.visit.filter(|_| site.is_legal()) else { return Ok(()) };
         run_lanes(self.context.layout.lanes(), MAX_RUN).try_for_each(|lanes| {
-            visit(&Run { turn, lanes, grundy: None, context: self.context, slab: site, values })
+            visit(&Run { turn, lanes, grundy: None, context: self.context, site, values })
         })
     }
 }
 
-struct Retained<L: Valued>(Window<L::Word>);
+struct KeptWaves<L: Valued>(Window<L::Word>);
 
 fn kept<L: Valued>(window: Window<L::Word>) -> Box<dyn SlabStore> {
-    Box::new(Retained::<L>(window))
+    Box::new(KeptWaves::<L>(window))
 }
 
-impl<L: Valued> SlabStore for Retained<L> {
+impl<L: Valued> SlabStore for KeptWaves<L> {
     fn values(&self, turn: Side, slab: usize) -> SlabValues<'_> {
         L::values(self.0.read(turn, slab, 0))
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ends::inner_columns;
 use super::run::Run;
-use super::site::{Slab, SlabContext};
+use super::site::{Site, SlabContext};
 use crate::error::Result;
 use crate::formula::Input;
 use crate::game::{ABSENT, Batch, MAX_LANES};
@@ -25,7 +25,7 @@ pub struct Batcher {
 /// Some lanes of a slab.
 struct Stretch<'a> {
     context: SlabContext<'a>,
-    slab: &'a Slab,
+    site: &'a Site,
     turn: Side,
     lanes: Range<usize>,
     grundy: Option<&'a [u32]>,
@@ -33,8 +33,8 @@ struct Stretch<'a> {
 
 impl Batcher {
     pub fn split(&mut self, run: &Run, visit: VisitBatch) -> Result<()> {
-        let Run { context, slab, turn, grundy, .. } = *run;
-        let lanes = Stretch { context, slab, turn, lanes: run.lanes.clone(), grundy };
+        let Run { context, site, turn, grundy, .. } = *run;
+        let lanes = Stretch { context, site, turn, lanes: run.lanes.clone(), grundy };
         self.batches(lanes, |first, outcomes, depths| run.decode(first, outcomes, depths), visit)
     }
 
@@ -42,29 +42,29 @@ impl Batcher {
     pub(super) fn probe(
         &mut self,
         context: SlabContext,
-        slab: &Slab,
+        site: &Site,
         turn: Side,
         lanes: Range<usize>,
         value: impl Fn(&Position) -> Option<Value>,
         visit: VisitBatch,
     ) -> Result<()> {
         let layout = context.layout;
-        let mut position = layout.position(turn, slab.index, 0);
+        let mut position = layout.position(turn, site.index, 0);
         let decode = |first: usize, outcomes: &mut [i32], depths: &mut [i32]| {
             let cells = (first..).zip(layout.cells_from(first));
             for ((outcome, depth), (lane, cell)) in outcomes.iter_mut().zip(depths).zip(cells) {
                 position.place(layout.inner, cell);
-                let value = value(&position).filter(|_| context.is_legal(slab, lane));
+                let value = value(&position).filter(|_| context.is_legal(site, lane));
                 *outcome = value.map_or(ABSENT, |value| value.outcome as i32);
                 *depth = value.and_then(|value| value.depth).map_or(-1, |depth| depth as i32);
             }
         };
-        self.batches(Stretch { context, slab, turn, lanes, grundy: None }, decode, visit)
+        self.batches(Stretch { context, site, turn, lanes, grundy: None }, decode, visit)
     }
 
     fn batches(
         &mut self,
-        Stretch { context, slab, turn, lanes, grundy }: Stretch,
+        Stretch { context, site, turn, lanes, grundy }: Stretch,
         mut decode: impl FnMut(usize, &mut [i32], &mut [i32]),
         visit: VisitBatch,
     ) -> Result<()> {
@@ -81,7 +81,7 @@ impl Batcher {
         }
         let mut cells = [[Input::Same(0); 2]; MAX_CHIPS];
         for chip in layout.outer_chips() {
-            let cell = layout.cell(slab.lanes[chip]);
+            let cell = layout.cell(site.lanes[chip]);
             cells[chip] = [cell.x, cell.y].map(Input::Same);
         }
         let firsts = lanes.step_by(MAX_LANES);

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use super::cell_order::CellOrder;
+use super::negamax::Negamax;
 use super::order::runs_to_the_edge;
+use super::site::{Site, SlabContext};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::{Arena, Ray};
 use crate::position::{Bits, Cell, Leap, Side, Vector};
-use crate::solve::slab::negamax::Negamax;
-use crate::solve::slab::site::{Slab, SlabContext};
 
 /// Slides up to this long are cheaper to walk than to keep a sliding maximum for.
 const LONGEST_WALKED: i64 = 6;
@@ -72,10 +72,10 @@ fn is_bounded(arena: &Arena, order: &CellOrder, ray: &Ray) -> bool {
 }
 
 /// The bytes that one thread keeps for its long slides, at most.
-pub fn bytes_held(arena: &Arena, order: &CellOrder, inner: usize, score_bytes: u128) -> u128 {
+pub fn bytes_held(arena: &Arena, order: &CellOrder, inner: usize, offer_bytes: u128) -> u128 {
     let of_ray = |ray: &Ray| {
         if runs_to_the_edge(arena, ray) {
-            ring_length(arena, order, ray) as u128 * score_bytes
+            ring_length(arena, order, ray) as u128 * offer_bytes
         } else if is_bounded(arena, order, ray) {
             let candidates = (ray.reach as u128 + 1).next_power_of_two();
             let line = size_of::<SlidingMaximum<u32>>() as u128
@@ -138,7 +138,7 @@ impl<'a, S: Negamax> ByCell<'a, S> {
 
     /// Each unsettled lane of `slabs`, by turn, comes with the best offer of the outer chips'
     /// moves, and leaves with its own offer.
-    pub fn solve(&mut self, site: &Slab, slabs: [&mut [S]; 2]) -> Result<()> {
+    pub fn solve(&mut self, site: &Site, slabs: [&mut [S]; 2]) -> Result<()> {
         let context @ SlabContext { arena, layout, .. } = self.context;
         let [alice, bob] = slabs;
         let [alices_moves, bobs_moves] = &mut self.moves;
@@ -151,14 +151,9 @@ impl<'a, S: Negamax> ByCell<'a, S> {
                 #[inline(always)]
                 |cell| {
                     let lane = layout.grid.index(cell);
-                    alice[lane] = alices_moves.offer(
-                        &context,
-                        site,
-                        (cell, lane),
-                        alices,
-                        alice[lane],
-                        alice,
-                    );
+                    let at = (cell, lane);
+                    alice[lane] =
+                        alices_moves.offer(&context, site, at, alices, alice[lane], alice);
                 },
             )?;
             bob.copy_from_slice(alice);
@@ -188,7 +183,7 @@ impl<S: Negamax> CellMoves<'_, S> {
     fn offer(
         &mut self,
         context: &SlabContext,
-        site: &Slab,
+        site: &Site,
         (cell, lane): (Cell, usize),
         settled: &Bits,
         so_far: S,
@@ -224,7 +219,7 @@ impl<S: Negamax> CellMoves<'_, S> {
 }
 
 #[inline(always)]
-fn goes_past(context: &SlabContext, site: &Slab, ray: &Ray, lane: usize) -> bool {
+fn goes_past(context: &SlabContext, site: &Site, ray: &Ray, lane: usize) -> bool {
     context.floor.contains(lane) && site.lets_past(ray, lane)
 }
 
@@ -232,7 +227,7 @@ fn goes_past(context: &SlabContext, site: &Slab, ray: &Ray, lane: usize) -> bool
 #[inline(never)]
 fn slide_on<S: Negamax>(
     context: &SlabContext,
-    site: &Slab,
+    site: &Site,
     ray: &Ray,
     cell: Cell,
     offers: &[S],
@@ -250,7 +245,7 @@ fn slide_on<S: Negamax>(
 
 /// The best offer along one slide.
 #[inline(never)]
-fn walk<S: Negamax>(context: &SlabContext, site: &Slab, ray: &Ray, cell: Cell, offers: &[S]) -> S {
+fn walk<S: Negamax>(context: &SlabContext, site: &Site, ray: &Ray, cell: Cell, offers: &[S]) -> S {
     let grid = &context.layout.grid;
     let mut best = S::zero();
     if let Some(landings) = context.arena.landings(ray, cell) {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::run::run_lanes;
-use super::site::{Slab, SlabContext};
+use super::site::{Site, SlabContext};
 use crate::error::Result;
 use crate::formula::{BatchEvaluator, Builder, Formula, Input, Interval, Var};
 use crate::game::Arena;
-use crate::position::{Layout, Outcome, Side};
+use crate::position::{Layout, Outcome, Position, Side};
 
 const CHUNK: usize = 1024;
 /// Codes are searched so many at a time.
@@ -55,7 +55,7 @@ impl Ends {
     pub fn for_each(
         &mut self,
         context: &SlabContext,
-        at @ (site, _): (&Slab, Side),
+        at @ (site, _): (&Site, Side),
         is_legal: impl Fn(usize) -> bool,
         mut visit: impl FnMut(usize, Outcome),
     ) -> Result<()> {
@@ -96,7 +96,7 @@ impl Ends {
     fn evaluate(
         &mut self,
         context: &SlabContext,
-        (site, turn): (&Slab, Side),
+        (site, turn): (&Site, Side),
         lanes: Range<usize>,
         is_legal: &dyn Fn(usize) -> bool,
     ) -> Result<()> {
@@ -120,10 +120,8 @@ impl Ends {
                 Var::Item(slot, item) => Some(arena.columns.of(slot, item)),
                 _ => None,
             };
-            match column {
-                Some(column) if column / 2 == inner => varying[column % 2],
-                _ => Input::Same(arena.value_at(&position, var)),
-            }
+            let axis = Position::columns_of(inner).into_iter().position(|it| Some(it) == column);
+            axis.map_or_else(|| Input::Same(arena.value_at(&position, var)), |axis| varying[axis])
         };
         let matters = |lane| is_legal(lanes.start + lane);
         let result = &mut results[turn as usize];

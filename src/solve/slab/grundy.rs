@@ -6,7 +6,7 @@ use super::cell_order::CellOrder;
 use super::ends::Ends;
 use super::mex_sets::{MexSets, mex};
 use super::order::runs_to_the_edge;
-use super::site::{Slab, SlabContext};
+use super::site::{Site, SlabContext};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::{Arena, Capturing, Ray};
@@ -146,7 +146,7 @@ impl Grundy<'_> {
     fn place_from(&mut self, chip: usize, slab: usize) -> Result<()> {
         let SlabContext { layout, floor, .. } = self.context;
         if chip == layout.inner {
-            return self.solve_slab(&self.context.slab(slab));
+            return self.solve_slab(&self.context.site(slab));
         }
         let mut result = Ok(());
         self.orders[chip].for_each(&layout.grid, self.deadline, |cell| {
@@ -160,7 +160,7 @@ impl Grundy<'_> {
     }
 
     /// A place that is no position is visited too, as a slide may jump through it.
-    fn solve_slab(&mut self, site: &Slab) -> Result<()> {
+    fn solve_slab(&mut self, site: &Site) -> Result<()> {
         let context @ SlabContext { layout, floor, .. } = self.context;
         let places = layout.places_of(site.index);
         let values = &mut self.values[places.clone()];

@@ -1,4 +1,4 @@
-//! The two ways to hold a slab of offers: as bit planes, joined by OR, or as scores, joined by max.
+//! The two ways to hold a slab of offers: as bit planes, joined by OR, or as numbers, joined by max.
 //! In both, zero is "no move", so a mask can switch lanes off.
 
 use std::marker::PhantomData;
@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use num_traits::PrimInt;
 
+use super::negamax::Negamax;
 use crate::position::{Bits, WORD, bit, set_bit};
-use crate::solve::slab::negamax::Negamax;
 
 pub trait Lanes: Send + Sync + 'static {
     type Word: PrimInt + Pod + Send + Sync;
@@ -33,6 +33,18 @@ pub trait Lanes: Send + Sync + 'static {
         first: usize,
         length: usize,
     ) -> impl Iterator<Item = Self::Word>;
+}
+
+/// Where the other side's offers are.
+pub trait Offers<L: Lanes> {
+    fn of(&self, slab: usize) -> &[L::Word];
+}
+
+#[inline(always)]
+pub fn join_into<L: Lanes>(out: &mut [L::Word], more: &[L::Word]) {
+    for (out, &more) in out.iter_mut().zip(more) {
+        *out = L::join(*out, more);
+    }
 }
 
 /// `N` planes of bits, one after another. Masks keep a shift from crossing between them.
@@ -83,9 +95,9 @@ impl<const N: usize> Lanes for BitPlanes<N> {
     }
 }
 
-pub struct Scores<S>(PhantomData<S>);
+pub struct NumberLanes<S>(PhantomData<S>);
 
-impl<S: Negamax> Lanes for Scores<S> {
+impl<S: Negamax> Lanes for NumberLanes<S> {
     type Word = S;
     const LANES_PER_WORD: usize = 1;
 

@@ -3,10 +3,9 @@
 
 use num_traits::Zero;
 
-use super::kernel::join_into;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, join_into};
 use super::order::kept_lengths;
-use super::site::{Slab, SlabContext};
+use super::site::{Site, SlabContext};
 use super::waves::Window;
 use crate::game::Ray;
 use crate::position::Side;
@@ -35,7 +34,7 @@ impl LongSlide<'_> {
     pub fn gather<L: Lanes>(
         &self,
         context: &SlabContext,
-        (site, turn): (&Slab, Side),
+        (site, turn): (&Site, Side),
         window: &Window<L::Word>,
         SlideScratch { path, passable }: &mut SlideScratch<L>,
         record: &mut [L::Word],

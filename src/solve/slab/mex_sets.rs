@@ -1,4 +1,5 @@
-//! Sets of Grundy values that last from one position to the next, and the mex of their union.
+//! Sets of Grundy values that last from one position to the next, and the mex of their union. They are
+//! bits, unlike a [`Mex`](crate::solve::mex::Mex), so that a union takes a word at a time.
 
 use crate::position::{WORD, bit, set_bit};
 

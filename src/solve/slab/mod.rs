@@ -13,6 +13,7 @@ mod kernel;
 mod lanes;
 mod levels;
 mod long_slide;
+mod method;
 mod mex_sets;
 mod negamax;
 mod order;
@@ -26,6 +27,7 @@ mod values;
 mod waves;
 
 pub use batcher::Batcher;
+pub use method::Method;
 pub use table::{DenseTable, SlabRange};
 
 use super::solver::{Progress, SOLVING, Solver, Usage};
@@ -35,50 +37,8 @@ use crate::game::Arena;
 use crate::parallel::PerThread;
 use crate::position::{MAX_CHIPS, Side};
 use levels::Depths;
-use order::Order;
-use run::Run;
-use site::{SlabContext, SlabLayout};
-use values::SlabStore;
-
-/// Given each run of a board's positions once, from any thread and in any order.
-pub type VisitRun<'a> = &'a (dyn Fn(&Run) -> Result<()> + Sync);
-
-/// How a board will be solved.
-pub enum Method {
-    Backward(Order),
-    Levels,
-}
-
-impl Method {
-    pub fn of(arena: &Arena, solver: &Solver) -> Method {
-        // Grundy values are in table order, and the outcomes beside them must be too.
-        let inner = (0..arena.chips()).rev().take(if solver.grundy { 1 } else { MAX_CHIPS });
-        let order = arena.is_plain().then(|| Order::find(arena, inner));
-        order.flatten().map_or(Method::Levels, Method::Backward)
-    }
-
-    fn inner(&self, arena: &Arena) -> usize {
-        match self {
-            Method::Backward(order) => order.inner,
-            Method::Levels => levels::inner_chip(arena),
-        }
-    }
-
-    fn solve(
-        &self,
-        context: SlabContext,
-        solver: &Solver,
-        spare_memory: u128,
-        progress: Progress,
-    ) -> Result<Box<dyn SlabStore>> {
-        match self {
-            Method::Backward(order) => backward::solve(context, order, solver, progress, None),
-            Method::Levels => {
-                Ok(Box::new(levels::solve(context, solver, Depths::Each, spare_memory, progress)?))
-            }
-        }
-    }
-}
+use run::VisitRun;
+use site::SlabLayout;
 
 /// Whether this engine can solve a setting, and is the one to.
 pub fn takes(arena: &Arena, solver: &Solver) -> bool {
@@ -156,7 +116,10 @@ pub fn memory(arena: &Arena, solver: &Solver, usage: Usage) -> u128 {
     };
     let grundy = if solver.grundy { grundy::memory(arena) } else { 0 };
     let rays = Side::BOTH.into_iter().flat_map(|side| arena.rays(side));
-    let multiples = rays.filter(|ray| !ray.is_unbroken()).map(|ray| 9 * ray.reach as u128);
+    // A survey has the floor, perhaps in two layouts, and a set and a list of what `only` allows.
+    const BYTES_PER_MULTIPLE: u128 = 9;
+    let multiples =
+        rays.filter(|ray| !ray.is_unbroken()).map(|ray| BYTES_PER_MULTIPLE * ray.reach as u128);
     let survey = arena.grid.size.area() / 4 + multiples.sum::<u128>();
     survey + values + grundy
 }

@@ -8,6 +8,7 @@
 //! ```
 //!
 //! So a capture offers 255, a blocked cell 0, and a position won in 3 by its side to move offers 4.
+//! The scale is unsigned, unlike that of the vector engines, so that a mask can take a move away.
 
 use bytemuck::Pod;
 use num_traits::{PrimInt, WrappingAdd, WrappingNeg};
@@ -66,7 +67,7 @@ pub trait Negamax: PrimInt + WrappingAdd + WrappingNeg + Pod + Into<u32> + Send 
     }
 }
 
-macro_rules! scores {
+macro_rules! negamax {
     ($($integer:ty),*) => {$(
         impl Negamax for $integer {
             const DRAW: Self = 1 << (Self::BITS - 1);
@@ -78,4 +79,4 @@ macro_rules! scores {
         }
     )*};
 }
-scores!(u8, u16, u32);
+negamax!(u8, u16, u32);

@@ -6,7 +6,7 @@ use crate::game::{Arena, Ray};
 use crate::position::{MAX_CHIPS, Side, Vector};
 
 /// How many stretches make one of the next length. More would save memory, and fewer time.
-pub const FAN: i64 = 16;
+const FAN: i64 = 16;
 
 /// The lengths of the stretches that a slab keeps for a slide, each in a channel.
 pub fn kept_lengths(ray: &Ray) -> impl Iterator<Item = i64> {

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::site::{Slab, SlabContext};
+use super::site::{Site, SlabContext};
 use super::values::SlabValues;
+use crate::error::Result;
 use crate::game::{ABSENT, Arena};
 use crate::position::{Outcome, Side, WORD, ones};
 use crate::solve::Tally;
+
+/// Given each run of a board's positions once, from any thread and in any order.
+pub type VisitRun<'a> = &'a (dyn Fn(&Run) -> Result<()> + Sync);
 
 /// Solved positions that differ only in the cell of one chip, the inner one.
 pub struct Run<'a> {
@@ -16,7 +20,7 @@ pub struct Run<'a> {
     /// By lane, if they were asked for.
     pub grundy: Option<&'a [u32]>,
     pub(super) context: SlabContext<'a>,
-    pub(super) slab: &'a Slab,
+    pub(super) site: &'a Site,
     pub(super) values: SlabValues<'a>,
 }
 
@@ -32,7 +36,7 @@ impl<'a> Run<'a> {
 
     /// The holes among `lanes`.
     fn holes(&self, lanes: Range<usize>) -> impl Iterator<Item = usize> {
-        self.context.holes(self.slab).map(|(lane, _)| lane).filter(move |lane| lanes.contains(lane))
+        self.context.holes(self.site).map(|(lane, _)| lane).filter(move |lane| lanes.contains(lane))
     }
 
     /// Among `lanes`: the positions, or else those and the holes.

@@ -21,9 +21,9 @@ pub struct SlabLayout {
     floor: Arc<Bits>,
 }
 
-/// One slab.
+/// One slab, as where its outer chips stand.
 #[derive(Debug, Clone, Copy)]
-pub struct Slab {
+pub struct Site {
     pub index: usize,
     /// By chip: the lane in which the inner chip meets it, or [`Layout::NO_LANE`].
     pub lanes: [usize; MAX_CHIPS],
@@ -50,15 +50,15 @@ impl SlabLayout {
 }
 
 impl SlabContext<'_> {
-    /// A slab whose outer chips are known to be legal.
+    /// The site of a slab whose outer chips are known to be legal.
     #[inline(always)]
-    pub fn legal_slab(&self, index: usize) -> Slab {
-        Slab { index, lanes: self.layout.outer_lanes(index), meeting: Meeting::Stack }
+    pub fn legal_site(&self, index: usize) -> Site {
+        Site { index, lanes: self.layout.outer_lanes(index), meeting: Meeting::Stack }
     }
 
     #[inline(always)]
-    pub fn slab(&self, index: usize) -> Slab {
-        let mut site = self.legal_slab(index);
+    pub fn site(&self, index: usize) -> Site {
+        let mut site = self.legal_site(index);
         let lanes = &site.lanes[..self.arena.chips()];
         for (chip, &lane) in lanes.iter().enumerate().filter(|(_, it)| **it != Layout::NO_LANE) {
             if !self.floor.contains(lane) {
@@ -75,7 +75,7 @@ impl SlabContext<'_> {
 
     /// The lanes of a legal site in which the inner chip would capture or be blocked, once each.
     #[inline(always)]
-    pub fn holes(&self, site: &Slab) -> impl Iterator<Item = (usize, Meeting)> {
+    pub fn holes(&self, site: &Site) -> impl Iterator<Item = (usize, Meeting)> {
         let meeting = |chip| self.arena.meeting(chip, self.layout.inner);
         (0..self.arena.chips()).filter_map(
             #[inline(always)]
@@ -90,13 +90,13 @@ impl SlabContext<'_> {
 
     /// Whether the inner chip may stand on a lane of a legal site.
     #[inline]
-    pub fn is_legal(&self, site: &Slab, lane: usize) -> bool {
+    pub fn is_legal(&self, site: &Site, lane: usize) -> bool {
         self.floor.contains(lane) && self.holes(site).all(|(hole, _)| hole != lane)
     }
 
     /// The first lane from which like chips are in the order in which a table lists them. The inner
     /// chip is the last of its kind.
-    pub fn first_sorted_lane(&self, site: &Slab) -> usize {
+    pub fn first_sorted_lane(&self, site: &Site) -> usize {
         let lane = |chip: usize| Some(site.lanes[chip]).filter(|&lane| lane != Layout::NO_LANE);
         let mut first = 0;
         for chip in (1..self.arena.chips()).filter(|&chip| self.arena.are_alike(chip - 1, chip)) {
@@ -126,7 +126,7 @@ impl SlabContext<'_> {
     }
 }
 
-impl Slab {
+impl Site {
     pub fn is_legal(&self) -> bool {
         self.meeting == Meeting::Stack
     }

@@ -3,6 +3,9 @@
 use crate::game::Ray;
 use crate::position::{Cell, Grid, Vector};
 
+/// Every slope is tried whose two weights have sizes that add up to at most this.
+const LARGEST_TRIED: i64 = 12;
+
 /// A linear height of a chip's cell, which its moves do not raise.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Slope {
@@ -29,7 +32,7 @@ impl Slope {
             [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().flat_map(|(rows, columns)| {
                 [Slope { rows: rows * steep, columns }, Slope { rows, columns: columns * steep }]
             });
-        (0..=12).flat_map(ring).chain(tilted).find(|slope| {
+        (0..=LARGEST_TRIED).flat_map(ring).chain(tilted).find(|slope| {
             !(grid.wrap.rows && slope.rows != 0 || grid.wrap.columns && slope.columns != 0)
                 && falling.iter().all(|&by| slope.fall(by) > 0)
                 && level.iter().all(|&by| slope.fall(by) >= 0)

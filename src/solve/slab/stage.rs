@@ -1,24 +1,23 @@
-//! Solves single slabs of a sweep, given the waves below them.
+//! Solves single slabs, given the waves below them.
 
 use num_traits::Zero;
 
 use super::by_cell::ByCell;
 use super::ends::Ends;
-use super::kernel::{Kernel, KernelScratch, Offers, join_into};
-use super::lanes::Scores;
+use super::kernel::{Kernel, KernelScratch};
+use super::lanes::{NumberLanes, Offers, join_into};
 use super::long_slide::{LongSlide, SlideScratch};
-use super::order::Order;
-use super::order::kept_lengths;
+use super::negamax::Negamax;
+use super::order::{Order, kept_lengths};
+use super::site::{Site, SlabContext};
 use super::valued::Valued;
 use super::waves::Window;
 use crate::error::Result;
 use crate::game::{Meeting, Ray};
 use crate::position::{Side, Vector};
 use crate::simd::vectorised;
-use crate::solve::slab::negamax::Negamax;
-use crate::solve::slab::site::{Slab, SlabContext};
 
-/// What all threads share while a sweep runs in one kind of lanes.
+/// What all threads share while backward induction runs in one kind of lanes.
 pub struct Stage<'a, L: Valued> {
     kernel: Kernel<'a, L>,
     /// Empty for a lone chip that is solved cell by cell, where it would be large and unused.
@@ -47,11 +46,11 @@ impl<L: Valued> Offers<L> for OffersTo<'_, L::Word> {
 impl<'a, L: Valued> Stage<'a, L> {
     pub fn new(context: SlabContext<'a>, order: &Order) -> Self {
         let arena = context.arena;
-        let is_serial = |ray: &Ray| {
+        let is_by_cell = |ray: &Ray| {
             order.cells.is_some() && (ray.chip == order.inner || ray.by == Vector::ZERO)
         };
         let kernel = Kernel::new(context, |side, ray| {
-            !is_serial(ray)
+            !is_by_cell(ray)
                 && !order.is_running(arena, side, ray)
                 && !order.is_stretched(arena, side, ray)
         });
@@ -87,7 +86,7 @@ impl<'a, L: Valued> Stage<'a, L> {
     /// Fills one turn's record of a slab, and gives the most turns in any offer.
     pub fn solve(
         &self,
-        at: (&Slab, Side),
+        at: (&Site, Side),
         window: &Window<L::Word>,
         worker: &mut Worker<L>,
         record: &mut [L::Word],
@@ -100,7 +99,7 @@ impl<'a, L: Valued> Stage<'a, L> {
     /// Sets the lanes whose offers do not come from moves, and tells `settled` of each.
     fn settle(
         &self,
-        (site, turn): (&Slab, Side),
+        (site, turn): (&Site, Side),
         worker: &mut Worker<L>,
         slab: &mut [L::Word],
         mut settled: impl FnMut(usize),
@@ -129,28 +128,28 @@ impl<'a, L: Valued> Stage<'a, L> {
     }
 }
 
-impl<S: Negamax> Stage<'_, Scores<S>>
+impl<S: Negamax> Stage<'_, NumberLanes<S>>
 where
-    Scores<S>: Valued<Word = S>,
+    NumberLanes<S>: Valued<Word = S>,
 {
     /// Fills both records of a slab that depends on itself.
     pub fn solve_by_cells(
         &self,
-        site: &Slab,
+        site: &Site,
         window: &Window<S>,
-        (worker, serial): &mut (Worker<Scores<S>>, ByCell<S>),
+        (worker, by_cell): &mut (Worker<NumberLanes<S>>, ByCell<S>),
         mut records: [&mut [S]; 2],
     ) -> Result<()> {
         for (turn, record) in Side::BOTH.into_iter().zip(&mut records) {
             gather(self, (site, turn), window, worker, record, false);
-            let settled = &mut serial.settled[turn as usize];
+            let settled = &mut by_cell.settled[turn as usize];
             settled.clear();
             self.settle((site, turn), worker, &mut record[..window.length], |lane| {
                 settled.set(lane, true)
             })?;
         }
         if site.is_legal() {
-            serial.solve(site, records)?;
+            by_cell.solve(site, records)?;
         }
         Ok(())
     }
@@ -161,7 +160,7 @@ vectorised! {
     /// with `finish`, as the lane's own offer.
     fn gather<L: Valued>(
         stage: &Stage<'_, L>,
-        at: (&Slab, Side),
+        at: (&Site, Side),
         window: &Window<L::Word>,
         worker: &mut Worker<L>,
         record: &mut [L::Word],

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::batcher::Batcher;
-use super::run::{Run, run_lanes};
-use super::site::{Slab, SlabContext, SlabLayout};
-use super::values::MAX_RUN;
-use super::values::SlabStore;
-use super::{Method, VisitRun, grundy};
+use super::grundy;
+use super::method::Method;
+use super::run::{Run, VisitRun, run_lanes};
+use super::site::{Site, SlabContext, SlabLayout};
+use super::values::{MAX_RUN, SlabStore};
 use crate::error::Result;
 use crate::game::{Arena, Batch};
 use crate::parallel::each;
@@ -27,13 +27,10 @@ pub struct SlabRange {
 
 impl SlabRange {
     /// Those whose outer chips are legal and in order.
-    fn listed_slabs(&self, context: SlabContext) -> impl Iterator<Item = Slab> {
-        let is_sorted = move |site: &Slab| context.first_sorted_lane(site) < context.layout.lanes();
-        self.slabs
-            .clone()
-            .map(move |slab| context.slab(slab))
-            .filter(Slab::is_legal)
-            .filter(is_sorted)
+    fn listed_sites(&self, context: SlabContext) -> impl Iterator<Item = Site> {
+        let is_sorted = move |site: &Site| context.first_sorted_lane(site) < context.layout.lanes();
+        let sites = self.slabs.clone().map(move |slab| context.site(slab));
+        sites.filter(Site::is_legal).filter(is_sorted)
     }
 }
 
@@ -94,10 +91,10 @@ impl DenseTable {
         mut visit: impl FnMut(&Run) -> Result<()>,
     ) -> Result<()> {
         let context = self.slabs.context(arena);
-        for slab in block.listed_slabs(context) {
-            let values = self.store.values(turn, slab.index);
-            let grundy = self.grundy.as_ref().map(|it| &it[context.layout.places_of(slab.index)]);
-            visit(&Run { turn, lanes: block.lanes.clone(), grundy, context, slab: &slab, values })?;
+        for site in block.listed_sites(context) {
+            let values = self.store.values(turn, site.index);
+            let grundy = self.grundy.as_ref().map(|it| &it[context.layout.places_of(site.index)]);
+            visit(&Run { turn, lanes: block.lanes.clone(), grundy, context, site: &site, values })?;
         }
         Ok(())
     }
@@ -119,9 +116,9 @@ impl DenseTable {
             return self.visit_runs(arena, turn, block, |run| batcher.split(run, visit));
         }
         let context = self.in_order.context(arena);
-        for slab in block.listed_slabs(context) {
+        for site in block.listed_sites(context) {
             let value = |position: &Position| self.listed_value(position);
-            batcher.probe(context, &slab, turn, block.lanes.clone(), value, visit)?;
+            batcher.probe(context, &site, turn, block.lanes.clone(), value, visit)?;
         }
         Ok(())
     }

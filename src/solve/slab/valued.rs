@@ -1,9 +1,9 @@
 //! From the best move of each lane to the lane's own offer, with and without depth.
 
-use super::lanes::{BitPlanes, Lanes, Scores};
+use super::lanes::{BitPlanes, Lanes, NumberLanes};
+use super::negamax::Negamax;
+use super::values::{Planes, SlabValues};
 use crate::position::{Outcome, Side, set_bit};
-use crate::solve::slab::negamax::Negamax;
-use crate::solve::slab::values::{Planes, SlabValues};
 
 /// Lanes that hold a position's whole value, and so can be solved in one pass.
 pub trait Valued: Lanes + Sized {
@@ -39,7 +39,9 @@ impl Valued for OutcomePlanes {
         for (((legal, safe), good), &floor) in legal.iter_mut().zip(safe).zip(good).zip(floor) {
             let lost = !*safe & (*legal | stuck_loses);
             let won = *good | !*legal & stuck_wins;
-            (*legal, *safe, *good) = (floor, floor & !won, floor & lost);
+            *legal = floor;
+            *safe = floor & !won;
+            *good = floor & lost;
         }
         0
     }
@@ -57,14 +59,14 @@ impl Valued for OutcomePlanes {
     }
 }
 
-macro_rules! valued_scores {
-    ($($score:ty => $variant:ident),*) => {$(
-        impl Valued for Scores<$score> {
-            const CAPACITY: u128 = <$score>::DRAW as u128 - 1;
+macro_rules! valued_numbers {
+    ($($number:ty => $variant:ident),*) => {$(
+        impl Valued for NumberLanes<$number> {
+            const CAPACITY: u128 = <$number>::DRAW as u128 - 1;
 
             #[inline(always)]
-            fn make_offers(slab: &mut [$score], floor: &[$score], stuck: Outcome, turn: Side) -> u32 {
-                let stuck = <$score>::finished(stuck, turn);
+            fn make_offers(slab: &mut [$number], floor: &[$number], stuck: Outcome, turn: Side) -> u32 {
+                let stuck = <$number>::finished(stuck, turn);
                 let mut most = 0;
                 for (best, &floor) in slab.iter_mut().zip(floor) {
                     *best = best.offer(stuck) & floor;
@@ -73,14 +75,14 @@ macro_rules! valued_scores {
                 most.into()
             }
 
-            fn set_finished(slab: &mut [$score], lane: usize, outcome: Outcome, turn: Side) {
+            fn set_finished(slab: &mut [$number], lane: usize, outcome: Outcome, turn: Side) {
                 slab[lane] = Negamax::finished(outcome, turn);
             }
 
-            fn values(slab: &[$score]) -> SlabValues<'_> {
+            fn values(slab: &[$number]) -> SlabValues<'_> {
                 SlabValues::$variant(slab)
             }
         }
     )*};
 }
-valued_scores!(u8 => Scores8, u16 => Scores16, u32 => Scores32);
+valued_numbers!(u8 => Numbers8, u16 => Numbers16, u32 => Numbers32);

@@ -20,9 +20,9 @@ pub trait SlabStore: Send + Sync {
 #[derive(Clone, Copy)]
 pub enum SlabValues<'a> {
     Planes(Planes<'a>),
-    Scores8(&'a [u8]),
-    Scores16(&'a [u16]),
-    Scores32(&'a [u32]),
+    Numbers8(&'a [u8]),
+    Numbers16(&'a [u16]),
+    Numbers32(&'a [u32]),
 }
 
 /// Offers as bits: whether moving into a position wins, and whether it avoids losing.
@@ -56,9 +56,9 @@ impl<'a> SlabValues<'a> {
                 let turns = bits.fold(0, |turns, bit| 2 * turns + u64::from(bit));
                 Value { outcome, depth: turns.checked_sub(1) }
             }
-            SlabValues::Scores8(offers) => offers[lane].value(turn),
-            SlabValues::Scores16(offers) => offers[lane].value(turn),
-            SlabValues::Scores32(offers) => offers[lane].value(turn),
+            SlabValues::Numbers8(offers) => offers[lane].value(turn),
+            SlabValues::Numbers16(offers) => offers[lane].value(turn),
+            SlabValues::Numbers32(offers) => offers[lane].value(turn),
         }
     }
 
@@ -68,9 +68,15 @@ impl<'a> SlabValues<'a> {
             SlabValues::Planes(planes) => {
                 decode_planes(planes, turn, first / WORD, outcomes, depths)
             }
-            SlabValues::Scores8(offers) => decode_scores(&offers[first..], turn, outcomes, depths),
-            SlabValues::Scores16(offers) => decode_scores(&offers[first..], turn, outcomes, depths),
-            SlabValues::Scores32(offers) => decode_scores(&offers[first..], turn, outcomes, depths),
+            SlabValues::Numbers8(offers) => {
+                decode_numbers(&offers[first..], turn, outcomes, depths)
+            }
+            SlabValues::Numbers16(offers) => {
+                decode_numbers(&offers[first..], turn, outcomes, depths)
+            }
+            SlabValues::Numbers32(offers) => {
+                decode_numbers(&offers[first..], turn, outcomes, depths)
+            }
         }
     }
 
@@ -80,13 +86,14 @@ impl<'a> SlabValues<'a> {
         let (lost, drawn, most_turns) = match self {
             SlabValues::Planes(planes) => {
                 let words = lanes.start / WORD..lanes.end.div_ceil(WORD);
-                let [lost, not_won] =
-                    [planes.good, planes.safe].map(|it| count(&it[words.clone()]));
+                let count = |plane: &[u64]| count_ones(&plane[words.clone()]);
+                let lost = count(planes.good);
+                let not_won = count(planes.safe);
                 (lost, not_won - lost, 0)
             }
-            SlabValues::Scores8(offers) => count_scores(&offers[lanes.clone()]),
-            SlabValues::Scores16(offers) => count_scores(&offers[lanes.clone()]),
-            SlabValues::Scores32(offers) => count_scores(&offers[lanes.clone()]),
+            SlabValues::Numbers8(offers) => count_numbers(&offers[lanes.clone()]),
+            SlabValues::Numbers16(offers) => count_numbers(&offers[lanes.clone()]),
+            SlabValues::Numbers32(offers) => count_numbers(&offers[lanes.clone()]),
         };
         tally.counts[turn as usize] = lanes.len() as u64 - lost - drawn;
         tally.counts[turn.other() as usize] = lost;
@@ -97,7 +104,7 @@ impl<'a> SlabValues<'a> {
 }
 
 vectorised! {
-    fn decode_scores<S: Negamax>(offers: &[S], turn: Side, outcomes: &mut [i32], depths: &mut [i32]) {
+    fn decode_numbers<S: Negamax>(offers: &[S], turn: Side, outcomes: &mut [i32], depths: &mut [i32]) {
         for ((&offer, outcome), depth) in offers.iter().zip(outcomes).zip(depths) {
             let winner = turn as i32 ^ i32::from(offer > S::DRAW);
             *outcome = if offer == S::DRAW { Outcome::Draw as i32 } else { winner };
@@ -114,7 +121,8 @@ vectorised! {
             let half = |plane: &[u64]| (plane[first_word + index / 2] >> (index % 2 * HALF)) as u32;
             let good = half(planes.good);
             let drawn = half(planes.safe) & !half(planes.good);
-            let (mut half_outcomes, mut half_depths) = ([0; HALF], [-1; HALF]);
+            let mut half_outcomes = [0; HALF];
+            let mut half_depths = [-1; HALF];
             for (lane, outcome) in half_outcomes.iter_mut().enumerate() {
                 let winner = turn as i32 ^ (good >> lane & 1) as i32;
                 *outcome = if drawn >> lane & 1 == 1 { Outcome::Draw as i32 } else { winner };
@@ -138,11 +146,14 @@ vectorised! {
 
 vectorised! {
     /// The lost lanes, the drawn ones, and the most turns.
-    fn count_scores<S: Negamax>(offers: &[S]) -> (u64, u64, u64) {
-        let (mut lost, mut drawn, mut most) = (0, 0, [S::zero(); WORD]);
-        // Counters as narrow as the scores keep the vectors full, and are emptied before they wrap.
-        for block in offers.chunks(255 * WORD) {
-            let (mut block_lost, mut block_drawn) = ([S::zero(); WORD], [S::zero(); WORD]);
+    fn count_numbers<S: Negamax>(offers: &[S]) -> (u64, u64, u64) {
+        let mut lost = 0;
+        let mut drawn = 0;
+        let mut most = [S::zero(); WORD];
+        // Counters as narrow as the offers keep the vectors full, and are emptied before they wrap.
+        for block in offers.chunks(usize::from(u8::MAX) * WORD) {
+            let mut block_lost = [S::zero(); WORD];
+            let mut block_drawn = [S::zero(); WORD];
             let (rows, rest) = block.as_chunks::<WORD>();
             let mut last_row = [S::zero(); WORD];
             last_row[..rest.len()].copy_from_slice(rest);
@@ -163,7 +174,7 @@ vectorised! {
 }
 
 vectorised! {
-    fn count(words: &[u64]) -> u64 {
+    fn count_ones(words: &[u64]) -> u64 {
         words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 }

@@ -33,7 +33,9 @@ impl Schedule {
         let mut by_height: Vec<(i64, u32)> =
             (0..layout.slabs()).map(|slab| (height(slab), slab as u32)).collect();
         by_height.sort_unstable();
-        let (mut waves, mut homes, mut end) = (Vec::new(), vec![(0, 0); layout.slabs()], 0);
+        let mut waves = Vec::new();
+        let mut homes = vec![(0, 0); layout.slabs()];
+        let mut end = 0;
         for wave in by_height.chunk_by(|a, b| a.0 == b.0) {
             for (rank, &(_, slab)) in wave.iter().enumerate() {
                 homes[slab as usize] = (waves.len() as u32, rank as u32);
@@ -58,7 +60,7 @@ impl Schedule {
     }
 
     #[inline(always)]
-    pub fn home(&self, slab: usize) -> (usize, usize) {
+    fn home(&self, slab: usize) -> (usize, usize) {
         let (wave, rank) = self.homes[slab];
         (wave as usize, rank as usize)
     }

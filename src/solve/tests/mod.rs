@@ -255,7 +255,7 @@ fn depth_does_not_wrap() {
 }
 
 #[test]
-fn scores_widen_in_the_middle_of_a_sweep() {
+fn offers_widen_in_the_middle_of_a_pass() {
     let race = "[[chip]]\nname = 'a'\nowner = 'alice'\nmoves = [{ by = [[0, 1]] }]\n\
         [[chip]]\nname = 'b'\nowner = 'bob'\nmoves = [{ by = [[0, 1], [0, -1]] }]\n";
     assert_solvers_agree(&testing::arena(race, 1, 300));

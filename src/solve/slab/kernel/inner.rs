@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use num_traits::{PrimInt, Zero};
 
-use super::{Offers, Prey, is_blockable};
+use super::meetings::{Prey, is_blockable};
 use crate::game::{Arena, Capturing, Ray};
 use crate::position::{Layout, Side, Vector};
-use crate::solve::slab::lanes::Lanes;
-use crate::solve::slab::site::{Slab, SlabContext};
+use crate::solve::slab::lanes::{Lanes, Offers};
+use crate::solve::slab::site::{Site, SlabContext};
 
 /// Slides up to this long go a step at a time, and longer ones by doubling.
 const LONGEST_STEPPED: i64 = 4;
@@ -21,7 +21,7 @@ struct Shift<L: Lanes> {
 }
 
 /// One way to lengthen a slide that has been worked out for `m` cells.
-enum Gathering<L: Lanes> {
+enum Lengthening<L: Lanes> {
     /// To `m + 1`, by putting in front a cell on which it may, or may not, stop.
     Step { playable: bool },
     /// To `2m`, by this hop of `m` cells.
@@ -31,7 +31,7 @@ enum Gathering<L: Lanes> {
 /// A slide that must know what it crosses.
 struct InnerSlide<L: Lanes> {
     step: Vec<Shift<L>>,
-    stages: Vec<Gathering<L>>,
+    stages: Vec<Lengthening<L>>,
     doubles: bool,
     is_blockable: bool,
 }
@@ -76,7 +76,7 @@ pub fn slabs_held(arena: &Arena, rays: &[&Ray], threads: u128) -> u128 {
 
 impl<L: Lanes> MoveGroup<L> {
     #[inline(always)]
-    fn minded_lanes(&self, site: &Slab) -> impl Iterator<Item = usize> {
+    fn minded_lanes(&self, site: &Site) -> impl Iterator<Item = usize> {
         self.minded.iter().map(|&chip| site.lanes[chip]).filter(|&lane| lane != Layout::NO_LANE)
     }
 }
@@ -131,14 +131,15 @@ impl<L: Lanes> InnerMoves<L> {
         let mut stages = Vec::new();
         if doubles {
             for digit in (0..reach.ilog2()).rev() {
-                stages
-                    .push(Gathering::Double(self.hop(layout, ray.by.times(reach >> (digit + 1)))));
+                stages.push(Lengthening::Double(
+                    self.hop(layout, ray.by.times(reach >> (digit + 1))),
+                ));
                 stages.extend(
-                    (reach >> digit & 1 == 1).then_some(Gathering::Step { playable: true }),
+                    (reach >> digit & 1 == 1).then_some(Lengthening::Step { playable: true }),
                 );
             }
         } else {
-            let step = |n| Gathering::Step { playable: context.is_playable(ray, n) };
+            let step = |n| Lengthening::Step { playable: context.is_playable(ray, n) };
             stages.extend((1..reach).rev().map(step));
         }
         group.slides.push(InnerSlide { step, stages, doubles, is_blockable });
@@ -185,7 +186,7 @@ impl<L: Lanes> InnerMoves<L> {
     pub fn for_each_slab_read(
         &self,
         context: &SlabContext,
-        site: &Slab,
+        site: &Site,
         visit: &mut impl FnMut(usize, usize),
     ) {
         for group in &self.groups {
@@ -202,7 +203,7 @@ impl<L: Lanes> InnerMoves<L> {
     pub fn join(
         &self,
         context: &SlabContext,
-        site: &Slab,
+        site: &Site,
         [span, wide]: [Range<usize>; 2],
         offers: Option<&impl Offers<L>>,
         scratch: &mut InnerScratch<L>,
@@ -236,7 +237,7 @@ impl<L: Lanes> InnerMoves<L> {
     #[inline(always)]
     fn slide(
         &self,
-        site: &Slab,
+        site: &Site,
         slide: &InnerSlide<L>,
         span: Range<usize>,
         scratch: &mut InnerScratch<L>,
@@ -254,10 +255,10 @@ impl<L: Lanes> InnerMoves<L> {
         for (index, stage) in slide.stages.iter().enumerate() {
             let so_far = if index == 0 { &*offers } else { &*best };
             let (hop, near, gate) = match stage {
-                Gathering::Step { playable } => {
+                Lengthening::Step { playable } => {
                     (&slide.step, playable.then_some(&*offers), &passable[..])
                 }
-                Gathering::Double(hop) => (hop, Some(so_far), &clear[self.guard..]),
+                Lengthening::Double(hop) => (hop, Some(so_far), &clear[self.guard..]),
             };
             match near {
                 Some(near) => next_best[guarded.clone()].copy_from_slice(&near[guarded.clone()]),

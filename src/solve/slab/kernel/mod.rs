@@ -6,23 +6,19 @@
 //! the place in which that chip is gone.
 
 mod inner;
+mod meetings;
 mod outer;
 
 use std::ops::Range;
 
 use num_traits::Zero;
 
-use super::lanes::Lanes;
-use super::site::{Slab, SlabContext};
-use crate::game::{Arena, Capturing, Meeting, Ray};
+use super::lanes::{Lanes, Offers};
+use super::site::{Site, SlabContext};
+use crate::game::{Arena, Ray};
 use crate::position::Side;
 use inner::{InnerMoves, InnerScratch};
 use outer::OuterMoves;
-
-/// Where the other side's offers are.
-pub trait Offers<L: Lanes> {
-    fn of(&self, slab: usize) -> &[L::Word];
-}
 
 pub struct Kernel<'a, L: Lanes> {
     pub context: SlabContext<'a>,
@@ -45,51 +41,6 @@ pub struct KernelScratch<L: Lanes> {
     passable: Vec<L::Word>,
     /// By turn.
     inner: [InnerScratch<L>; 2],
-}
-
-/// The chips that one side's own can land on as enemies.
-struct Prey {
-    outer: Vec<usize>,
-    /// Those of them that can be removed.
-    removable: Vec<usize>,
-    has_inner: bool,
-}
-
-impl Prey {
-    fn of(context: SlabContext, side: Side) -> Prey {
-        let is_enemy = |&chip: &usize| context.arena.chip(chip).owner == Some(side.other());
-        let outer = context.layout.outer_chips().filter(is_enemy);
-        Prey {
-            outer: outer.clone().collect(),
-            removable: outer.filter(|&chip| context.layout.is_removable(chip)).collect(),
-            has_inner: is_enemy(&context.layout.inner),
-        }
-    }
-
-    /// The slab `index` once those of the site's that stand on `lane` are taken. One that cannot
-    /// be removed stays under its captor.
-    #[inline(always)]
-    fn taken(&self, context: &SlabContext, site: &Slab, index: usize, lane: usize) -> usize {
-        let taken = self.removable.iter().filter(|&&chip| site.lanes[chip] == lane);
-        taken.fold(index, |index, &chip| context.layout.without(index, chip, lane))
-    }
-}
-
-/// Whether landing on an enemy is for this ray more than reading the offer of that place.
-fn minds_enemies(arena: &Arena, ray: &Ray) -> bool {
-    let is_prey = |other| arena.are_enemies(ray.chip, other) && arena.is_removable(other);
-    ray.capturing != Capturing::May || (0..arena.chips()).any(is_prey)
-}
-
-/// Whether it makes a difference that chips stop this slide. It makes none if it could win by
-/// landing on any of them, as no move beyond is better.
-fn is_blockable(arena: &Arena, ray: &Ray) -> bool {
-    let wins_on = |other| {
-        arena.meeting(ray.chip, other) == Meeting::Capture
-            && ray.is_unbroken()
-            && !minds_enemies(arena, ray)
-    };
-    ray.reach > 1 && !ray.jump && (0..arena.chips()).any(|it| it != ray.chip && !wins_on(it))
 }
 
 /// The bytes that a kernel and its threads hold, at most.
@@ -147,7 +98,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     #[inline(always)]
     pub fn for_each_read(
         &self,
-        (site, turn): (&Slab, Side),
+        (site, turn): (&Site, Side),
         scratch: &mut KernelScratch<L>,
         mut visit: impl FnMut(usize, usize),
     ) {
@@ -165,7 +116,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     #[inline(always)]
     pub fn gather(
         &self,
-        (site, turn): (&Slab, Side),
+        (site, turn): (&Site, Side),
         span: Range<usize>,
         offers: &impl Offers<L>,
         scratch: &mut KernelScratch<L>,
@@ -187,12 +138,5 @@ impl<'a, L: Lanes> Kernel<'a, L> {
         }
         let offers = Some(offers).filter(|_| !is_together);
         inner.join(&self.context, site, [span, wide], offers, inner_scratch, out);
-    }
-}
-
-#[inline(always)]
-pub fn join_into<L: Lanes>(out: &mut [L::Word], more: &[L::Word]) {
-    for (out, &more) in out.iter_mut().zip(more) {
-        *out = L::join(*out, more);
     }
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use num_traits::Zero;
 
-use super::{Offers, Prey, is_blockable, minds_enemies};
+use super::meetings::{Prey, is_blockable, minds_enemies};
 use crate::game::{Arena, Capturing, Ray};
 use crate::position::{Layout, Side};
-use crate::solve::slab::lanes::Lanes;
-use crate::solve::slab::site::{Slab, SlabContext};
+use crate::solve::slab::lanes::{Lanes, Offers};
+use crate::solve::slab::site::{Site, SlabContext};
 
 /// Longer slides would make a list of their landings too large.
 const LONGEST_LISTED: i64 = 4;
@@ -74,7 +74,7 @@ impl ListedMoves {
     }
 
     #[inline(always)]
-    fn changes(&self, site: &Slab) -> &[usize] {
+    fn changes(&self, site: &Site) -> &[usize] {
         match site.lanes[self.chip] {
             Layout::NO_LANE => &[],
             lane => &self.changes[self.starts[lane]..self.starts[lane + 1]],
@@ -124,7 +124,7 @@ impl<'a> OuterMoves<'a> {
     #[inline(always)]
     pub fn for_each_listed(
         &self,
-        site: &Slab,
+        site: &Site,
         room: &mut Vec<usize>,
         mut visit: impl FnMut(usize),
     ) {
@@ -139,7 +139,7 @@ impl<'a> OuterMoves<'a> {
         }
     }
 
-    fn list_together(&self, site: &Slab, slabs: &mut Vec<usize>) {
+    fn list_together(&self, site: &Site, slabs: &mut Vec<usize>) {
         slabs.clear();
         slabs.push(site.index);
         for moves in &self.listed {
@@ -158,7 +158,7 @@ impl<'a> OuterMoves<'a> {
     #[inline(always)]
     pub fn gather_listed<L: Lanes>(
         &self,
-        site: &Slab,
+        site: &Site,
         span: Range<usize>,
         offers: &impl Offers<L>,
         room: &mut Vec<usize>,
@@ -198,7 +198,7 @@ impl<'a> OuterMoves<'a> {
     /// Visits the lane of each cell that a ray crosses, and the slab that it leads to if it may
     /// stop there.
     #[inline(always)]
-    fn walk(&self, site: &Slab, walked: &WalkedRay, mut visit: impl FnMut(usize, Option<usize>)) {
+    fn walk(&self, site: &Site, walked: &WalkedRay, mut visit: impl FnMut(usize, Option<usize>)) {
         let WalkedRay { ray, next, has_prey, .. } = walked;
         let from = site.lanes[ray.chip];
         let mut lane = from;
@@ -224,7 +224,7 @@ impl<'a> OuterMoves<'a> {
     #[inline(always)]
     pub fn for_each_walked(
         &self,
-        site: &Slab,
+        site: &Site,
         length: usize,
         visit: &mut impl FnMut(usize, usize),
     ) {
@@ -239,7 +239,7 @@ impl<'a> OuterMoves<'a> {
     #[inline(always)]
     pub fn join_walked<L: Lanes>(
         &self,
-        site: &Slab,
+        site: &Site,
         span: Range<usize>,
         offers: &impl Offers<L>,
         passable: &mut [L::Word],
@@ -278,7 +278,7 @@ impl<'a> OuterMoves<'a> {
     #[inline(always)]
     fn meet<L: Lanes>(
         &self,
-        site: &Slab,
+        site: &Site,
         walked: &WalkedRay,
         lane: usize,
         offers: &[L::Word],

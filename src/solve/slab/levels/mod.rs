@@ -1,5 +1,5 @@
-//! Retrograde analysis, cycles and all: the attractor of each player's wins is found
-//! level by level, a level being one turn further from the end.
+//! Retrograde analysis, cycles and all: the attractor of each player's wins is found level by
+//! level, a level being one turn further from the end.
 //!
 //! Each turn has three bit planes. `open` marks what is undecided. `good` and `safe` are offers:
 //! whether moving into a position is known to win, and whether it is not known to lose. A position
@@ -9,123 +9,36 @@
 //! A removed chip has a place like a cell, so a table holds all that its captures lead to. Like
 //! chips are solved in every order, and listed in one.
 
+mod parts;
 mod pass;
 mod planes;
+mod shared;
+mod sizes;
 mod start;
 mod step;
 
-use super::ends::Ends;
-use super::kernel::{self, Kernel, KernelScratch};
-use super::lanes::BitPlanes;
-use crate::deadline::Deadline;
+pub use sizes::{inner_chip, memory, plane_words};
+
+use super::kernel::Kernel;
+use super::site::SlabContext;
 use crate::error::{Result, bail};
-use crate::game::Arena;
 use crate::parallel::PerThread;
-use crate::position::{Side, WORD};
-use crate::solve::slab::site::SlabContext;
+use crate::position::Side;
 use crate::solve::{Progress, Solver};
-use pass::{Frontier, HalfLevel, Parts};
+use parts::Parts;
+use pass::{Frontier, HalfLevel};
 use planes::{SolvedPlanes, TurnPlanes};
+use shared::Levels;
+use sizes::{MAX_DEPTH_PLANES, depth_planes, few, plane_bytes};
 
-type Plane = BitPlanes<1>;
-
-/// Depths are handed on as 32-bit signed numbers.
-const MAX_DEPTH_PLANES: u32 = 31;
-
-struct Levels<'a> {
-    context: SlabContext<'a>,
-    kernel: Kernel<'a, Plane>,
-    workers: PerThread<LevelWorker>,
-    parallel: bool,
-    deadline: Deadline,
-    parts: Parts,
-    keeps_depths: bool,
-    /// The most positions that are cheaper to follow one by one than by a pass over the slabs.
-    few: usize,
-    /// How many planes of depth there is memory for.
-    most_depth_planes: u32,
-    progress: Progress<'a>,
-}
-
-struct LevelWorker {
-    scratch: KernelScratch<Plane>,
-    /// One slab: which lanes have a move of the kind sought, and then which are newly decided.
-    found: Vec<u64>,
-    ends: Ends,
-    illegal: Ends,
-}
+/// Planes of up to so many bytes are not worth waking other threads for.
+const MOST_ON_ONE_THREAD: u128 = 8 << 10;
 
 /// What is wanted of the depths, where the solver asks for any.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depths {
     Each,
     Longest,
-}
-
-/// A chip that is never removed saves a lane, and the last one gives the table's order.
-pub fn inner_chip(arena: &Arena) -> usize {
-    (0..arena.chips()).rfind(|&chip| !arena.is_removable(chip)).unwrap_or(arena.chips() - 1)
-}
-
-/// The cells of a chip, and one more if it can be removed.
-fn places_of(arena: &Arena, chip: usize) -> u128 {
-    arena.grid.size.area() + u128::from(arena.is_removable(chip))
-}
-
-fn slabs(arena: &Arena) -> u128 {
-    let outer = (0..arena.chips()).filter(|&chip| chip != inner_chip(arena));
-    outer.fold(1, |slabs, chip| places_of(arena, chip).saturating_mul(slabs))
-}
-
-fn slab_words(arena: &Arena) -> u128 {
-    places_of(arena, inner_chip(arena)).div_ceil(WORD as u128)
-}
-
-/// The words in one plane of one turn; saturating.
-pub fn plane_words(arena: &Arena) -> u128 {
-    slabs(arena).saturating_mul(slab_words(arena))
-}
-
-fn plane_bytes(arena: &Arena) -> u128 {
-    8 * plane_words(arena)
-}
-
-/// The planes of depth that memory is set aside for. A lone chip may visit every cell, but a game
-/// of several that outlasts 16 planes is so rare that it draws on whatever is spare.
-fn depth_planes(arena: &Arena) -> u32 {
-    ((2 * arena.places() + 2).ilog2() + 1).min(if arena.chips() == 1 {
-        MAX_DEPTH_PLANES
-    } else {
-        16
-    })
-}
-
-/// Weighs a pass against following one position, both roughly in nanoseconds. Only plain chips
-/// have the un-moves for that.
-fn few(arena: &Arena) -> usize {
-    const PASS: u128 = 2500;
-    const SLAB: u128 = 15;
-    const WORD_OF_SPAN: u128 = 2;
-    const MOVE: u128 = 50;
-    const MOST: u128 = 1 << 14;
-    let moves = |side| arena.rays(side).iter().map(|ray| ray.reach as u128).sum::<u128>();
-    let position = MOVE * (1 + moves(Side::Alice).max(moves(Side::Bob)));
-    let span = WORD_OF_SPAN * Parts::new(slab_words(arena) as usize).least_span() as u128;
-    let words = if span < position { 0 } else { WORD_OF_SPAN * plane_words(arena) };
-    let pass = PASS + SLAB * slabs(arena) + words;
-    if arena.is_plain() { (pass / position).min(MOST) as usize } else { 0 }
-}
-
-pub fn memory(arena: &Arena, solver: &Solver, threads: u128) -> u128 {
-    let slabs = slabs(arena);
-    let slab_bytes = 8 * slab_words(arena);
-    let threads = threads.min(slabs);
-    let planes = if arena.is_plain() { 6 } else { 8 }
-        + if solver.depth { 1 + 2 * u128::from(depth_planes(arena)) } else { 0 };
-    let working =
-        kernel::memory(arena, inner_chip(arena), threads, slab_bytes) + 3 * threads * slab_bytes;
-    let frontiers = 6 * 8 * slabs + 16 * (size_of::<(usize, usize)>() * few(arena)) as u128;
-    planes * plane_bytes(arena) + working + frontiers
 }
 
 /// The context's inner chip must be the [`inner_chip`].
@@ -142,7 +55,7 @@ pub fn solve(
         context,
         kernel: Kernel::new(context, |_, _| true),
         workers: PerThread::default(),
-        parallel: solver.parallel && layout.slabs() > 1 && plane_bytes(arena) > 8 << 10,
+        parallel: solver.parallel && layout.slabs() > 1 && plane_bytes(arena) > MOST_ON_ONE_THREAD,
         deadline: solver.deadline,
         parts: Parts::new(layout.words()),
         keeps_depths: solver.depth && depths == Depths::Each,
@@ -170,20 +83,6 @@ pub fn solve(
 }
 
 impl Levels<'_> {
-    fn with_worker<R>(&self, work: impl FnOnce(&mut LevelWorker) -> R) -> R {
-        let worker = || LevelWorker {
-            scratch: self.kernel.scratch(),
-            found: vec![0; self.kernel.length],
-            ends: Ends::new(self.context.arena),
-            illegal: Ends::illegal(self.context.arena),
-        };
-        self.workers.with(worker, work)
-    }
-
-    fn report(&self, decided: usize) {
-        (self.progress)(decided as f64 / (2 * self.context.layout.per_side()) as f64);
-    }
-
     /// Decides every open position from which `forcer` can force play into a decided one that
     /// suits it, in the planes that hold `owner`'s wins. Gives by turn the last level that decided
     /// any, which is their depth if it `is_exact`.

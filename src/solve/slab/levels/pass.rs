@@ -3,17 +3,14 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::parts::Parts;
 use super::planes::{PlaneBlock, PlaneOffers, TurnPlanes};
-use super::{LevelWorker, Levels};
+use super::shared::{LevelWorker, Levels};
 use crate::error::Result;
 use crate::parallel::each;
 use crate::position::{Side, WORD, ones};
 use crate::simd::vectorised;
-use crate::solve::slab::site::Slab;
-
-/// Spans are a multiple of this many words where they can be, as loops over vectors are. The tests
-/// split their small slabs too.
-const SPAN: usize = if cfg!(test) { 1 } else { 16 };
+use crate::solve::slab::site::Site;
 
 /// A slab and a lane.
 pub type SlabAndLane = (usize, usize);
@@ -28,73 +25,6 @@ pub enum Frontier {
 impl Frontier {
     pub fn is_empty(&self) -> bool {
         matches!(self, Frontier::Few(places) if places.is_empty())
-    }
-}
-
-/// A split of a slab's words into at most 64 parts, so that a set of them is one word.
-#[derive(Clone, Copy)]
-pub struct Parts {
-    words: usize,
-    /// A part has 2 to this power of words.
-    scale: u32,
-}
-
-impl Parts {
-    #[inline(always)]
-    pub fn new(words: usize) -> Self {
-        Self { words, scale: words.div_ceil(WORD).next_power_of_two().ilog2() }
-    }
-
-    pub fn all(self) -> u64 {
-        !self.at_or_after(self.words)
-    }
-
-    pub fn of_lane(self, lane: usize) -> u64 {
-        1 << ((lane / WORD) >> self.scale)
-    }
-
-    /// The fewest words that a change costs a pass.
-    pub fn least_span(self) -> usize {
-        self.words.min(SPAN.max(1 << self.scale))
-    }
-
-    /// The parts that start at this word or later.
-    #[inline(always)]
-    fn at_or_after(self, word: usize) -> u64 {
-        u64::MAX.unbounded_shl(self.count(word) as u32)
-    }
-
-    #[inline(always)]
-    fn count(self, words: usize) -> usize {
-        (words + (1 << self.scale) - 1) >> self.scale
-    }
-
-    /// Adds the parts that are within so many words of these.
-    #[inline(always)]
-    fn widened(self, mut parts: u64, words: usize) -> u64 {
-        let mut left = self.count(words).min(WORD - 1);
-        let mut step = 1;
-        while left > 0 {
-            parts |= parts << step | parts >> step;
-            left -= step;
-            step = left.min(2 * step);
-        }
-        parts
-    }
-
-    /// Takes the first few of some parts, and gives a span of words that covers them.
-    #[inline(always)]
-    fn take_span(self, parts: &mut u64) -> Range<usize> {
-        let first = |parts: u64| (parts.trailing_zeros() as usize) << self.scale;
-        let least = self.least_span();
-        let start = first(*parts);
-        let mut end = start;
-        while *parts != 0 && first(*parts) < end + least {
-            end += least;
-            *parts &= self.at_or_after(end);
-        }
-        let excess = end.saturating_sub(self.words);
-        start.saturating_sub(excess)..end - excess
     }
 }
 
@@ -162,7 +92,7 @@ vectorised! {
         let Levels { context, kernel, few, .. } = pass.levels;
         let room = few.saturating_sub(pass.decided.load(Relaxed));
         let mut decided = Decided { count: 0, places: Vec::new(), room };
-        let mut site = context.legal_slab(block.slabs.start);
+        let mut site = context.legal_site(block.slabs.start);
         for ((rank, slab), changed) in block.slabs.clone().enumerate().zip(changed) {
             if rank > 0 {
                 site.index = slab;
@@ -191,7 +121,7 @@ vectorised! {
 impl Pass<'_> {
     /// The parts of a slab of so many words in which some successor may have changed.
     #[inline(always)]
-    fn stale_parts(&self, site: &Slab, length: usize, worker: &mut LevelWorker) -> u64 {
+    fn stale_parts(&self, site: &Site, length: usize, worker: &mut LevelWorker) -> u64 {
         let parts = Parts::new(length);
         let mut stale = 0;
         self.levels.kernel.for_each_read(
@@ -207,7 +137,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn decide(
         &self,
-        site: &Slab,
+        site: &Site,
         (length, span): (usize, Range<usize>),
         worker: &mut LevelWorker,
         block: &mut PlaneBlock,
@@ -221,7 +151,7 @@ impl Pass<'_> {
         kernel.gather(
             (site, turn),
             span.clone(),
-            &PlaneOffers(self.offers, length),
+            &PlaneOffers { plane: self.offers, length },
             &mut worker.scratch,
             found,
         );

@@ -4,10 +4,12 @@ use crate::error::Result;
 use crate::position::{Layout, Outcome, Side, common_ones, flip_bit, set_bit};
 use crate::solve::Tally;
 use crate::solve::buffer::Buffer;
-use crate::solve::slab::kernel::Offers;
+use crate::solve::slab::lanes::{BitPlanes, Offers};
 use crate::solve::slab::run::Run;
 use crate::solve::slab::site::SlabContext;
 use crate::solve::slab::values::{Planes, SlabStore, SlabValues};
+
+pub type OnePlane = BitPlanes<1>;
 
 pub struct TurnPlanes {
     pub open: Buffer<u64>,
@@ -33,13 +35,17 @@ pub struct PlaneBlock<'p> {
     pub digits: Vec<&'p mut [u64]>,
 }
 
-/// A plane as the other turn reads it, and the words in each slab.
-pub struct PlaneOffers<'p>(pub &'p [u64], pub usize);
+/// A plane as the other turn reads it.
+pub struct PlaneOffers<'p> {
+    pub plane: &'p [u64],
+    /// The words in a slab.
+    pub length: usize,
+}
 
-impl Offers<super::Plane> for PlaneOffers<'_> {
+impl Offers<OnePlane> for PlaneOffers<'_> {
     #[inline(always)]
     fn of(&self, slab: usize) -> &[u64] {
-        &self.0[slab * self.1..][..self.1]
+        &self.plane[slab * self.length..][..self.length]
     }
 }
 
@@ -133,12 +139,12 @@ impl SolvedPlanes {
         let TurnPlanes { good, safe, listed, .. } = &self.planes[turn as usize];
         let mut tally = Tally::default();
         if listed.is_empty() {
-            let sites = (0..self.layout.slabs()).map(|slab| context.slab(slab));
-            for slab in sites.filter(|site| site.is_legal()) {
-                let values = self.values(turn, slab.index);
+            let sites = (0..self.layout.slabs()).map(|slab| context.site(slab));
+            for site in sites.filter(|site| site.is_legal()) {
+                let values = self.values(turn, site.index);
                 let lanes = 0..self.layout.lanes();
                 tally.merge(
-                    &Run { turn, lanes, grundy: None, context, slab: &slab, values }.tally(),
+                    &Run { turn, lanes, grundy: None, context, site: &site, values }.tally(),
                 );
             }
         } else {

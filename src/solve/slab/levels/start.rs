@@ -1,20 +1,15 @@
 //! Level 0: what is legal, what captures, and where the game is over.
 
 use super::planes::{PlaneBlock, PlaneOffers, TurnPlanes, split};
-use super::{LevelWorker, Levels};
+use super::shared::{LevelWorker, Levels};
 use crate::error::Result;
 use crate::game::Meeting;
 use crate::parallel::each;
 use crate::position::{Outcome, Side, WORD, bit, set_bit};
 use crate::simd::vectorised;
-use crate::solve::slab::site::Slab;
+use crate::solve::slab::site::Site;
 
 impl Levels<'_> {
-    pub(super) fn slabs_per_block(&self) -> usize {
-        let blocks = if self.parallel { 16 * rayon::current_num_threads() } else { 1 };
-        self.context.layout.slabs().div_ceil(blocks)
-    }
-
     /// Tells by turn whether any position is won or lost at once.
     pub(super) fn start(&self, planes: &mut [TurnPlanes; 2]) -> Result<[bool; 2]> {
         let layout = self.context.layout;
@@ -29,7 +24,7 @@ impl Levels<'_> {
         }
         for turn in Side::BOTH.into_iter().filter(|_| !self.context.arena.is_plain()) {
             let (own, other) = split(planes, turn);
-            let captures = PlaneOffers(&other.good, layout.words());
+            let captures = PlaneOffers { plane: &other.good, length: layout.words() };
             each(self.parallel, own.blocks(layout, slabs, 0), |block| {
                 self.deadline.check()?;
                 self.with_worker(|worker| self.strike_illegal(worker, block, turn, &captures))
@@ -43,7 +38,7 @@ impl Levels<'_> {
         let mut has_ends = [false; 2];
         for turn in Side::BOTH {
             let (own, other) = split(planes, turn);
-            let legal = PlaneOffers(&other.safe, layout.words());
+            let legal = PlaneOffers { plane: &other.safe, length: layout.words() };
             let blocks = each(self.parallel, own.blocks(layout, slabs, turns), |block| {
                 self.deadline.check()?;
                 self.with_worker(|worker| self.mark_finished(worker, block, turn, &legal))
@@ -68,7 +63,7 @@ impl Levels<'_> {
     fn mark_placed(&self, block: PlaneBlock) {
         let floor = self.context.floor.words();
         for (rank, slab) in block.slabs.enumerate() {
-            let site = self.context.slab(slab);
+            let site = self.context.site(slab);
             let words = self.context.layout.plane_words(rank);
             let open = &mut block.open[words.clone()];
             let good = &mut block.good[words.clone()];
@@ -106,7 +101,7 @@ impl Levels<'_> {
             if open.iter().all(|&word| word == 0) {
                 continue;
             }
-            let at = (&self.context.legal_slab(slab), turn);
+            let at = (&self.context.legal_site(slab), turn);
             let attacks = &mut block.listed[words.clone()];
             if has_prey {
                 gather(self, at, captures, worker);
@@ -137,7 +132,7 @@ impl Levels<'_> {
         let mut decided = 0;
         for (rank, slab) in block.slabs.enumerate() {
             let words = self.context.layout.plane_words(rank);
-            let site = self.context.legal_slab(slab);
+            let site = self.context.legal_site(slab);
             let open = &block.open[words.clone()];
             if open.iter().any(|&word| word != 0) {
                 gather(self, (&site, turn), legal, worker);
@@ -172,10 +167,10 @@ impl Levels<'_> {
 
 vectorised! {
     /// Finds the lanes that have a move to one of the `offers`.
-    fn gather(levels: &Levels<'_>, at: (&Slab, Side), offers: &PlaneOffers<'_>, worker: &mut LevelWorker) {
+    fn gather(levels: &Levels<'_>, at: (&Site, Side), offers: &PlaneOffers<'_>, worker: &mut LevelWorker) {
         let LevelWorker { scratch, found, .. } = worker;
         match found.len() {
-            1 => levels.kernel.gather(at, 0..1, &PlaneOffers(offers.0, 1), scratch, &mut found[..1]),
+            1 => levels.kernel.gather(at, 0..1, &PlaneOffers { length: 1, ..*offers }, scratch, &mut found[..1]),
             length => levels.kernel.gather(at, 0..length, offers, scratch, found),
         }
     }

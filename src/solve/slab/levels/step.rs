@@ -3,9 +3,9 @@
 
 use std::ops::ControlFlow;
 
-use super::Levels;
 use super::pass::{Frontier, HalfLevel, SlabAndLane};
 use super::planes::{TurnPlanes, split};
+use super::shared::Levels;
 use crate::error::Result;
 use crate::position::{Side, bit, set_bit};
 use crate::solve::buffer::Buffer;

@@ -123,9 +123,9 @@ impl Mistake {
             .path(name)
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(start - line_start..end - line_start));
-        let beside = text[line_start..start].chars().next_back().into_iter();
-        let mut near =
-            text[start..end].chars().chain(text[end..line_end].chars().take(1)).chain(beside);
+        let before = text[line_start..start].chars().next_back();
+        let after = text[end..line_end].chars().next();
+        let mut near = text[start..end].chars().chain(after).chain(before);
         let message = match near.find_map(|it| Some((it, invisible_name(it)?))) {
             Some((character, name)) => format!(
                 "{}. There is {name} here (U+{:04X}); delete it, or type a plain space",
@@ -152,17 +152,21 @@ fn invisible_name(character: char) -> Option<&'static str> {
 
 /// The remedy for an unknown word: the one that was likely meant, or else all that are known.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_EDITS: usize = 3;
+    const MOST_LISTED: usize = 40;
     let known: Vec<&str> = known.into_iter().collect();
     let word = excerpt(word).to_lowercase();
     let nearest = known
         .iter()
         .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
-        .filter(|(distance, name)| 2 * distance <= word.len().min(name.len() + 1).min(6))
+        .filter(|(distance, name)| {
+            2 * distance <= word.len().min(name.len() + 1).min(2 * MOST_EDITS)
+        })
         .min_by_key(|&(distance, _)| distance);
     match nearest {
         Some((_, name)) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),
-        None => format!("choose from {}", known[..known.len().min(40)].join(", ")),
+        None => format!("choose from {}", known[..known.len().min(MOST_LISTED)].join(", ")),
     }
 }
 

@@ -84,8 +84,11 @@ impl Controller {
 #[cfg(unix)]
 fn free_address_space() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    // Address space that is reserved but never touched: the allocator's heaps and the stacks.
-    let reserved = (rayon::current_num_threads() as u64 + 2) * (80 << 20);
+    // Address space that is reserved but never touched: an allocator's heap and a stack.
+    const RESERVED_PER_THREAD: u64 = 80 << 20;
+    const THREADS_OUTSIDE_POOL: u64 = 2;
+    let reserved =
+        (rayon::current_num_threads() as u64 + THREADS_OUTSIDE_POOL) * RESERVED_PER_THREAD;
     let limit = [Resource::As, Resource::Data]
         .into_iter()
         .filter_map(|kind| getrlimit(kind).current)

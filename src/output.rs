@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub use partial::remove_abandoned;
 
 use crate::error::{Error, Result, bail};
-use partial::Partial;
+use partial::{Partial, folder_of};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -121,10 +121,6 @@ fn failure(name: &str, cause: &io::Error) -> Error {
     Error::io(format_args!("write {name}"), cause)
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Where a chain of symbolic links ends, whether or not a file is there.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
@@ -157,6 +153,7 @@ fn open(path: &Path) -> io::Result<Destination> {
     Partial::create(target, old).map(Destination::Replacing)
 }
 
+/// The free bytes on the disk of a folder, if the system tells.
 pub fn room_in(folder: &Path) -> Option<u128> {
     let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
     Some(u128::from(disk.f_bavail) * u128::from(disk.f_frsize))

@@ -1,12 +1,16 @@
 //! Small helpers on top of rayon.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+
+/// How many tasks of [`in_order`] may be begun and not yet consumed, for each thread.
+const HELD_PER_THREAD: usize = 2;
 
 /// Does every task, on all threads if `parallel`. The results, and so the error, are in task order.
 pub fn each<T: Send, R: Send>(
@@ -53,7 +57,7 @@ pub fn in_order<T: Send, R: Send>(
         let mut state = lock(&queue);
         loop {
             let is_far_ahead = |state: &mut Queue<_, R>| {
-                state.failure.is_none() && state.begun >= state.consumed + 2 * threads
+                state.failure.is_none() && state.begun >= state.consumed + HELD_PER_THREAD * threads
             };
             state =
                 advanced.wait_while(state, is_far_ahead).unwrap_or_else(PoisonError::into_inner);
@@ -66,12 +70,21 @@ pub fn in_order<T: Send, R: Send>(
                 drop(state);
                 let consumed = result.and_then(&mut *lock(&consume));
                 state = lock(&queue);
-                (state.failure, state.consumed) = (consumed.err(), state.consumed + 1);
+                state.failure = state.failure.take().or(consumed.err());
+                state.consumed += 1;
                 advanced.notify_all();
             }
         }
     };
-    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| take_tasks())));
+    // The other threads would wait for ever for the result of a task that panics.
+    let take_tasks_or_stop_all = || {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(take_tasks)) {
+            lock(&queue).failure = Some(Error::new("a task panicked"));
+            advanced.notify_all();
+            resume_unwind(panic);
+        }
+    };
+    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| take_tasks_or_stop_all())));
     lock(&queue).failure.take().map_or(Ok(()), Err)
 }
 
@@ -129,5 +142,21 @@ impl<T> PerThread<T> {
 
     pub fn into_values(self) -> impl Iterator<Item = T> {
         self.0.into_iter().filter_map(|slot| into_inner(slot.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "task 3")]
+    fn a_panic_in_one_task_ends_them_all() {
+        let work = |task: u32| {
+            assert!(task != 3, "task {task}");
+            Ok(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+        pool.install(|| in_order(true, 0..100, work, Ok)).unwrap();
     }
 }

@@ -70,32 +70,30 @@ pub fn run_unless_cancelled(
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
 
     let mut time_left = timeout;
-    let ending =
-        loop {
-            let tick = Instant::now();
-            // The status comes last, so by then all output is in the pipes. They may never close.
-            let has_ended = status.pipe.is_none();
-            let patience = if has_ended { Duration::ZERO } else { time_left.min(TICK) };
-            let printed = output.bytes.len();
-            read_any([&mut output, &mut errors, &mut status], patience)?;
-            errors.bytes.drain(..errors.bytes.len().saturating_sub(ERROR_TAIL));
-            time_left = time_left.saturating_sub(tick.elapsed().min(LONGEST_TICK));
-            if output.bytes.len() > most_output {
-                break Termination::Flooded;
-            } else if has_ended && output.bytes.len() == printed {
-                break Termination::Exited(exit_status(&status.bytes).ok_or_else(|| {
-                    io::Error::other("the process that watched over it was killed")
-                })?);
-            } else if (time_left.is_zero() || deadline.is_cancelled()) && status.bytes.is_empty() {
-                break Termination::TimedOut;
-            }
-        };
+    let ending = loop {
+        let tick = Instant::now();
+        // The status comes last, so by then all output is in the pipes. They may never close.
+        let has_ended = status.pipe.is_none();
+        let patience = if has_ended { Duration::ZERO } else { time_left.min(TICK) };
+        let printed = output.bytes.len();
+        read_any([&mut output, &mut errors, &mut status], patience)?;
+        errors.bytes.drain(..errors.bytes.len().saturating_sub(ERROR_TAIL));
+        time_left = time_left.saturating_sub(tick.elapsed().min(LONGEST_TICK));
+        if output.bytes.len() > most_output {
+            break Termination::Flooded;
+        } else if has_ended && output.bytes.len() == printed {
+            break Termination::Exited(exit_status(&status.bytes)?);
+        } else if (time_left.is_zero() || deadline.is_cancelled()) && status.bytes.is_empty() {
+            break Termination::TimedOut;
+        }
+    };
     drop(supervisor);
     Ok(Finished { ending, output: output.text(), errors: errors.text() })
 }
 
-fn exit_status(report: &[u8]) -> Option<ExitStatus> {
-    Some(ExitStatus::from_raw(i32::from_ne_bytes(report.try_into().ok()?)))
+fn exit_status(report: &[u8]) -> io::Result<ExitStatus> {
+    let killed = |_| io::Error::other("the process that watched over it was killed");
+    Ok(ExitStatus::from_raw(i32::from_ne_bytes(report.try_into().map_err(killed)?)))
 }
 
 /// A regular file with no name, which a program can measure, map and rewind.

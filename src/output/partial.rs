@@ -14,7 +14,6 @@ use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 use tempfile::NamedTempFile;
 
-use super::folder_of;
 use crate::cleanup::{Guard, Leftover, guarded};
 
 const ENDING: &str = ".partial";
@@ -108,6 +107,10 @@ impl Partial {
             _ => Ok(()),
         }
     }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Gives `new` the group and permissions of `old`, and its owner if this process may.

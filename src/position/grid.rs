@@ -235,10 +235,8 @@ impl Grid {
 
 /// Splits an axis into the ranges in which moving `by` is one constant change.
 fn pieces(by: i64, length: i64, wraps: bool) -> impl Iterator<Item = (Range<i64>, i64)> {
-    let changes = match wraps {
-        true => [Some(by.rem_euclid(length)), Some(by.rem_euclid(length) - length)],
-        false => [Some(by), None],
-    };
+    let ahead = by.rem_euclid(length);
+    let changes = if wraps { [Some(ahead), Some(ahead - length)] } else { [Some(by), None] };
     let fits = move |change: &i64| change.unsigned_abs() < length as u64;
     let range = move |change: i64| (-change).max(0)..length - change.max(0);
     changes.into_iter().flatten().filter(fits).map(move |change| (range(change), change))

@@ -50,7 +50,7 @@ pub fn solve<V: Valuation>(
     let mut cycle = None;
     for root in roots {
         if values[root as usize].is_none() {
-            cycle = search.from(root, explorer, values)?;
+            cycle = search.solve_from(root, explorer, values)?;
         }
         if cycle.is_some() {
             break;
@@ -73,7 +73,7 @@ fn unvalued<V>(successor: &Successor, values: &[Option<V>]) -> Option<Id> {
 }
 
 impl DepthFirst {
-    fn from<V: Valuation>(
+    fn solve_from<V: Valuation>(
         &mut self,
         root: Id,
         explorer: &mut Explorer,

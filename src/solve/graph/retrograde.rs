@@ -70,16 +70,19 @@ impl Graph {
                 explorer.budget.extend_to(values, explorer.index.len(), None)?;
                 explorer.budget.reserve(&mut successors, moves.len())?;
                 for successor in &moves {
-                    match known_value(successor.to, values) {
-                        Ok(value) => {
-                            let value = value.one_turn_earlier();
-                            node.exit = Some(node.exit.map_or(value, |it| it.best(value, turn)));
+                    let known = match successor.to {
+                        Target::Leaf(leaf) => Extremes::of_leaf(leaf),
+                        Target::Position(next) => {
+                            let Some(known) = values[next as usize] else {
+                                successors.push(next - first as Id);
+                                node.degree += 1;
+                                continue;
+                            };
+                            known
                         }
-                        Err(next) => {
-                            successors.push(next - first as Id);
-                            node.degree += 1;
-                        }
-                    }
+                    };
+                    let value = known.one_turn_earlier();
+                    node.exit = Some(node.exit.map_or(value, |it| it.best(value, turn)));
                 }
             }
             graph.has_doubt |= node.exit.is_some_and(|Extremes([one, other])| one != other);
@@ -189,13 +192,5 @@ impl Graph {
         explorer.budget.release(exits);
         explorer.budget.release(queue);
         Ok(())
-    }
-}
-
-/// The target's value, or else its id.
-fn known_value(target: Target, values: &[Option<Extremes>]) -> Result<Extremes, Id> {
-    match target {
-        Target::Position(id) => values[id as usize].ok_or(id),
-        Target::Leaf(leaf) => Ok(Extremes::of_leaf(leaf)),
     }
 }

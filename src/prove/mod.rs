@@ -1,13 +1,13 @@
 //! Decides a rule for every board size, by k-induction over the game with an SMT solver or
-//! finite automata.
-//! `docs/proof.md` has the argument for soundness.
+//! finite automata. `docs/proof.md` has the argument for soundness.
 //!
-//! Each module uses only those before it: `budget`, `smt`, `automata`, `query`, `encode`,
-//! `obligation`, `undecided`, `session`, `refute`, `search`, `output`.
+//! Each module uses only those before it: `meter`, `smt`, `automata`, `query`, `encode`,
+//! `obligation`, `undecided`, `session`, `refute`, `search`, `conjecture`, `output`.
 
 mod automata;
-mod budget;
+mod conjecture;
 mod encode;
+mod meter;
 mod obligation;
 mod output;
 mod query;
@@ -19,67 +19,32 @@ mod smt;
 mod tests;
 mod undecided;
 
-use std::sync::Arc;
-
+pub use conjecture::{Conjecture, ProofResult};
 pub use output::SMT_FILE_MARK;
 pub use query::Procedures;
-pub use refute::Refutation;
-pub use search::Proof;
 pub use session::Prover;
 pub use smt::SmtSolver;
 pub use undecided::Undecided;
 
 use crate::error::Result;
 use crate::formula::{Binary, Formula};
-use crate::game::{Common, Game};
 use crate::rule::Rule;
-use refute::{GLANCE_PLACES, Refuter};
+use refute::{GLANCE_PLACES, Refutation, Refuter};
 use search::{Conclusion, Lemma, Strategy};
 use session::Session;
-
-/// A rule, as a statement about boards of every size.
-#[derive(Clone, Copy)]
-pub struct Conjecture<'a> {
-    pub game: &'a Arc<Game>,
-    /// Each choice of the parameters, as [`Sweep::settings`](crate::game::Sweep::settings) gives them.
-    pub assignments: &'a [Vec<i64>],
-    /// Has the values of the list parameters, which `settings` only number.
-    pub common: &'a Arc<Common>,
-    /// The parameters that may also have any value above a setting's, by their places.
-    pub open: &'a [usize],
-    pub rule: &'a Rule,
-    /// Added to each line's condition; of [`Game::position_scope`].
-    pub filter: Option<&'a Formula>,
-    /// The game's own rule. It is leant on only if it is needed, and once it is proved.
-    pub own_rule: Option<&'a Rule>,
-}
-
-pub enum ProofResult {
-    /// By setting; `None` where the rule claims nothing, which is never so for all of them.
-    Proved(Vec<Option<Proof>>),
-    Refuted(Box<Refutation>),
-    /// With the first setting that was not proved, as an index.
-    Undecided(usize, Undecided),
-}
 
 impl Prover {
     /// The error is for an SMT solver that cannot be started, or a formula that has no value on a
     /// small board. [`Conjecture::words`] and [`Conjecture::json`] report the result.
     pub fn prove(&self, conjecture: &Conjecture) -> Result<ProofResult> {
-        let Conjecture { game, assignments, common, open, rule: whole, filter, own_rule } =
-            *conjecture;
+        let Conjecture { game, assignments, common, open, rule: whole, filter, .. } = *conjecture;
         let out_of_scope = || Undecided::of_game(game).or_else(|| Undecided::of_open(game, open));
         if let Some(undecided) = out_of_scope().filter(|_| game.is_table_only) {
             return Ok(ProofResult::Undecided(0, undecided));
         }
         let restricted = filter.map(|filter| restricted(whole, filter));
         let rule = restricted.as_ref().unwrap_or(whole);
-        let unfiltered = filter.map(|_| Lemma { rule: whole, called: "the rule without --where" });
-        let own = own_rule.filter(|own| own.text != whole.text);
-        let own = own.map(|rule| Lemma { rule, called: "the game's own rule" });
-        let attached =
-            whole.lemma.as_deref().map(|rule| Lemma { rule, called: "the rule's lemma" });
-        let lemmas = &Vec::from_iter(attached.into_iter().chain(unfiltered).chain(own));
+        let lemmas = &lemmas(conjecture);
 
         let mut proofs = Vec::new();
         let mut first_undecided = None;
@@ -103,7 +68,7 @@ impl Prover {
             // This comes first because a formula that has no value is an error, linear or not.
             let at_a_glance = Refuter { session, rule }.on_small_boards(GLANCE_PLACES);
             let conclusion = match (at_a_glance, out_of_scope()) {
-                (Ok(Some(refutation)), _) => Conclusion::Refuted(Box::new(refutation)),
+                (Ok(Some(refutation)), _) => refutation.into(),
                 (Err(error), None) => return Err(error),
                 _ if smallest.is_some() => continue,
                 (_, Some(undecided)) => strategy.without_induction(undecided),
@@ -112,14 +77,8 @@ impl Prover {
             match conclusion {
                 Conclusion::Proved(proof) => proofs.push(Some(proof)),
                 Conclusion::Vacuous => proofs.push(None),
-                Conclusion::Undecided(mut undecided) => {
-                    let is_linear =
-                        undecided.open.as_ref().is_none_or(|it| it.query.script.is_some());
-                    if is_linear && session.was_outgrown() && self.procedures.smt().is_none() {
-                        undecided.reason += ". No SMT solver was found, and one may get further: ";
-                        undecided.reason += SmtSolver::HOW_TO_INSTALL;
-                    }
-                    _ = first_undecided.get_or_insert((index, undecided))
+                Conclusion::Undecided(undecided) => {
+                    first_undecided.get_or_insert((index, with_advice(undecided, session)));
                 }
                 Conclusion::Refuted(found) => {
                     let both = smallest.into_iter().chain([found]);
@@ -136,6 +95,25 @@ impl Prover {
             _ => ProofResult::Proved(proofs),
         })
     }
+}
+
+/// The rules that a proof may lean on, in the order in which they are tried.
+fn lemmas<'a>(&Conjecture { rule, filter, own_rule, .. }: &Conjecture<'a>) -> Vec<Lemma<'a>> {
+    let attached = rule.lemma.as_deref().map(|rule| Lemma { rule, called: "the rule's lemma" });
+    let unfiltered = filter.map(|_| Lemma { rule, called: "the rule without --where" });
+    let own = own_rule.filter(|own| own.text != rule.text);
+    let own = own.map(|rule| Lemma { rule, called: "the game's own rule" });
+    attached.into_iter().chain(unfiltered).chain(own).collect()
+}
+
+/// Says so where an SMT solver is missing and might have helped.
+fn with_advice(mut undecided: Undecided, session: &Session) -> Undecided {
+    let is_linear = undecided.open.as_ref().is_none_or(|it| it.query.script.is_some());
+    if is_linear && session.was_outgrown() && session.prover.procedures.smt().is_none() {
+        undecided.reason += ". No SMT solver was found, and one may get further: ";
+        undecided.reason += SmtSolver::HOW_TO_INSTALL;
+    }
+    undecided
 }
 
 /// The rule with `filter` before each line's condition.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::automata::{self, Decision, GaveUp};
-use super::budget::Meter;
+use super::meter::Meter;
 use super::smt::{Bool, Poison, SatResult, Script, SmtSolver, Snapshot, TermStore};
 
 /// What a run may decide its queries with.
@@ -13,12 +13,6 @@ pub enum Procedures {
     Automata,
     /// The solver for what is linear, and automata for the rest.
     Both(SmtSolver),
-}
-
-impl From<SmtSolver> for Procedures {
-    fn from(smt: SmtSolver) -> Self {
-        Procedures::Both(smt)
-    }
 }
 
 impl Procedures {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::budget::{Exhausted, Meter, ProofBudget};
 use super::encode::{GameEncoding, State, StateSpace};
+use super::meter::{Exhausted, Meter, ProofBudget};
 use super::query::{Procedure, Procedures, Query};
 use super::smt::{Bool, Model, Poison, SatResult, Script};
 use crate::deadline::Deadline;
@@ -31,13 +31,9 @@ pub struct Prover {
 }
 
 impl Prover {
-    pub fn new(procedures: impl Into<Procedures>, tables: Solver, deadline: Instant) -> Prover {
+    pub fn new(procedures: Procedures, tables: Solver, deadline: Instant) -> Prover {
         let deadline = tables.deadline.within(deadline.saturating_duration_since(Instant::now()));
-        Prover {
-            procedures: procedures.into(),
-            tables: Solver { deadline, ..tables },
-            small_enough: None,
-        }
+        Prover { procedures, tables: Solver { deadline, ..tables }, small_enough: None }
     }
 }
 

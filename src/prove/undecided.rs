@@ -1,6 +1,6 @@
 //! Why a rule is neither proved nor refuted, and what the user can do about it.
 
-use super::budget::Exhausted;
+use super::meter::Exhausted;
 use super::obligation::Obligation;
 use super::query::Procedure;
 use super::smt::Poison;

@@ -1,10 +1,10 @@
 //! A rule against the truth, for a whole batch at once.
 
+use super::claim::{Claim, Rule, Statement};
 use crate::error::Result;
 use crate::formula::{BatchEvaluator, Binary, Builder, Formula, NodeId, Var};
 use crate::game::{Batch, Setting};
 use crate::position::{Amount, Evaluation, Outcome, Side};
-use crate::rule::{Claim, Rule, Statement};
 use crate::simd::vectorised;
 
 /// How a rule fared at one position, packed so that a formula can compute it:

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::SmallVec;
 
+use super::claim::{Claim, Rule};
 use super::successors::{Successors, Transition};
-use super::{Claim, Rule};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::game::{Arena, Ending, Game, Referee};

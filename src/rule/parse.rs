@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Line, Provenance, Rank, Rule, Statement};
+use super::claim::{Line, Provenance, Rank, Rule, Statement};
 use crate::error::{Mistake, Result, excerpt, suggest};
 use crate::formula::{Formula, Parser, Token, TokenKind, Var};
 use crate::game::catalogue::Loaded;
@@ -12,6 +12,8 @@ use crate::text::{MAX_SOURCE_BYTES, check_length, read_file};
 
 /// The most lines that make a claim.
 const MAX_LINES: usize = 2000;
+
+const LINE_ENDS: [TokenKind; 2] = [TokenKind::Break, TokenKind::End];
 
 const WINNERS: [(&str, Winner); 5] = [
     ("Alice", Winner::Fixed(Outcome::Alice)),
@@ -95,7 +97,7 @@ impl Rule {
                 (_, "turn") => {
                     return Err(start.mistake("write `turn both`, as the rule's first line"));
                 }
-                (_, "lemma") if parser.peek().kind == TokenKind::Break => return Ok(Some(start)),
+                (_, "lemma") if LINE_ENDS.contains(&parser.peek().kind) => return Ok(Some(start)),
                 (_, "let") => parser.definition()?,
                 (_, "rank") => {
                     let terms = parser.formulas()?;
@@ -118,7 +120,7 @@ impl Rule {
                     });
                 }
             }
-            parser.expect_end(&[TokenKind::Break, TokenKind::End])?;
+            parser.expect_end(&LINE_ENDS)?;
             is_first = false;
         }
     }
@@ -149,17 +151,16 @@ fn read_statement(game: &Game, parser: &mut Parser, start: Token) -> ParsedOrMis
         );
     };
     let keyword = parser.peek();
-    let depth = match parser.accept("in") {
-        true if winner == Winner::Fixed(Outcome::Draw) => {
-            return Err(keyword.mistake("a draw has no depth; remove the `in`"));
-        }
-        true if !game.has_depth() => {
-            return Err(keyword.mistake("a game with scores or sums has no depth; remove the `in`"));
-        }
-        true => Some(parser.formula()?),
-        false => None,
-    };
-    Ok(Statement::Outcome { winner, depth })
+    if !parser.accept("in") {
+        return Ok(Statement::Outcome { winner, depth: None });
+    }
+    if winner == Winner::Fixed(Outcome::Draw) {
+        return Err(keyword.mistake("a draw has no depth; remove the `in`"));
+    }
+    if !game.has_depth() {
+        return Err(keyword.mistake("a game with scores or sums has no depth; remove the `in`"));
+    }
+    Ok(Statement::Outcome { winner, depth: Some(parser.formula()?) })
 }
 
 fn read_condition(parser: &mut Parser) -> ParsedOrMistake<Option<Formula>> {
@@ -180,7 +181,27 @@ fn read_condition(parser: &mut Parser) -> ParsedOrMistake<Option<Formula>> {
     }
 }
 
-fn one_line(text: &str) -> String {
+/// Without its comments and line breaks.
+pub fn one_line(text: &str) -> String {
     let code = text.lines().map(|line| line.split('#').next().unwrap_or(line));
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::bundled;
+
+    #[test]
+    fn no_last_line_needs_a_line_break() {
+        let game = bundled("nim");
+        for last in ["Alice", "Bob otherwise", "let a = 1", "rank xc", "lemma"] {
+            let [with, without] = ["\n", ""].map(|end| {
+                let rule =
+                    Rule::parse(&game, "test", &format!("Bob if xc == yc\n{last}{end}")).unwrap();
+                (rule.lines.len(), rule.ranks.len(), rule.lemma.is_some())
+            });
+            assert_eq!(with, without, "{last}");
+        }
+    }
 }

@@ -15,16 +15,14 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::GaveUp;
-use crate::prove::budget::Meter;
+use super::gave_up::{GaveUp, MAX_TRACKS};
+use crate::prove::meter::Meter;
 
 /// Any name for a number.
 pub type Track = usize;
 pub type Letter = usize;
 type StateId = u32;
 
-/// The alphabet doubles with each track.
-pub const MAX_TRACKS: usize = 14;
 /// The most transitions in an automaton, before it is minimised.
 const MAX_TRANSITIONS: usize = 1 << 24;
 

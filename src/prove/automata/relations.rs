@@ -1,13 +1,13 @@
-//! Relations between integers as automata, in base 2 or in Zeckendorf's numeration, whose digits
-//! are worth 1, 2, 3, 5, 8, ... and never hold two ones side by side.
+//! Relations between integers as automata.
 //!
 //! Every automaton here accepts only *valid* words: those that spell numbers on all of its tracks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::GaveUp;
 use super::dfa::{Dfa, Letter, Track};
-use crate::prove::budget::Meter;
+use super::gave_up::GaveUp;
+use super::numeration::Numeration;
+use crate::prove::meter::Meter;
 use crate::prove::smt::BitOp;
 
 /// Past this, a coefficient alone would need too many states.
@@ -16,12 +16,6 @@ const MAX_FACTOR: i128 = 1 << 20;
 const MAX_PLAIN_CONSTANT: i128 = 64;
 /// Scratch tracks, which no caller uses, count down from here.
 const SCRATCH: Track = Track::MAX;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Numeration {
-    Binary,
-    Zeckendorf,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Comparison {
@@ -38,7 +32,7 @@ pub struct Relations<'m> {
 
 /// What the digits so far add up to, each times its factor.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Reading {
+enum PartialSum {
     Start,
     Rejected,
     Accepted,
@@ -50,65 +44,46 @@ enum Reading {
     },
 }
 
-impl Numeration {
-    /// The worth of each place, from the lowest, for as long as that fits.
-    fn weights(self) -> impl Iterator<Item = i128> {
-        let next = move |&(before, weight): &(i128, i128)| {
-            Some((
-                weight,
-                weight.checked_add(if self == Numeration::Binary { weight } else { before })?,
-            ))
-        };
-        std::iter::successors(Some((1, 1)), next).map(|(_, weight)| weight)
-    }
-
-    /// The sign, and then the digits from the most significant.
-    pub fn spell(self, number: i128) -> Vec<bool> {
-        let mut rest = if number < 0 { !number } else { number };
-        let weights = Vec::from_iter(self.weights().take_while(|&weight| weight <= rest));
-        let digits = weights.into_iter().rev().map(|weight| {
-            let is_set = weight <= rest;
-            rest -= if is_set { weight } else { 0 };
-            is_set
-        });
-        [number < 0].into_iter().chain(digits).collect()
-    }
-
-    /// The number on the `at`th track of a word; `None` if it is too large.
-    pub fn read(self, word: &[Letter], at: usize) -> Option<i128> {
-        let (signs, digits) = word.split_first()?;
-        let mut weights = self.weights();
-        let mut magnitude: i128 = 0;
-        for letter in digits.iter().rev() {
-            let weight = weights.next();
-            if letter >> at & 1 == 1 {
-                magnitude = magnitude.checked_add(weight?)?;
-            }
-        }
-        Some(if signs >> at & 1 == 1 { !magnitude } else { magnitude })
-    }
+/// The state of an automaton that remembers one letter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Remembered {
+    BeforeSigns,
+    Rejected,
+    Letter(Letter),
 }
 
 impl Relations<'_> {
+    /// The automaton that remembers a letter: what `of_signs` makes of the first one, and then what
+    /// `of_digits` makes of that and each later one. Where they give `None`, it rejects.
+    fn remembering(
+        &self,
+        tracks: &[Track],
+        of_signs: impl Fn(Letter) -> Option<Letter>,
+        of_digits: impl Fn(Letter, Letter) -> Option<Letter>,
+        accepts: impl Fn(Letter) -> bool,
+    ) -> Result<Dfa, GaveUp> {
+        let step = |state: &Remembered, letter: Letter| {
+            let next = match *state {
+                Remembered::BeforeSigns => of_signs(letter),
+                Remembered::Rejected => None,
+                Remembered::Letter(kept) => of_digits(kept, letter),
+            };
+            next.map_or(Remembered::Rejected, Remembered::Letter)
+        };
+        let accepts = |state: &Remembered| matches!(*state, Remembered::Letter(it) if accepts(it));
+        Dfa::explore(tracks.to_vec(), Remembered::BeforeSigns, step, accepts, self.meter)
+    }
+
     /// All valid words.
     pub fn universe(&self, tracks: &[Track]) -> Result<Dfa, GaveUp> {
         let unsigned = self.unsigned(tracks);
         let has_gaps = self.numeration == Numeration::Zeckendorf;
-        // Before the signs; after a fault; or with the tracks that may not have a 1 next.
-        let step = |state: &Option<Option<Letter>>, letter: Letter| match *state {
-            None => Some((letter & unsigned == 0).then_some(0)),
-            Some(barred) => Some(
-                barred
-                    .filter(|barred| letter & barred == 0)
-                    .map(|_| if has_gaps { letter } else { 0 }),
-            ),
-        };
-        Dfa::explore(
-            tracks.to_vec(),
-            None,
-            step,
-            |state| matches!(state, Some(Some(_))),
-            self.meter,
+        // It remembers the tracks that may not have a 1 next.
+        self.remembering(
+            tracks,
+            |signs| (signs & unsigned == 0).then_some(0),
+            |barred, digits| (digits & barred == 0).then_some(if has_gaps { digits } else { 0 }),
+            |_| true,
         )
     }
 
@@ -175,10 +150,10 @@ impl Relations<'_> {
         let (all, size) = totals[totals.len() - 1];
         // A negative number is -digits - 1, so its factor changes sign and the constant loses it.
         let constant_for = |signs: Letter| constant - totals[signs].0;
-        let step = |reading: &Reading, letter: Letter| match *reading {
-            Reading::Start if letter & unsigned != 0 => Reading::Rejected,
-            Reading::Start => Reading::Digits { signs: letter, sum: 0, lower: 0 },
-            Reading::Digits { signs, sum, lower } => {
+        let step = |partial: &PartialSum, letter: Letter| match *partial {
+            PartialSum::Start if letter & unsigned != 0 => PartialSum::Rejected,
+            PartialSum::Start => PartialSum::Digits { signs: letter, sum: 0, lower: 0 },
+            PartialSum::Digits { signs, sum, lower } => {
                 let digit = totals[letter & !signs].0 - totals[letter & signs].0;
                 let (sum, lower) = match self.numeration {
                     Numeration::Binary => (2 * sum + digit, 0),
@@ -186,33 +161,34 @@ impl Relations<'_> {
                 };
                 // Once the sum outweighs all the factors of the other sign, the digits to come can
                 // only take it further from 0, since no valid string is worth its next place.
-                let least =
-                    if self.numeration == Numeration::Binary { sum } else { sum.min(lower) };
-                let most = if self.numeration == Numeration::Binary { sum } else { sum.max(lower) };
+                let (least, most) = match self.numeration {
+                    Numeration::Binary => (sum, sum),
+                    Numeration::Zeckendorf => (sum.min(lower), sum.max(lower)),
+                };
                 let positives = (size + all - 2 * totals[signs].0) / 2;
                 let total = sum + constant_for(signs);
                 if least >= size - positives && total > 0 {
                     if comparison == Comparison::IsZero {
-                        Reading::Rejected
+                        PartialSum::Rejected
                     } else {
-                        Reading::Accepted
+                        PartialSum::Accepted
                     }
                 } else if most <= -positives && total < 0 {
-                    Reading::Rejected
+                    PartialSum::Rejected
                 } else {
-                    Reading::Digits { signs, sum, lower }
+                    PartialSum::Digits { signs, sum, lower }
                 }
             }
             settled => settled,
         };
-        let accepts = |reading: &Reading| match *reading {
-            Reading::Digits { signs, sum, .. } => match comparison {
+        let accepts = |partial: &PartialSum| match *partial {
+            PartialSum::Digits { signs, sum, .. } => match comparison {
                 Comparison::IsZero => sum + constant_for(signs) == 0,
                 Comparison::IsNonNegative => sum + constant_for(signs) >= 0,
             },
-            other => other == Reading::Accepted,
+            other => other == PartialSum::Accepted,
         };
-        self.and(&Dfa::explore(tracks, Reading::Start, step, accepts, self.meter)?, &universe)
+        self.and(&Dfa::explore(tracks, PartialSum::Start, step, accepts, self.meter)?, &universe)
     }
 
     /// Whether the track holds this number.
@@ -235,29 +211,27 @@ impl Relations<'_> {
             let bit = |track| letter >> tracks.partition_point(|&it| it < track) & 1;
             op.apply(bit(a) as i128, bit(b) as i128) == bit(result) as i128
         };
-        // Before the signs; after a fault; or with the signs.
-        let step = |state: &Option<Option<Letter>>, letter: Letter| match *state {
-            None => Some(holds(letter).then_some(letter)),
-            Some(signs) => Some(signs.filter(|signs| holds(letter ^ signs))),
-        };
-        let accepts = |state: &Option<Option<Letter>>| matches!(state, Some(Some(_)));
-        self.and(
-            &Dfa::explore(tracks.clone(), None, step, accepts, self.meter)?,
-            &self.universe(&tracks)?,
-        )
+        let digit_by_digit = self.remembering(
+            &tracks,
+            |signs| holds(signs).then_some(signs),
+            |signs, digits| holds(digits ^ signs).then_some(signs),
+            |_| true,
+        )?;
+        self.and(&digit_by_digit, &self.universe(&tracks)?)
     }
 
     /// Whether `result` is `n` times the golden ratio, rounded down, or 0 for a negative `n`. The
     /// numeration is Zeckendorf's, in which that is one more than `n - 1` with a 0 appended.
     pub fn golden(&self, n: Track, result: Track) -> Result<Dfa, GaveUp> {
-        let [shifted, less] = [SCRATCH - 2, SCRATCH - 1];
-        // Before the signs; after a fault; or with the digit that `less` must have next.
-        let step = |state: &Option<Option<Letter>>, letter: Letter| match *state {
-            None => Some((letter == 0).then_some(0)),
-            Some(next) => Some(next.filter(|&next| letter >> 1 == next).map(|_| letter & 1)),
-        };
-        let shift =
-            Dfa::explore(vec![shifted, less], None, step, |&it| it == Some(Some(0)), self.meter)?;
+        let shifted = SCRATCH - 2;
+        let less = SCRATCH - 1;
+        // It remembers the digit that `less` must have next.
+        let shift = self.remembering(
+            &[shifted, less],
+            |signs| (signs == 0).then_some(0),
+            |next, digits| (digits >> 1 == next).then_some(digits & 1),
+            |next| next == 0,
+        )?;
         let is_next = |number: Track, before: Track| {
             self.linear(&[(number, 1), (before, -1)].into(), -1, Comparison::IsZero)
         };

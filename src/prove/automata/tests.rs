@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::{Decision, GaveUp, Numeration, decide};
 use crate::formula::{Formula, Scope, Var};
-use crate::prove::budget::ProofBudget;
 use crate::prove::encode::FormulaEncoder;
+use crate::prove::meter::ProofBudget;
 use crate::prove::smt::{BitOp, Bool, Int, TermStore};
 use crate::testing;
 

@@ -1,8 +1,11 @@
 //! The moves that assign to variables, in terms.
 
-use super::formula::{Bindings, PartialValue};
+use super::formula::Bindings;
+use super::lists::PartialValue;
 use super::operators::Encoded;
-use super::position::{GameEncoding, State};
+use super::position::GameEncoding;
+use super::sorting::once_sorted;
+use super::state::State;
 use crate::formula::{Clause, Formula};
 use crate::game::{Action, Assignment};
 use crate::prove::smt::{Bool, Int};
@@ -17,13 +20,13 @@ struct Update {
 /// What the assignments of one move do.
 #[derive(Default)]
 struct Effect {
-    stores: Vec<Update>,
+    updates: Vec<Update>,
     faults: Vec<Bool>,
 }
 
 /// What is asked of a position's moves.
 #[derive(Clone, Copy)]
-pub(super) struct Quest<'a> {
+pub(super) struct MoveDemand<'a> {
     /// Whether what a move leaves is wanted: one position, or the parts of a sum.
     pub is_wanted: &'a dyn Fn(&[State]) -> Bool,
     /// Whether a move is also wanted if a formula of it has no value, or it gives a variable two.
@@ -31,13 +34,13 @@ pub(super) struct Quest<'a> {
 }
 
 impl GameEncoding<'_> {
-    /// Whether some `[[move]]` meets the quest. `illegal` is not looked at.
-    pub(super) fn any_action(&self, state: &State, quest: Quest) -> Bool {
+    /// Whether some `[[move]]` meets the demand. `illegal` is not looked at.
+    pub(super) fn any_action(&self, state: &State, demand: MoveDemand) -> Bool {
         let actions = self.game.actions.iter();
         let own = actions.filter(|action| action.player.is_none_or(|player| player == state.turn));
         let base = &state.with_turn(state.turn.other());
         self.terms.any(own.map(|action| {
-            let encoder = ActionEncoder { encoding: self, state, base, action, quest };
+            let encoder = ActionEncoder { encoding: self, state, base, action, demand };
             encoder.any_choice(&action.clauses, &Bindings::default())
         }))
     }
@@ -47,7 +50,7 @@ impl GameEncoding<'_> {
         if self.game.has_board() || self.game.illegal.is_some() {
             self.terms.unsupported("a `split` cannot stand beside chips or `illegal`");
         }
-        self.any_action(state, Quest { is_wanted, wants_faults: false })
+        self.any_action(state, MoveDemand { is_wanted, wants_faults: false })
     }
 }
 
@@ -58,12 +61,12 @@ pub(super) struct ActionEncoder<'a> {
     /// What the assignments change: the same with the turn passed, and with any chip moved.
     pub base: &'a State,
     pub action: &'a Action,
-    pub quest: Quest<'a>,
+    pub demand: MoveDemand<'a>,
 }
 
 impl ActionEncoder<'_> {
     fn or_fault(&self, fault: Bool, found: Bool) -> Bool {
-        if self.quest.wants_faults { self.encoding.terms.any([fault, found]) } else { found }
+        if self.demand.wants_faults { self.encoding.terms.any([fault, found]) } else { found }
     }
 
     fn any_choice(&self, clauses: &[Clause], bound: &Bindings) -> Bool {
@@ -97,15 +100,16 @@ impl ActionEncoder<'_> {
             parts.iter_mut().for_each(|part| part.points = Some(points));
             faults.push(fault);
         }
-        self.or_fault(encoding.terms.any(faults), self.once_sorted(&[], &parts))
+        self.or_fault(encoding.terms.any(faults), self.is_wanted_once_sorted(&[], &parts))
     }
 
-    fn once_sorted(&self, sorted: &[State], unsorted: &[State]) -> Bool {
+    fn is_wanted_once_sorted(&self, sorted: &[State], unsorted: &[State]) -> Bool {
         let Some((part, others)) = unsorted.split_first() else {
-            return (self.quest.is_wanted)(sorted);
+            return (self.demand.is_wanted)(sorted);
         };
-        self.encoding.once_sorted(self.state, part, &|part| {
-            self.once_sorted(&[sorted, std::slice::from_ref(part)].concat(), others)
+        let GameEncoding { terms, space, .. } = self.encoding;
+        once_sorted(terms, space, &space.sorted_slots, self.state, part, &|part| {
+            self.is_wanted_once_sorted(&[sorted, std::slice::from_ref(part)].concat(), others)
         })
     }
 
@@ -123,7 +127,7 @@ impl ActionEncoder<'_> {
         faults.extend(effect.faults);
         let mut next = self.base.clone();
         let mut is_assigned = vec![Bool::FALSE; next.vars.len()];
-        for Update { guard, column, value } in effect.stores {
+        for Update { guard, column, value } in effect.updates {
             let differs = || t.not(t.equal(value, next.vars[column]));
             faults.push(t.and_then(t.all([is_assigned[column], guard]), differs));
             is_assigned[column] = t.any([is_assigned[column], guard]);
@@ -185,10 +189,11 @@ impl ActionEncoder<'_> {
         });
         for ((column, value), item) in encoding.space.columns.all_of(*slot).zip(values).zip(0..) {
             let is_meant = index.map_or(Bool::TRUE, |index| t.equal(index, t.constant(item)));
-            let [old, value] = [self.state.vars[column], value].map(Encoded::Int);
+            let old = Encoded::Int(self.state.vars[column]);
+            let value = Encoded::Int(value);
             let new = op.map_or(Ok(value), |op| encoder.binary(op, old, value));
             let value = encoder.int(encoder.needed(formula, new).unwrap_or(old));
-            effect.stores.push(Update { guard: t.all([guard, is_meant]), column, value });
+            effect.updates.push(Update { guard: t.all([guard, is_meant]), column, value });
         }
     }
 }

@@ -4,19 +4,11 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::lists::{GuardedTerm, Symbolic};
-use super::operators::{Encoded, Linear};
+use super::lists::{GuardedTerm, PartialValue, Symbolic};
+use super::operators::{Encoded, FormulaEncoder, Linear};
 use crate::error::excerpt;
 use crate::formula::{Binary, Formula, ListNode, Lists, Local, Node, NodeId, Unary, Var};
-use crate::prove::smt::{Bool, Int, TermStore};
-
-/// A value that counts only where there is no fault.
-#[derive(Clone)]
-pub struct PartialValue {
-    pub value: Symbolic,
-    /// True wherever the evaluator faults, overflow apart. It may be true elsewhere too.
-    pub fault: Bool,
-}
+use crate::prove::smt::{Bool, Int};
 
 /// Where a formula's names get their terms.
 #[derive(Clone, Copy)]
@@ -37,6 +29,11 @@ pub struct Bindings {
 impl Bindings {
     pub fn of_arguments(arguments: Vec<Int>) -> Bindings {
         Bindings { locals: Vec::new(), arguments }
+    }
+
+    /// The innermost binding hides any other.
+    fn of(&self, local: Local) -> Option<&Symbolic> {
+        self.locals.iter().rfind(|(bound, _)| *bound == local).map(|(_, value)| value)
     }
 
     pub fn with(&self, local: Local, value: Symbolic) -> Bindings {
@@ -60,24 +57,21 @@ fn partial_sums(nodes: &[Node]) -> Vec<bool> {
     is_partial
 }
 
-#[derive(Clone, Copy)]
-pub struct FormulaEncoder<'t>(pub &'t TermStore);
-
 impl FormulaEncoder<'_> {
     pub fn encode(&self, formula: &Formula, inputs: Environment, bound: &Bindings) -> PartialValue {
         let nodes = formula.nodes();
         let is_partial = partial_sums(nodes);
         let closed = vec![None; nodes.len()];
-        let mut walk = Translator { encoder: *self, nodes, inputs, is_partial, closed };
-        let turn = &LoopTurn::new(bound.clone());
+        let mut translator = Translator { encoder: *self, nodes, inputs, is_partial, closed };
+        let iteration = &Iteration::new(bound.clone());
         // Children first, so that a tall formula needs no deep recursion.
         for id in formula.closed_nodes() {
-            if !walk.is_partial[id.index()] {
-                walk.closed[id.index()] = Some(walk.compute(id, turn));
+            if !translator.is_partial[id.index()] {
+                translator.closed[id.index()] = Some(translator.compute(id, iteration));
             }
         }
         let nothing = PartialValue { value: Encoded::Bool(Bool::FALSE).into(), fault: Bool::FALSE };
-        self.needed(formula, walk.value(formula.root(), turn)).unwrap_or(nothing)
+        self.needed(formula, translator.value(formula.root(), iteration)).unwrap_or(nothing)
     }
 
     /// Poisons the store if the formula needs what is lacking.
@@ -118,15 +112,15 @@ impl FormulaEncoder<'_> {
     }
 }
 
-/// One turn of the loops around a node.
-struct LoopTurn {
+/// One pass of the loops around a node.
+struct Iteration {
     bound: Bindings,
     known: RefCell<FxHashMap<NodeId, Linear<PartialValue>>>,
 }
 
-impl LoopTurn {
+impl Iteration {
     fn new(bound: Bindings) -> Self {
-        LoopTurn { bound, known: RefCell::default() }
+        Iteration { bound, known: RefCell::default() }
     }
 }
 
@@ -141,8 +135,8 @@ struct Translator<'a> {
 
 /// Takes the values of one node's children, and keeps their faults.
 struct Operands<'a> {
-    walk: &'a Translator<'a>,
-    turn: &'a LoopTurn,
+    translator: &'a Translator<'a>,
+    iteration: &'a Iteration,
     faults: Vec<Bool>,
 }
 
@@ -153,9 +147,9 @@ impl Operands<'_> {
 
     /// For a child that is not always evaluated.
     fn value_if(&mut self, id: NodeId, is_needed: impl FnOnce() -> Bool) -> Linear<Symbolic> {
-        let PartialValue { value, fault } = self.walk.value(id, self.turn)?;
+        let PartialValue { value, fault } = self.translator.value(id, self.iteration)?;
         if fault != Bool::FALSE {
-            self.faults.push(self.walk.encoder.0.and_then(fault, is_needed));
+            self.faults.push(self.translator.encoder.0.and_then(fault, is_needed));
         }
         Ok(value)
     }
@@ -165,11 +159,11 @@ impl Operands<'_> {
     }
 
     fn int(&mut self, id: NodeId) -> Linear<Int> {
-        Ok(self.walk.encoder.int(self.number(id)?))
+        Ok(self.translator.encoder.int(self.number(id)?))
     }
 
     fn items(&mut self, id: NodeId) -> Linear<Vec<GuardedTerm>> {
-        self.walk.encoder.items(&self.value(id)?)
+        self.translator.encoder.items(&self.value(id)?)
     }
 
     fn kept(&mut self, PartialValue { value, fault }: PartialValue) -> Symbolic {
@@ -179,17 +173,18 @@ impl Operands<'_> {
 }
 
 impl Translator<'_> {
-    fn value(&self, id: NodeId, turn: &LoopTurn) -> Linear<PartialValue> {
-        if let Some(known) = self.closed[id.index()].as_ref().or(turn.known.borrow().get(&id)) {
+    fn value(&self, id: NodeId, iteration: &Iteration) -> Linear<PartialValue> {
+        if let Some(known) = self.closed[id.index()].as_ref().or(iteration.known.borrow().get(&id))
+        {
             return known.clone();
         }
-        let value = self.compute(id, turn);
-        turn.known.borrow_mut().insert(id, value.clone());
+        let value = self.compute(id, iteration);
+        iteration.known.borrow_mut().insert(id, value.clone());
         value
     }
 
-    fn compute(&self, id: NodeId, turn: &LoopTurn) -> Linear<PartialValue> {
-        let mut operands = Operands { walk: self, turn, faults: Vec::new() };
+    fn compute(&self, id: NodeId, iteration: &Iteration) -> Linear<PartialValue> {
+        let mut operands = Operands { translator: self, iteration, faults: Vec::new() };
         let value = self.node(id, &mut operands)?;
         let faults = operands.faults;
         let fault = if faults.is_empty() { Bool::FALSE } else { self.encoder.0.any(faults) };
@@ -201,8 +196,8 @@ impl Translator<'_> {
         let t = encoder.0;
         Ok(Symbolic::Number(match self.nodes[id.index()] {
             Node::Const(value) => Encoded::Int(t.constant(value)),
-            Node::Var(Var::Argument(index)) if index < operands.turn.bound.arguments.len() => {
-                Encoded::Int(operands.turn.bound.arguments[index])
+            Node::Var(Var::Argument(index)) if index < operands.iteration.bound.arguments.len() => {
+                Encoded::Int(operands.iteration.bound.arguments[index])
             }
             Node::Var(var) => Encoded::Int((self.inputs.value_of)(var)),
             Node::List(node) => return self.list_node(node, operands),
@@ -224,7 +219,8 @@ impl Translator<'_> {
                 Encoded::Bool(if op == Binary::Or { t.any(both) } else { t.all(both) })
             }
             Node::Binary(op, a, b) => {
-                let [a, b] = [operands.number(a)?, operands.number(b)?];
+                let a = operands.number(a)?;
+                let b = operands.number(b)?;
                 let open = || t.open_remainder(encoder.int(a), encoder.int(b));
                 match (op == Binary::Modulo).then(open).flatten() {
                     Some(remainder) => {
@@ -278,15 +274,7 @@ impl Translator<'_> {
                 Symbolic::list(items.map(|it| Encoded::Int(value_of(Var::Item(slot, it))).into()))
             }
             ListNode::Var(_) => return Err(UNKNOWN),
-            ListNode::Local(local) => operands
-                .turn
-                .bound
-                .locals
-                .iter()
-                .rfind(|it| it.0 == local)
-                .ok_or(UNKNOWN)?
-                .1
-                .clone(),
+            ListNode::Local(local) => operands.iteration.bound.of(local).ok_or(UNKNOWN)?.clone(),
             ListNode::Empty => Symbolic::list([]),
             ListNode::Single(item) => Symbolic::list([operands.value(item)?]),
             ListNode::Concat(front, back) => {
@@ -298,8 +286,8 @@ impl Translator<'_> {
             ListNode::For(local, list, body) => {
                 let mut all = Vec::new();
                 for (guard, item) in operands.items(list)? {
-                    let turn = LoopTurn::new(operands.turn.bound.with(local, item));
-                    let PartialValue { value, fault } = self.value(body, &turn)?;
+                    let iteration = Iteration::new(operands.iteration.bound.with(local, item));
+                    let PartialValue { value, fault } = self.value(body, &iteration)?;
                     operands.faults.push(t.all([fault, guard]));
                     all.extend(encoder.items_if(guard, &value)?);
                     encoder.check_length(all.len())?;

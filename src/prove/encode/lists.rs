@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::formula::{FormulaEncoder, PartialValue};
-use super::operators::{Encoded, Linear};
+use super::operators::{Encoded, FormulaEncoder, Linear};
 use crate::formula::{Binary, Datum, Reduction};
 use crate::prove::smt::{Bool, Int, SmtTerm};
 
@@ -44,6 +43,14 @@ impl Symbolic {
             _ => Err("a list in place of a number"),
         }
     }
+}
+
+/// A value that counts only where there is no fault.
+#[derive(Clone)]
+pub struct PartialValue {
+    pub value: Symbolic,
+    /// True wherever the evaluator faults, overflow apart. It may be true elsewhere too.
+    pub fault: Bool,
 }
 
 impl FormulaEncoder<'_> {

@@ -9,9 +9,11 @@ mod operators;
 mod position;
 mod sorting;
 mod space;
+mod state;
 
 pub use claims::{ClaimedNumber, EncodedClaims};
 #[cfg(test)]
-pub use formula::FormulaEncoder;
-pub use position::{GameEncoding, State};
+pub use operators::FormulaEncoder;
+pub use position::GameEncoding;
 pub use space::{SIZE, StateSpace, TURN};
+pub use state::State;

@@ -1,8 +1,9 @@
 //! The legal moves, in terms.
 
-use super::actions::{ActionEncoder, Quest};
+use super::actions::{ActionEncoder, MoveDemand};
 use super::formula::Bindings;
-use super::position::{CellTerms, GameEncoding, State};
+use super::position::GameEncoding;
+use super::state::{CellTerms, State};
 use crate::formula::Var;
 use crate::game::{Capturing, Meeting, Slide};
 use crate::prove::smt::{Bool, Int};
@@ -24,7 +25,7 @@ impl GameEncoding<'_> {
             is_allowed => t.and_then(t.any([captures, is_allowed]), || then(next, captures)),
         };
         let by_chips =
-            self.any_slide(SlideQuest { from: state, then: &if_allowed, wants_faults: false });
+            self.any_slide(SlideDemand { from: state, then: &if_allowed, wants_faults: false });
         if self.game.actions.is_empty() {
             return by_chips;
         }
@@ -33,7 +34,9 @@ impl GameEncoding<'_> {
             return Bool::FALSE;
         }
         let is_wanted = &|parts: &[State]| if_allowed(&parts[0], Bool::FALSE);
-        t.or_else(by_chips, || self.any_action(state, Quest { is_wanted, wants_faults: false }))
+        t.or_else(by_chips, || {
+            self.any_action(state, MoveDemand { is_wanted, wants_faults: false })
+        })
     }
 
     pub fn every_move(&self, state: &State, then: Postcondition) -> Bool {
@@ -41,49 +44,62 @@ impl GameEncoding<'_> {
         t.not(self.any_move(state, &|next, captures| t.not(then(next, captures))))
     }
 
+    /// Whether the game has an error at this position: a formula has no value, or a move leaves a
+    /// range or gives a variable two values. Where it has, the other terms mean nothing.
+    pub fn game_faults(&self, state: &State) -> Bool {
+        let t = &self.terms;
+        let in_play = self.game.ends.iter().rev().fold(self.move_faults(state), |later, end| {
+            let is_reached = || t.not(self.truth(&end.when, state));
+            let of_score = end.score.as_ref().map_or(Bool::FALSE, |it| self.faults(it, state));
+            let of_score = t.and_then(of_score, || self.truth(&end.when, state));
+            t.any([self.faults(&end.when, state), of_score, t.and_then(later, is_reached)])
+        });
+        t.any(self.game.illegal.iter().map(|it| self.faults(it, state)).chain([in_play]))
+    }
+
     /// Whether some move from here is an error.
-    pub(super) fn move_faults(&self, state: &State) -> Bool {
+    fn move_faults(&self, state: &State) -> Bool {
         let t = &self.terms;
         let then = &|next: &State, captures| t.not(t.any([captures, self.keeps_ranges(next)]));
         let is_wanted = &|parts: &[State]| t.any(parts.iter().map(|part| then(part, Bool::FALSE)));
-        let by_chips = || self.any_slide(SlideQuest { from: state, then, wants_faults: true });
+        let by_chips = || self.any_slide(SlideDemand { from: state, then, wants_faults: true });
         t.any([
             t.and_then(self.game.general_key.is_some().into(), by_chips),
-            self.any_action(state, Quest { is_wanted, wants_faults: true }),
+            self.any_action(state, MoveDemand { is_wanted, wants_faults: true }),
         ])
     }
 
-    fn any_slide(&self, turn: SlideQuest) -> Bool {
-        let mover = turn.from.turn;
+    fn any_slide(&self, demand: SlideDemand) -> Bool {
+        let mover = demand.from.turn;
         let chips = 0..self.game.chips.len();
-        let next = turn.from.with_turn(mover.other());
+        let next = demand.from.with_turn(mover.other());
         if self.game.together[mover as usize] {
             let own = chips.filter(|&chip| self.game.chips[chip].owner == Some(mover));
             let own = Vec::from_iter(own);
             // To move all of no chips is no move, and not a pass.
             return self
                 .terms
-                .and_then((!own.is_empty()).into(), || self.move_each(&next, &own, turn));
+                .and_then((!own.is_empty()).into(), || self.move_each(&next, &own, demand));
         }
-        self.terms.any(chips.map(|chip| self.move_chip(&next, chip, turn)))
+        self.terms.any(chips.map(|chip| self.move_chip(&next, chip, demand)))
     }
 
-    fn move_each(&self, state: &State, chips: &[usize], turn: SlideQuest) -> Bool {
+    fn move_each(&self, state: &State, chips: &[usize], demand: SlideDemand) -> Bool {
         let Some((&chip, others)) = chips.split_first() else {
-            return (turn.then)(state, Bool::FALSE);
+            return (demand.then)(state, Bool::FALSE);
         };
-        let then = &|moved: &State, _| self.move_each(moved, others, turn);
-        self.move_chip(state, chip, SlideQuest { then, ..turn })
+        let then = &|moved: &State, _| self.move_each(moved, others, demand);
+        self.move_chip(state, chip, SlideDemand { then, ..demand })
     }
 
-    fn move_chip(&self, state: &State, chip: usize, turn: SlideQuest) -> Bool {
+    fn move_chip(&self, state: &State, chip: usize, demand: SlideDemand) -> Bool {
         let t = &self.terms;
-        let moves = self.game.chips[chip].moves.iter().filter(|one| one.is_for(turn.from.turn));
+        let moves = self.game.chips[chip].moves.iter().filter(|one| one.is_for(demand.from.turn));
         let rays = moves.flat_map(|one| one.by.iter().map(move |by| (one, by)));
         t.any(rays.map(|(definition, by)| {
             let by = by.each_ref().map(|formula| self.total_number(formula, state));
             let stays = self.coincide(by, [t.constant(0); 2]);
-            let slide = SlideEncoder { encoding: self, state, chip, definition, by, turn };
+            let slide = SlideEncoder { encoding: self, state, chip, definition, by, demand };
             t.any([
                 t.and_then(stays, || slide.stops(slide.start(), || t.constant(1), Bool::FALSE)),
                 t.and_then(t.not(stays), || slide.any_length()),
@@ -94,7 +110,7 @@ impl GameEncoding<'_> {
 
 /// What is asked of the chips' moves from one position.
 #[derive(Clone, Copy)]
-struct SlideQuest<'a> {
+struct SlideDemand<'a> {
     from: &'a State,
     then: Postcondition<'a>,
     /// Whether a move also counts if its `set` or its `score` is an error.
@@ -108,7 +124,7 @@ struct SlideEncoder<'a> {
     chip: usize,
     definition: &'a Slide,
     by: CellTerms,
-    turn: SlideQuest<'a>,
+    demand: SlideDemand<'a>,
 }
 
 impl SlideEncoder<'_> {
@@ -191,7 +207,7 @@ impl SlideEncoder<'_> {
     /// Whether the move's `capture` and `if` let the chip stop on `cell` after `n` steps, and `then`
     /// holds after its `set`.
     fn stops(&self, cell: CellTerms, n: impl Fn() -> Int, captures: Bool) -> Bool {
-        let Self { encoding, definition, turn, .. } = *self;
+        let Self { encoding, definition, demand, .. } = *self;
         let t = &encoding.terms;
         let on_enemy = || {
             let chips = 0..encoding.game.chips.len();
@@ -205,18 +221,23 @@ impl SlideEncoder<'_> {
         };
         let bound = || Bindings::of_arguments(vec![self.by[0], self.by[1], n(), cell[0], cell[1]]);
         let holds = definition.condition.as_ref().map_or(Bool::TRUE, |condition| {
-            let partial = encoding.partial(condition, turn.from, &bound());
+            let partial = encoding.partial(condition, demand.from, &bound());
             encoding.encoder().truth_of(condition, &encoding.without_fault(condition, partial))
         });
         let base = &self.state.with_cell(self.chip, cell);
         t.and_then(t.all([suits, holds]), || {
-            let Some(action) = &definition.effect else { return (turn.then)(base, captures) };
+            let Some(action) = &definition.effect else { return (demand.then)(base, captures) };
             let is_wanted =
-                &|parts: &[State]| t.any(parts.iter().map(|it| (turn.then)(it, Bool::FALSE)));
-            let quest = Quest { is_wanted, wants_faults: turn.wants_faults };
-            let effect = ActionEncoder { encoding, state: turn.from, base, action, quest };
+                &|parts: &[State]| t.any(parts.iter().map(|it| (demand.then)(it, Bool::FALSE)));
+            let effect = ActionEncoder {
+                encoding,
+                state: demand.from,
+                base,
+                action,
+                demand: MoveDemand { is_wanted, wants_faults: demand.wants_faults },
+            };
             t.any([
-                t.and_then(captures, || (turn.then)(base, Bool::TRUE)),
+                t.and_then(captures, || (demand.then)(base, Bool::TRUE)),
                 t.and_then(t.not(captures), || effect.play(&bound())),
             ])
         })

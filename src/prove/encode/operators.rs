@@ -1,8 +1,7 @@
 //! The operators of formulas, on terms.
 
-use super::formula::FormulaEncoder;
 use crate::formula::{Binary, Fault, Unary};
-use crate::prove::smt::{BitOp, Bool, Int};
+use crate::prove::smt::{BitOp, Bool, Int, TermStore};
 
 /// An operand with at most this many possible values may be taken case by case.
 const MOST_CASES: i128 = 32;
@@ -17,6 +16,10 @@ pub enum Encoded {
 
 /// The error names what linear arithmetic lacks. Like a fault, it counts only if it is needed.
 pub type Linear<T = Encoded> = Result<T, &'static str>;
+
+/// Builds the terms of formulas in a store.
+#[derive(Clone, Copy)]
+pub struct FormulaEncoder<'t>(pub &'t TermStore);
 
 impl FormulaEncoder<'_> {
     pub(super) fn int(&self, value: Encoded) -> Int {

@@ -1,54 +1,17 @@
 //! A game on a board of unknown size, in terms: its positions and ends.
 
-use super::formula::{Bindings, Environment, FormulaEncoder, PartialValue};
-use super::lists::Symbolic;
+use super::formula::{Bindings, Environment};
+use super::lists::{PartialValue, Symbolic};
+use super::operators::FormulaEncoder;
+use super::sorting::{in_order, is_sorted};
 use super::space::{SIZE, StateSpace, TURN};
+use super::state::{CellTerms, State, slots_of};
 use crate::error::excerpt;
 use crate::formula::{Formula, Var};
 use crate::game::{Game, Given, Meeting};
-use crate::position::{Outcome, Side, column_slot, row_slot};
-use crate::prove::budget::ProofBudget;
+use crate::position::{Outcome, Side, row_slot};
+use crate::prove::meter::ProofBudget;
 use crate::prove::smt::{Bool, Int, TermStore};
-
-/// A row and a column, or a step along each.
-pub type CellTerms = [Int; 2];
-
-/// A position whose integers are terms.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct State {
-    pub turn: Side,
-    /// In the order of the [`StateSpace`].
-    pub vars: Vec<Int>,
-    /// What the move that led here gave its mover, if it has a `score`.
-    pub points: Option<Int>,
-}
-
-impl State {
-    pub fn new(turn: Side, vars: Vec<Int>) -> State {
-        State { turn, vars, points: None }
-    }
-
-    pub fn with_turn(&self, turn: Side) -> State {
-        State::new(turn, self.vars.clone())
-    }
-
-    pub(super) fn cell(&self, chip: usize) -> CellTerms {
-        slots_of(chip).map(|slot| self.vars[slot])
-    }
-
-    pub(super) fn with_cell(&self, chip: usize, cell: CellTerms) -> State {
-        let mut moved = self.clone();
-        for (slot, coordinate) in slots_of(chip).into_iter().zip(cell) {
-            moved.vars[slot] = coordinate;
-        }
-        moved
-    }
-}
-
-/// A chip is a view of two variables: its row and its column.
-fn slots_of(chip: usize) -> [usize; 2] {
-    [row_slot(chip), column_slot(chip)]
-}
 
 /// A variable's range, from `start` up to but not including `end`.
 struct EncodedRange {
@@ -143,7 +106,7 @@ impl<'g> GameEncoding<'g> {
             .flat_map(|chip| (0..chip).map(move |other| (other, chip)))
             .filter(|&(a, b)| self.game.meeting(a, b) != Meeting::Stack)
             .map(|(a, b)| t.not(self.coincide(state.cell(a), state.cell(b))));
-        let of_state = [self.keeps_ranges(state), self.is_sorted(state)];
+        let of_state = [self.keeps_ranges(state), is_sorted(t, self.space, state)];
         t.all(in_range.chain(has_cells).chain(on_floor).chain(apart).chain(of_state))
     }
 
@@ -199,19 +162,6 @@ impl<'g> GameEncoding<'g> {
         })
     }
 
-    /// Whether the game has an error at this position: a formula has no value, or a move leaves a
-    /// range or gives a variable two values. Where it has, the other terms mean nothing.
-    pub fn game_faults(&self, state: &State) -> Bool {
-        let t = &self.terms;
-        let in_play = self.game.ends.iter().rev().fold(self.move_faults(state), |later, end| {
-            let is_reached = || t.not(self.truth(&end.when, state));
-            let of_score = end.score.as_ref().map_or(Bool::FALSE, |it| self.faults(it, state));
-            let of_score = t.and_then(of_score, || self.truth(&end.when, state));
-            t.any([self.faults(&end.when, state), of_score, t.and_then(later, is_reached)])
-        });
-        t.any(self.game.illegal.iter().map(|it| self.faults(it, state)).chain([in_play]))
-    }
-
     fn is_start(&self, state: &State) -> Bool {
         let t = &self.terms;
         let is_as_given = |Given { slot, value, .. }: &Given| {
@@ -226,8 +176,11 @@ impl<'g> GameEncoding<'g> {
             };
             let is_own =
                 |wanted: &[Int]| t.all(own.iter().zip(wanted).map(|(&a, &b)| t.equal(a, b)));
-            let is_sorted = self.game.variables.iter().any(|it| it.slot == *slot && it.is_sorted);
-            if is_sorted { self.in_order(&[], &wanted, &is_own) } else { is_own(&wanted) }
+            if self.space.sorted_slots.contains(slot) {
+                in_order(t, &[], &wanted, &is_own)
+            } else {
+                is_own(&wanted)
+            }
         };
         t.and_then((state.turn == Side::Alice).into(), || {
             t.all(self.game.start.iter().flatten().map(is_as_given))

@@ -24,6 +24,8 @@ pub struct StateSpace {
     pub variables: Vec<StateVariable>,
     pub columns: Columns,
     pub lists: Lists,
+    /// The lists whose items ascend.
+    pub sorted_slots: Vec<usize>,
     /// The parameters that may have any value from the arena's up, each with its name in a query.
     pub open_params: Vec<(usize, String)>,
     has_board: bool,
@@ -55,6 +57,12 @@ impl StateSpace {
             variables,
             columns: arena.columns.clone(),
             lists: arena.lists.clone(),
+            sorted_slots: game
+                .variables
+                .iter()
+                .filter(|it| it.is_sorted)
+                .map(|it| it.slot)
+                .collect(),
             open_params: open_params.iter().map(|&it| (it, format!("p{it}"))).collect(),
             has_board: game.has_board(),
         }

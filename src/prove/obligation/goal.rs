@@ -5,8 +5,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::position::{Outcome, Side};
-use crate::prove::encode::EncodedClaims;
-use crate::prove::encode::{GameEncoding, State};
+use crate::prove::encode::{EncodedClaims, GameEncoding, State};
 use crate::prove::smt::{Bool, Int, TermStore};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,16 +1,10 @@
 //! A linear termination measure: a weighted sum of the coordinates that shows that every game ends.
 
 use super::lower_bound::breaks_lower_bound;
-use crate::error::Result;
-use crate::formula::{Binary, Formula, Unary, Var};
-use crate::game::Arena;
-use crate::position::{Side, Size, Vector};
+use crate::formula::Formula;
+use crate::position::Side;
 use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::Bool;
-
-const GREATEST_WEIGHT: i64 = 64;
-/// The board on which the moves are looked at to guess a measure.
-const SAMPLE_SIZE: Size = Size { h: 1 << 20, w: 1 << 20 };
 
 pub struct Measure {
     sum: Formula,
@@ -21,33 +15,6 @@ pub struct Measure {
 impl Measure {
     pub fn new(sum: Formula, lowered_by: &'static [Side]) -> Measure {
         Measure { sum, lowered_by }
-    }
-
-    /// For plain chips: a candidate, which [`Measure::fails`] has yet to test on boards of every size.
-    pub fn guess(arena_of: impl Fn(Size) -> Result<Arena>) -> Option<Measure> {
-        let arena = arena_of(SAMPLE_SIZE).ok()?;
-        let game = &arena.game;
-        let range = |wraps: bool| if wraps { 0..=0 } else { -GREATEST_WEIGHT..=GREATEST_WEIGHT };
-        let mut candidates: Vec<[i64; 2]> = range(game.wrap.rows)
-            .flat_map(|row| range(game.wrap.columns).map(move |column| [row, column]))
-            .collect();
-        candidates.sort_by_key(|[row, column]| row.abs() + column.abs());
-        [&Side::BOTH[..], &[Side::Alice], &[Side::Bob]].into_iter().find_map(|lowered_by| {
-            let suits = |chip: usize, [row, column]: [i64; 2]| {
-                Side::BOTH.into_iter().all(|side| {
-                    arena.rays(side).iter().filter(|ray| ray.chip == chip).all(|ray| {
-                        let Vector { dx, dy } = ray.by;
-                        let rise =
-                            i128::from(row) * i128::from(dx) + i128::from(column) * i128::from(dy);
-                        rise < 0 || rise == 0 && !lowered_by.contains(&side)
-                    })
-                })
-            };
-            let weigh = |chip| candidates.iter().copied().find(|&weights| suits(chip, weights));
-            let weights: Vec<_> = (0..game.chips.len()).map(weigh).collect::<Option<_>>()?;
-            let sum = weighted_sum(game.coordinate_vars().zip(weights.into_iter().flatten()));
-            Some(Measure { sum: sum.printed(&game.position_scope()), lowered_by })
-        })
     }
 
     /// Whether some move from this position does not do what [`Measure::describe`] says.
@@ -77,20 +44,4 @@ impl Measure {
             _ => format!("play ends, since every move lowers `{sum}`"),
         }
     }
-}
-
-/// As one would write it: what is added comes before what is taken away.
-fn weighted_sum(parts: impl Iterator<Item = (Var, i64)>) -> Formula {
-    let multiple = |var, weight| match weight {
-        1 => Formula::var(var),
-        -1 => Formula::var(var).unary(Unary::Negate),
-        _ => Formula::constant(weight).binary(Binary::Multiply, &Formula::var(var)),
-    };
-    let mut parts: Vec<_> = parts.filter(|&(_, weight)| weight != 0).collect();
-    parts.sort_by_key(|&(_, weight)| weight < 0);
-    let Some((&(var, weight), rest)) = parts.split_first() else { return Formula::constant(0) };
-    rest.iter().fold(multiple(var, weight), |sum, &(var, weight)| {
-        let op = if weight < 0 { Binary::Subtract } else { Binary::Add };
-        sum.binary(op, &multiple(var, weight.abs()))
-    })
 }

@@ -25,8 +25,9 @@ impl Period {
                 .rfind(|&heap| values[heap] != values[heap + length])
                 .map_or(0, |it| it + 1);
             // An empty heap is seldom a part like the others.
-            let [start, length, shown] = [start.max(1), length, shown].map(|it| it as i64);
-            (3 * start + 2 * length < shown).then_some(Period { start, length, shown })
+            let start = start.max(1);
+            let period = Period { start: start as i64, length: length as i64, shown: shown as i64 };
+            (3 * start + 2 * length < shown).then_some(period)
         })
     }
 

@@ -5,7 +5,7 @@ use super::lower_bound::breaks_lower_bound;
 use crate::position::Side;
 use crate::prove::encode::{GameEncoding, State};
 use crate::prove::smt::{Bool, Int};
-use crate::rule::Rank;
+use crate::rule::{Rank, one_line};
 
 /// A position's rank is the terms of the first line that holds, compared in order. A position
 /// with no rank stands above all that have one.
@@ -66,7 +66,6 @@ impl std::fmt::Display for RankingFunction {
             format!("rank {}{}", terms.join(", "), condition.unwrap_or_default())
         };
         let lines = self.lines.iter().map(line).collect::<Vec<_>>().join("; ");
-        let code = lines.lines().flat_map(|line| line.split('#').next());
-        write!(f, "`{}`", code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "))
+        write!(f, "`{}`", one_line(&lines))
     }
 }

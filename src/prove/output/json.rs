@@ -3,11 +3,12 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::ListedObligation;
+use super::listing::ListedObligation;
 use crate::formula::Datum;
 use crate::game::Param;
+use crate::prove::conjecture::{Conjecture, ProofResult};
 use crate::prove::query::Procedure;
-use crate::prove::{Conjecture, ProofResult, Refutation};
+use crate::prove::refute::Refutation;
 use crate::verify::position_json;
 
 #[derive(Serialize)]

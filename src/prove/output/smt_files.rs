@@ -1,8 +1,8 @@
 //! A commented SMT-LIB file for each obligation, which a second solver can check.
 
-use super::ListedObligation;
+use super::listing::ListedObligation;
 use crate::position::row_slot;
-use crate::prove::{Conjecture, ProofResult};
+use crate::prove::conjecture::{Conjecture, ProofResult};
 use crate::text::listed;
 
 /// The start of every file that [`Conjecture::smt_files`] gives.

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::error::excerpt;
+use crate::prove::conjecture::{Conjecture, ProofResult};
 use crate::prove::obligation::Obligation;
-use crate::prove::{Conjecture, Proof, ProofResult, Refutation};
+use crate::prove::refute::Refutation;
+use crate::prove::search::Proof;
 use crate::text::{counted, listed};
 use crate::verify::Counterexample;
 

@@ -143,7 +143,8 @@ fn likely_values(from: &Position, to: &Position) -> Vec<i64> {
         }
         left
     };
-    let [old, new] = [only_in(from, to), only_in(to, from)];
+    let old = only_in(from, to);
+    let new = only_in(to, from);
     let changes = from.values().iter().zip(to.values());
     let pairs = changes.chain(old.iter().flat_map(|old| new.iter().map(move |new| (old, new))));
     let distances = pairs.flat_map(|(&old, &new)| [old.checked_sub(new), new.checked_sub(old)]);

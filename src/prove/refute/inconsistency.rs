@@ -4,7 +4,7 @@ use super::successors::successors;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::position::Position;
-use crate::prove::budget::ProofBudget;
+use crate::prove::meter::ProofBudget;
 use crate::rule::{Claim, Lookahead, MoveLister, Rule, Scrutiny};
 
 /// The most moves that are looked at from one position.

@@ -11,15 +11,15 @@ pub use playout::random_position;
 pub use successors::successors;
 
 use self::inconsistency::{Clash, clash};
-use super::budget::{ProofBudget, resident_bytes};
+use super::meter::{ProofBudget, resident_bytes};
 use super::obligation::Obligation;
+use super::query::Query;
 use super::session::Session;
 use super::smt::SatResult;
 use super::undecided::may_be_out_of_reach;
 use crate::error::Result;
 use crate::game::Arena;
 use crate::position::{Position, Size};
-use crate::prove::query::Query;
 use crate::query::TableCache;
 use crate::rule::{Claim, Rule, Successors};
 use crate::solve::{Settings, Solver, Usage};
@@ -57,6 +57,10 @@ pub struct Refutation {
 }
 
 impl Refutation {
+    fn by_table(counterexample: Counterexample) -> Refutation {
+        Refutation { counterexample, inconsistent: Vec::new(), open: None }
+    }
+
     pub(super) fn smallness(&self) -> impl Ord {
         let Counterexample { arena, position, .. } = &self.counterexample;
         arena.smallness(position)
@@ -85,11 +89,16 @@ impl Refuter<'_> {
 
     /// Solves the least board on which the solver finds a position for `query`.
     pub fn on_least_board(&self, query: &Query) -> Result<Option<Refutation>> {
-        if !self.session.is_plain() || !self.session.space.open_params.is_empty() {
+        if !self.is_told_by_size() {
             return self.at_least_witness(query);
         }
         let size = self.session.least_size(query)?;
         Ok(self.on_any_tables(size, LARGEST_SOLVED + OVERHEAD))
+    }
+
+    /// Whether a board's size is all that it takes to name a table that holds a given position.
+    fn is_told_by_size(&self) -> bool {
+        self.session.is_plain() && self.session.space.open_params.is_empty()
     }
 
     /// For any game: looks at the least such position. With `[start]`, only a start is known to be
@@ -159,7 +168,7 @@ impl Refuter<'_> {
             actual: Some(actual),
             line: Some(claim.line),
         };
-        is_wrong.then_some(Refutation { counterexample, inconsistent: Vec::new(), open: None })
+        is_wrong.then(|| Refutation::by_table(counterexample))
     }
 
     /// Confirms the solver's first model, if that is quick.
@@ -177,7 +186,7 @@ impl Refuter<'_> {
     /// Looks at the least board, at the least such position on it, and at the boards around it.
     /// Finding those may take all the time, so the first model is confirmed beforehand.
     pub fn near_model(&self, query: &Query) -> Result<Option<Refutation>> {
-        if !self.session.is_plain() || !self.session.space.open_params.is_empty() {
+        if !self.is_told_by_size() {
             return self.at_least_witness(query);
         }
         if self.session.prover.small_enough.is_some()
@@ -251,11 +260,7 @@ impl Refuter<'_> {
                 report => report?.findings,
             };
             if let Some(counterexample) = findings.counterexample {
-                return Ok(Some(Refutation {
-                    counterexample,
-                    inconsistent: Vec::new(),
-                    open: None,
-                }));
+                return Ok(Some(Refutation::by_table(counterexample)));
             }
         }
         Ok(None)

@@ -7,7 +7,7 @@ use super::successors::successors;
 use crate::error::Result;
 use crate::game::{Arena, Referee};
 use crate::position::{Position, Side, Size};
-use crate::prove::budget::Meter;
+use crate::prove::meter::Meter;
 use crate::prove::session::Session;
 use crate::rule::{Lookahead, Rule, Scrutiny};
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::error::Result;
 use crate::game::{Arena, MoveGenerator};
 use crate::position::Position;
-use crate::prove::budget::Meter;
+use crate::prove::meter::Meter;
 use crate::rule::{Successors, Transition};
 
 /// How much longer the slides are in each round of [`by_growing_reach`], and in the first.

@@ -2,7 +2,8 @@
 //! and with whatever shows that play ends. For the principle, see the introduction of Vediramana
 //! Krishnan, Vizel, Ganesh and Gurfinkel, "Interpolating Strong Induction" (CAV 2019).
 
-use super::measure_guess::MeasureGuesser;
+use super::discharge::{Discharge, FailedStep, discharge};
+use super::measure_guess::{MeasureGuesser, measure_of_chips};
 use super::rank_synthesis::RankSynthesis;
 use crate::error::Result;
 use crate::position::Side;
@@ -12,7 +13,7 @@ use crate::prove::obligation::{
 };
 use crate::prove::refute::Refuter;
 use crate::prove::session::Session;
-use crate::prove::smt::{Bool, SatResult};
+use crate::prove::smt::Bool;
 use crate::prove::undecided::Cause;
 use crate::rule::Rule;
 
@@ -24,21 +25,6 @@ const MOST_RANKS_TABULATED: usize = 3;
 /// How many measures that suit the sampled moves are checked.
 const MOST_MEASURES_TRIED: usize = 8;
 
-/// Where an attempt at a proof stopped.
-pub struct FailedStep {
-    /// What was to be shown.
-    pub statement: String,
-    pub cause: Cause,
-    /// The query that was not answered `unsat`.
-    pub open: Option<Obligation>,
-}
-
-impl FailedStep {
-    fn of(kind: ObligationKind, cause: Cause, open: Option<Obligation>) -> FailedStep {
-        FailedStep { statement: kind.to_string(), cause, open }
-    }
-}
-
 pub enum Induced {
     Closed(Vec<Obligation>),
     Failed(FailedStep),
@@ -46,14 +32,6 @@ pub enum Induced {
 
 /// Whether an obligation fails at a position.
 type Violation<'a> = &'a dyn Fn(&GameEncoding, &State) -> Bool;
-
-/// What came of one obligation.
-pub(super) enum Discharge {
-    Done(Obligation),
-    /// The solver finds a position at which it fails.
-    Violated(Obligation),
-    Unanswered(Cause, Option<Obligation>),
-}
 
 pub struct KInduction<'a> {
     pub session: &'a Session<'a>,
@@ -111,14 +89,16 @@ impl KInduction<'_> {
         let mut obligations = Vec::new();
         // A theorem's proof has covered the game.
         for (slug, statement, cause, fails) in checks.into_iter().skip(self.theorem.iter().len()) {
-            let (cause, open) = match self.check(slug.to_owned(), statement.to_owned(), fails)? {
-                Discharge::Done(obligation) => {
-                    obligations.extend(Some(obligation).filter(|it| !it.query.is_plainly_false()));
-                    continue;
-                }
-                Discharge::Violated(open) => (cause, Some(open)),
-                Discharge::Unanswered(cause, open) => (cause, open),
-            };
+            let (cause, open) =
+                match discharge(self.session, slug.to_owned(), statement.to_owned(), fails)? {
+                    Discharge::Done(obligation) => {
+                        obligations
+                            .extend(Some(obligation).filter(|it| !it.query.is_plainly_false()));
+                        continue;
+                    }
+                    Discharge::Violated(open) => (cause, Some(open)),
+                    Discharge::Unanswered(cause, open) => (cause, open),
+                };
             return Ok(Induced::Failed(FailedStep {
                 statement: statement.to_owned(),
                 cause,
@@ -135,37 +115,6 @@ impl KInduction<'_> {
         !arises.is_ok_and(|query| query.is_plainly_false())
     }
 
-    /// Asks for a position at which an obligation `fails`.
-    pub(super) fn check(
-        &self,
-        slug: String,
-        statement: String,
-        fails: impl Fn(&GameEncoding, &State) -> Bool,
-    ) -> Result<Discharge> {
-        let obligation = match self.session.query(fails) {
-            Ok(query) => Obligation {
-                slug,
-                statement,
-                procedure: self.session.procedure_for(&query)?,
-                query,
-            },
-            Err(poison) => return Ok(Discharge::Unanswered(poison.into(), None)),
-        };
-        Ok(match self.session.decide(&obligation.query)? {
-            SatResult::Unsat => Discharge::Done(obligation),
-            SatResult::Sat => Discharge::Violated(obligation),
-            SatResult::Exhausted(what) => {
-                Discharge::Unanswered(Cause::Exhausted(what), Some(obligation))
-            }
-            SatResult::Unknown(what) => {
-                Discharge::Unanswered(Cause::Unknown(what), Some(obligation))
-            }
-            SatResult::GaveUp(why) => {
-                Discharge::Unanswered(Cause::Unsupported(why), Some(obligation))
-            }
-        })
-    }
-
     fn step<'s>(
         &'s self,
         kind: ObligationKind,
@@ -180,7 +129,9 @@ impl KInduction<'_> {
             return Ok(None);
         }
         let step = self.step(kind, Hypothesis::Everywhere, 0);
-        match self.check(kind.slug(), kind.to_string(), |encoding, at| step.fails(encoding, at))? {
+        match discharge(self.session, kind.slug(), kind.to_string(), |encoding, at| {
+            step.fails(encoding, at)
+        })? {
             Discharge::Done(obligation) => Ok(Some(obligation)),
             _ => Ok(None),
         }
@@ -194,7 +145,7 @@ impl KInduction<'_> {
         }
         let statement = "that sum is bounded below".to_owned();
         let is_unbounded = |encoding: &GameEncoding, at: &State| measure.is_unbounded(encoding, at);
-        match self.check("play-ends-bounded".to_owned(), statement, is_unbounded)? {
+        match discharge(self.session, "play-ends-bounded".to_owned(), statement, is_unbounded)? {
             Discharge::Done(bounded) => Ok(Some(vec![falls, bounded])),
             _ => Ok(None),
         }
@@ -205,13 +156,16 @@ impl KInduction<'_> {
         let session = self.session;
         let mut guesser = (!session.is_plain()).then(|| MeasureGuesser::new(session));
         for _ in 0..MOST_MEASURES_TRIED {
-            let of_chips = || Measure::guess(|size| session.arena(size));
+            let of_chips = || measure_of_chips(session);
             let Some(measure) = guesser.as_ref().map_or_else(of_chips, MeasureGuesser::guess)
             else {
                 break;
             };
             let fails = |encoding: &GameEncoding, at: &State| measure.fails(encoding, at);
-            match (self.check("play-ends".to_owned(), measure.describe(), fails)?, &mut guesser) {
+            match (
+                discharge(self.session, "play-ends".to_owned(), measure.describe(), fails)?,
+                &mut guesser,
+            ) {
                 (Discharge::Done(falls), _) => return Ok(Some((measure, falls))),
                 (Discharge::Violated(open), Some(guesser)) => {
                     let Some((arena, position)) = session.witness(&open.query)? else { break };
@@ -238,9 +192,9 @@ impl KInduction<'_> {
         let mut open = None;
         for turns in fewest..=self.most_turns {
             let step = self.step(kind, hypothesis, turns);
-            match self
-                .check(kind.slug(), statement.clone(), |encoding, at| step.fails(encoding, at))?
-            {
+            match discharge(self.session, kind.slug(), statement.clone(), |encoding, at| {
+                step.fails(encoding, at)
+            })? {
                 Discharge::Done(obligation) => return self.with_lower_bound(&step, obligation),
                 Discharge::Violated(obligation) => open = Some(obligation),
                 Discharge::Unanswered(..) if turns > fewest => break,
@@ -266,13 +220,19 @@ impl KInduction<'_> {
         };
         let slug = format!("{}-bounded", kind.slug());
         let statement = format!("{lowered} is bounded below");
-        Ok(match self.check(slug, statement, |encoding, at| step.is_unbounded(encoding, at))? {
-            Discharge::Done(bounded) => Induced::Closed(vec![closed, bounded]),
-            Discharge::Violated(open) => Induced::Failed(FailedStep::of(kind, cause, Some(open))),
-            Discharge::Unanswered(cause, open) => {
-                Induced::Failed(FailedStep::of(kind, cause, open))
-            }
-        })
+        Ok(
+            match discharge(self.session, slug, statement, |encoding, at| {
+                step.is_unbounded(encoding, at)
+            })? {
+                Discharge::Done(bounded) => Induced::Closed(vec![closed, bounded]),
+                Discharge::Violated(open) => {
+                    Induced::Failed(FailedStep::of(kind, cause, Some(open)))
+                }
+                Discharge::Unanswered(cause, open) => {
+                    Induced::Failed(FailedStep::of(kind, cause, open))
+                }
+            },
+        )
     }
 
     /// No rank at all, and then the rule's own: for each of the `turns`, and for both at once.

@@ -1,11 +1,10 @@
-//! Guesses at a termination measure for a game with variables, from a sample of its moves. A guess
-//! proves nothing until it has been checked.
+//! Guesses at a termination measure. A guess proves nothing until it has been checked.
 
 use std::collections::BTreeSet;
 
-use crate::formula::Formula;
+use crate::formula::{Binary, Formula, Unary, Var};
 use crate::game::Arena;
-use crate::position::{Position, Side, Size};
+use crate::position::{Position, Side, Size, Vector};
 use crate::prove::obligation::Measure;
 use crate::prove::refute::{random_position, successors};
 use crate::prove::session::Session;
@@ -17,9 +16,59 @@ const SAMPLE_SIZE: Size = Size { h: 7, w: 8 };
 const MOST_MOVES: usize = 60;
 const MOST_CORRECTIONS: usize = 2000;
 
+/// For plain chips: a board on which every move fits, and the greatest weight of a coordinate.
+const VAST_SIZE: Size = Size { h: 1 << 20, w: 1 << 20 };
+const GREATEST_WEIGHT: i64 = 64;
+/// The sides whose every move is to lower the measure, in the order in which they are tried.
+const LOWERING_SIDES: [&[Side]; 3] = [&Side::BOTH, &[Side::Alice], &[Side::Bob]];
+
+/// For plain chips, from the directions of their moves.
+pub fn measure_of_chips(session: &Session) -> Option<Measure> {
+    let arena = session.arena(VAST_SIZE).ok()?;
+    let game = &arena.game;
+    let range = |wraps: bool| if wraps { 0..=0 } else { -GREATEST_WEIGHT..=GREATEST_WEIGHT };
+    let mut candidates: Vec<[i64; 2]> = range(game.wrap.rows)
+        .flat_map(|row| range(game.wrap.columns).map(move |column| [row, column]))
+        .collect();
+    candidates.sort_by_key(|[row, column]| row.abs() + column.abs());
+    LOWERING_SIDES.into_iter().find_map(|lowered_by| {
+        let suits = |chip: usize, [row, column]: [i64; 2]| {
+            Side::BOTH.into_iter().all(|side| {
+                arena.rays(side).iter().filter(|ray| ray.chip == chip).all(|ray| {
+                    let Vector { dx, dy } = ray.by;
+                    let rise =
+                        i128::from(row) * i128::from(dx) + i128::from(column) * i128::from(dy);
+                    rise < 0 || rise == 0 && !lowered_by.contains(&side)
+                })
+            })
+        };
+        let weigh = |chip| candidates.iter().copied().find(|&weights| suits(chip, weights));
+        let weights: Vec<_> = (0..game.chips.len()).map(weigh).collect::<Option<_>>()?;
+        let sum = weighted_sum(game.coordinate_vars().zip(weights.into_iter().flatten()));
+        Some(Measure::new(sum.printed(&game.position_scope()), lowered_by))
+    })
+}
+
+/// As one would write it: what is added comes before what is taken away.
+fn weighted_sum(parts: impl Iterator<Item = (Var, i64)>) -> Formula {
+    let multiple = |var, weight| match weight {
+        1 => Formula::var(var),
+        -1 => Formula::var(var).unary(Unary::Negate),
+        _ => Formula::constant(weight).binary(Binary::Multiply, &Formula::var(var)),
+    };
+    let mut parts: Vec<_> = parts.filter(|&(_, weight)| weight != 0).collect();
+    parts.sort_by_key(|&(_, weight)| weight < 0);
+    let Some((&(var, weight), rest)) = parts.split_first() else { return Formula::constant(0) };
+    rest.iter().fold(multiple(var, weight), |sum, &(var, weight)| {
+        let op = if weight < 0 { Binary::Subtract } else { Binary::Add };
+        sum.binary(op, &multiple(var, weight.abs()))
+    })
+}
+
 /// What a move adds to each column.
 type Change = Vec<i64>;
 
+/// For any other game, from a sample of its moves.
 pub struct MeasureGuesser<'a> {
     session: &'a Session<'a>,
     /// By the side that moves.
@@ -59,7 +108,7 @@ impl<'a> MeasureGuesser<'a> {
 
     /// A measure that suits every sample.
     pub fn guess(&self) -> Option<Measure> {
-        [&Side::BOTH[..], &[Side::Alice], &[Side::Bob]].into_iter().find_map(|lowered_by| {
+        LOWERING_SIDES.into_iter().find_map(|lowered_by| {
             let text = self.written(&self.weights(lowered_by)?);
             let sum = Formula::parse("the measure", &text, &self.session.game.position_scope());
             Some(Measure::new(sum.ok()?, lowered_by))

@@ -1,5 +1,7 @@
 //! The search for a proof or a counterexample. It guesses ranks and lemmas, and has them checked.
 
+mod conclusion;
+mod discharge;
 mod induction;
 mod measure_guess;
 mod periodic;
@@ -7,6 +9,9 @@ mod rank_synthesis;
 mod rank_terms;
 mod strategy;
 
+pub use conclusion::{Conclusion, Proof};
 #[cfg(test)]
 pub use induction::{Induced, KInduction};
-pub use strategy::{Conclusion, Lemma, Proof, Strategy};
+#[cfg(test)]
+pub use measure_guess::measure_of_chips;
+pub use strategy::{Lemma, Strategy};

@@ -1,16 +1,18 @@
 //! Octal games and their kin: a table suggests a period, the theorem of Guy and Smith proves it for
 //! ever, and the rule is derived from that.
 
-use super::induction::{Discharge, FailedStep, Induced, KInduction};
-use super::strategy::{Conclusion, Proof, Strategy};
+use super::conclusion::{Conclusion, Proof};
+use super::discharge::{Discharge, FailedStep, discharge};
+use super::induction::{Induced, KInduction};
 use crate::error::{Error, Result};
 use crate::position::{Position, Side};
-use crate::prove::budget::Exhausted;
 use crate::prove::encode::{GameEncoding, State};
+use crate::prove::meter::Exhausted;
 use crate::prove::obligation::{
     Hypothesis, InductiveStep, Obligation, ObligationKind, Period, leaves_no_less,
 };
 use crate::prove::refute::{Refuter, SEARCH_PLACES};
+use crate::prove::session::Session;
 use crate::prove::undecided::{Cause, Undecided};
 use crate::query::TableCache;
 use crate::rule::Rule;
@@ -21,6 +23,8 @@ const TABLE_LENGTHS: [i64; 4] = [64, 384, 1024, 4096];
 /// How many periods are checked. A second may do where moves take many counters at once.
 const MOST_PERIODS_TRIED: usize = 2;
 const SMALLER: &str = "play ends, since every part is smaller than the heap that it comes from";
+const NOT_SMALLER: &str =
+    "a game with `split` needs every part to be smaller than the heap that it comes from";
 
 /// What came of the search for a period.
 enum Periodicity {
@@ -29,67 +33,79 @@ enum Periodicity {
     Unproved(Undecided),
 }
 
-impl Strategy<'_> {
-    /// For a game with sums, of one variable that runs from 0 up.
-    pub(super) fn by_periodicity(&self) -> Result<Conclusion> {
-        let Self { session, rule, .. } = *self;
+/// For a game with sums, of one variable that runs from 0 up.
+pub struct ByPeriodicity<'a> {
+    pub session: &'a Session<'a>,
+    pub rule: &'a Rule,
+}
+
+impl ByPeriodicity<'_> {
+    pub fn run(&self) -> Result<Conclusion> {
+        let Self { session, rule } = *self;
         let induction = KInduction { session, rule, theorem: None, most_turns: 0 };
         let mut first = match induction.rule_out_errors()? {
             Induced::Closed(obligations) => obligations,
-            Induced::Failed(failure) => return self.undecided(failure).map(Conclusion::Undecided),
+            Induced::Failed(failure) => {
+                return failure.explained(session).map(Conclusion::Undecided);
+            }
         };
-        let periodicity = match induction.check("play-ends".to_owned(), SMALLER.to_owned(), leaves_no_less)? {
+        let smaller =
+            discharge(session, "play-ends".to_owned(), SMALLER.to_owned(), leaves_no_less)?;
+        let periodicity = match smaller {
             Discharge::Done(smaller) => {
                 first.push(smaller);
-                self.periodicity(&induction)?
+                self.periodicity()?
             }
-            Discharge::Violated(_) => Periodicity::Unproved(Undecided::because(
-                "a game with `split` needs every part to be smaller than the heap that it comes from".to_owned(),
-            )),
-            Discharge::Unanswered(cause, open) => {
-                Periodicity::Unproved(self.undecided(FailedStep { statement: SMALLER.to_owned(), cause, open })?)
+            Discharge::Violated(_) => {
+                Periodicity::Unproved(Undecided::because(NOT_SMALLER.to_owned()))
             }
+            Discharge::Unanswered(cause, open) => self.unproved(SMALLER, cause, open)?,
         };
-        let theorem = match periodicity {
+        match periodicity {
             Periodicity::Proved(theorem, step) => {
                 first.push(step);
-                theorem
+                self.derived_from(&theorem, first)
             }
             Periodicity::Unproved(undecided) => {
                 let found = Refuter { session, rule }.on_small_boards(SEARCH_PLACES)?;
-                return Ok(found.map_or(Conclusion::Undecided(undecided), |it| {
-                    Conclusion::Refuted(it.into())
-                }));
+                Ok(found.map_or(Conclusion::Undecided(undecided), Conclusion::from))
             }
-        };
-        self.derived_from(&theorem, first)
+        }
+    }
+
+    fn unproved(
+        &self,
+        statement: &str,
+        cause: Cause,
+        open: Option<Obligation>,
+    ) -> Result<Periodicity> {
+        let failure = FailedStep { statement: statement.to_owned(), cause, open };
+        failure.explained(self.session).map(Periodicity::Unproved)
     }
 
     fn derived_from(&self, theorem: &Rule, first: Vec<Obligation>) -> Result<Conclusion> {
         const CALLED: &str = "the periodic sequence of Grundy values";
-        let Self { session, rule, .. } = *self;
+        let Self { session, rule } = *self;
         let induction = KInduction { session, rule, theorem: Some(theorem), most_turns: 0 };
         let mut obligations = Vec::new();
         for kind in ObligationKind::all().filter(|&kind| induction.may_arise(kind)) {
             let hypothesis = Hypothesis::Everywhere;
             let step = InductiveStep { kind, rule, theorem: Some(theorem), hypothesis, turns: 0 };
-            let statement = kind.to_string();
-            let open = match induction
-                .check(kind.slug(), statement.clone(), |encoding, at| step.fails(encoding, at))?
-            {
+            let fails = |encoding: &GameEncoding, at: &State| step.fails(encoding, at);
+            let open = match discharge(session, kind.slug(), kind.to_string(), fails)? {
                 Discharge::Done(obligation) => {
                     obligations.push(obligation);
                     continue;
                 }
                 Discharge::Violated(open) => open,
                 Discharge::Unanswered(cause, open) => {
-                    return self
-                        .undecided(FailedStep { statement, cause, open })
+                    return FailedStep::of(kind, cause, open)
+                        .explained(session)
                         .map(Conclusion::Undecided);
                 }
             };
             if let Some(refutation) = (Refuter { session, rule }).near_model(&open.query)? {
-                return Ok(Conclusion::Refuted(refutation.into()));
+                return Ok(refutation.into());
             }
             return Ok(Conclusion::Undecided(match session.least_witness(&open.query)? {
                 Some((arena, position)) => Undecided::against_lemma(CALLED, arena, position),
@@ -101,12 +117,8 @@ impl Strategy<'_> {
         Ok(Conclusion::Proved(Proof { obligations, lemma: Some((CALLED, first)) }))
     }
 
-    fn periodicity(&self, induction: &KInduction) -> Result<Periodicity> {
+    fn periodicity(&self) -> Result<Periodicity> {
         let mut reason = String::new();
-        let unproved = |statement: &str, cause, open| {
-            self.undecided(FailedStep { statement: statement.to_owned(), cause, open })
-                .map(Periodicity::Unproved)
-        };
         let tables = Solver { parallel: false, ..self.session.prover.tables };
         let mut cache = TableCache::new(tables);
         let mut tried = 0;
@@ -117,7 +129,7 @@ impl Strategy<'_> {
             let values = match self.grundy_values(&mut cache, count) {
                 Err(error) if error.is_timeout() || error.is_out_of_memory() => {
                     let what = if error.is_timeout() { Exhausted::Time } else { Exhausted::Memory };
-                    return unproved(
+                    return self.unproved(
                         "the Grundy values have a period",
                         Cause::Exhausted(what),
                         None,
@@ -139,7 +151,7 @@ impl Strategy<'_> {
                  the moves repeat with it"
             );
             let fails = |encoding: &GameEncoding, at: &State| period.step_fails(encoding, at);
-            match induction.check("period".to_owned(), statement.clone(), fails)? {
+            match discharge(self.session, "period".to_owned(), statement.clone(), fails)? {
                 Discharge::Done(step) => {
                     return Ok(Periodicity::Proved(self.as_rule(&values, period)?, step));
                 }
@@ -149,7 +161,9 @@ impl Strategy<'_> {
                          repeat with it as those of an octal game would"
                     );
                 }
-                Discharge::Unanswered(cause, open) => return unproved(&statement, cause, open),
+                Discharge::Unanswered(cause, open) => {
+                    return self.unproved(&statement, cause, open);
+                }
             }
         }
         Ok(Periodicity::Unproved(Undecided::because(reason)))

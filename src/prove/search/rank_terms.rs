@@ -9,7 +9,7 @@ type Join<'a> = &'a dyn Fn(&Formula, &Formula) -> Formula;
 /// The simplest first.
 pub fn rank_terms(game: &Game) -> Vec<Formula> {
     let plain = game.position_scope();
-    let axes = [Coordinate::rows(game), Coordinate::columns(game)];
+    let axes = [AxisTerms::rows(game), AxisTerms::columns(game)];
     let is_high = Formula::var(Var::W).binary(Binary::Less, &Formula::var(Var::H));
     // A tree has no `>`, so the parts that read better with one are given their spelling.
     let rooms = axes.iter().flat_map(|axis| axis.rooms(&plain));
@@ -45,7 +45,8 @@ fn total(terms: &[Formula]) -> Formula {
     sum.unwrap_or(Formula::constant(0))
 }
 
-struct Coordinate {
+/// Makes the quantities along the rows, or along the columns.
+struct AxisTerms {
     /// By chip.
     coordinates: Vec<Formula>,
     length: Formula,
@@ -53,18 +54,18 @@ struct Coordinate {
     wraps: bool,
 }
 
-impl Coordinate {
-    fn rows(game: &Game) -> Coordinate {
-        Coordinate::new(game, Chip::row, Var::H, game.wrap.rows)
+impl AxisTerms {
+    fn rows(game: &Game) -> AxisTerms {
+        AxisTerms::new(game, Chip::row, Var::H, game.wrap.rows)
     }
 
-    fn columns(game: &Game) -> Coordinate {
-        Coordinate::new(game, Chip::column, Var::W, game.wrap.columns)
+    fn columns(game: &Game) -> AxisTerms {
+        AxisTerms::new(game, Chip::column, Var::W, game.wrap.columns)
     }
 
-    fn new(game: &Game, coordinate: fn(usize) -> Var, length: Var, wraps: bool) -> Coordinate {
+    fn new(game: &Game, coordinate: fn(usize) -> Var, length: Var, wraps: bool) -> AxisTerms {
         let coordinates = (0..game.chips.len()).map(coordinate).map(Formula::var).collect();
-        Coordinate { coordinates, length: Formula::var(length), origin: game.origin, wraps }
+        AxisTerms { coordinates, length: Formula::var(length), origin: game.origin, wraps }
     }
 
     /// In the same order for both axes.

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use super::induction::{FailedStep, Induced, KInduction};
+use super::conclusion::{Conclusion, Proof};
+use super::discharge::FailedStep;
+use super::induction::{Induced, KInduction};
+use super::periodic::ByPeriodicity;
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Var};
 use crate::game::{Game, Winner};
 use crate::position::{Outcome, Side};
 use crate::prove::encode::{EncodedClaims, GameEncoding, State};
-use crate::prove::obligation::{Hypothesis, InductiveStep, Obligation, ObligationKind, ROUND};
+use crate::prove::obligation::{Hypothesis, InductiveStep, ObligationKind, ROUND};
 use crate::prove::query::Query;
 use crate::prove::refute::{Refutation, Refuter, SEARCH_PLACES};
 use crate::prove::session::Session;
@@ -26,27 +29,6 @@ pub struct Lemma<'a> {
     pub rule: &'a Rule,
     /// A noun phrase.
     pub called: &'static str,
-}
-
-/// The obligations that together prove a rule.
-pub struct Proof {
-    pub obligations: Vec<Obligation>,
-    /// What the rule that was proved first is called, and its own obligations.
-    pub lemma: Option<(&'static str, Vec<Obligation>)>,
-}
-
-impl Proof {
-    pub fn all_obligations(&self) -> impl Iterator<Item = &Obligation> {
-        self.lemma.iter().flat_map(|(_, first)| first).chain(&self.obligations)
-    }
-}
-
-pub enum Conclusion {
-    Proved(Proof),
-    Refuted(Box<Refutation>),
-    Undecided(Undecided),
-    /// The rule claims no legal position.
-    Vacuous,
 }
 
 /// What came of leaning on a lemma.
@@ -112,10 +94,11 @@ impl Strategy<'_> {
 
     /// Where no proof can be tried, for this reason, the rule may still be refuted.
     pub fn without_induction(&self, undecided: Undecided) -> Conclusion {
-        match (Refuter { session: self.session, rule: self.rule }).by_playouts() {
-            Some(refutation) => Conclusion::Refuted(Box::new(refutation)),
-            None => Conclusion::Undecided(undecided),
-        }
+        self.refuter().by_playouts().map_or(Conclusion::Undecided(undecided), Conclusion::from)
+    }
+
+    fn refuter(&self) -> Refuter<'_> {
+        Refuter { session: self.session, rule: self.rule }
     }
 
     fn with_growing_timeouts(&self) -> Result<Conclusion> {
@@ -151,7 +134,7 @@ impl Strategy<'_> {
     fn try_each_method(&self) -> Result<Conclusion> {
         let Self { session, rule, .. } = *self;
         if session.game.has_sums() {
-            return self.by_periodicity();
+            return ByPeriodicity { session, rule }.run();
         }
         if let Some(mirrored) = mirrored(session.game, rule)
             && let lemma = (Lemma { rule: &mirrored, called: "the rule read for either turn" })
@@ -159,39 +142,45 @@ impl Strategy<'_> {
         {
             return Ok(Conclusion::Proved(proof));
         }
-        let alone = |obligations| Ok(Conclusion::Proved(Proof { obligations, lemma: None }));
         let failure = match self.induce(rule, None, ROUND)? {
-            Induced::Closed(obligations) => return alone(obligations),
+            Induced::Closed(obligations) => {
+                return Ok(Conclusion::Proved(Proof { obligations, lemma: None }));
+            }
             Induced::Failed(failure) => failure,
         };
         if matches!(failure.cause, Cause::GameFaults | Cause::RuleFaults) {
-            return self.undecided(failure).map(Conclusion::Undecided);
+            return failure.explained(session).map(Conclusion::Undecided);
         }
-        let refuted = |refutation| {
-            Ok(Conclusion::Refuted(Box::new(Refutation {
-                open: failure.open.clone(),
-                ..refutation
-            })))
-        };
-        if let Some(open) = failure.open.as_ref().filter(|_| !session.is_plain()) {
+        let open = failure.open.clone();
+        if let Some(open) = open.as_ref().filter(|_| !session.is_plain()) {
             session.keep_witness(&open.query)?;
         }
-        let refuter = Refuter { session, rule };
+        Ok(match self.after_failure(failure)? {
+            Conclusion::Refuted(refutation) => Refutation { open, ..*refutation }.into(),
+            conclusion => conclusion,
+        })
+    }
+
+    /// The plain induction has not closed. This tries the quick ways to a counterexample, then the
+    /// lemmas, and then the slow ways.
+    fn after_failure(&self, failure: FailedStep) -> Result<Conclusion> {
+        let Self { session, rule, .. } = *self;
+        let refuter = self.refuter();
         // Between several plain chips a fault mostly shows on a small board, which the solver finds.
         if (!session.is_plain() || session.game.chips.len() == 1)
             && let Some(refutation) = refuter.by_playouts()
         {
-            return refuted(refutation);
+            return Ok(refutation.into());
         }
         if let Some(refutation) = self.contradiction(None)? {
-            return refuted(refutation);
+            return Ok(refutation.into());
         }
         let inconsistency = self.unconfirmed_inconsistency()?;
         if inconsistency.is_some()
             && let Some(refutation) =
                 refuter.by_far_move(self.for_bobs_turn_too().as_ref().unwrap_or(rule))?
         {
-            return refuted(refutation);
+            return Ok(refutation.into());
         }
         let mut last_failure = None;
         let mut disagreement = None;
@@ -202,17 +191,17 @@ impl Strategy<'_> {
                 LemmaUse::Unproved => continue,
             }
             if let Some(refutation) = self.contradiction(Some(lemma.rule))? {
-                return refuted(refutation);
+                return Ok(refutation.into());
             }
             disagreement = disagreement.or(self.disagreement_with(lemma)?);
         }
         for open in [&failure].into_iter().chain(&last_failure).flat_map(|failure| &failure.open) {
             if let Some(refutation) = refuter.near_model(&open.query)? {
-                return refuted(refutation);
+                return Ok(refutation.into());
             }
         }
         if let Some(refutation) = refuter.on_small_boards(SEARCH_PLACES)? {
-            return refuted(refutation);
+            return Ok(refutation.into());
         }
         if let Some(undecided) = disagreement {
             let open = last_failure.and_then(|failure| failure.open);
@@ -221,15 +210,23 @@ impl Strategy<'_> {
         if let Some(undecided) = inconsistency {
             return Ok(Conclusion::Undecided(Undecided { open: failure.open, ..undecided }));
         }
-        // So long a shot is not worth a second round.
-        let has_timed_out = session.has_timed_out.get();
         if failure.cause == Cause::NotInductive
-            && let Induced::Closed(obligations) = self.induce(rule, None, MOST_TURNS)?
+            && let Some(proof) = self.with_most_turns()?
         {
-            return alone(obligations);
+            return Ok(Conclusion::Proved(proof));
         }
-        session.has_timed_out.set(has_timed_out);
-        self.undecided(last_failure.unwrap_or(failure)).map(Conclusion::Undecided)
+        last_failure.unwrap_or(failure).explained(session).map(Conclusion::Undecided)
+    }
+
+    /// So long a shot is not worth a second round, and so a query that it cuts short is forgotten.
+    fn with_most_turns(&self) -> Result<Option<Proof>> {
+        let has_timed_out = self.session.has_timed_out.get();
+        let induced = self.induce(self.rule, None, MOST_TURNS)?;
+        self.session.has_timed_out.set(has_timed_out);
+        Ok(match induced {
+            Induced::Closed(obligations) => Some(Proof { obligations, lemma: None }),
+            Induced::Failed(_) => None,
+        })
     }
 
     /// The rule with what it implies for Bob's turn, in a game that treats the players alike.
@@ -265,7 +262,7 @@ impl Strategy<'_> {
 
     /// A position whose claim is at odds with those of later positions, or with the `theorem`.
     fn contradiction(&self, theorem: Option<&Rule>) -> Result<Option<Refutation>> {
-        let refuter = Refuter { session: self.session, rule: self.rule };
+        let refuter = self.refuter();
         let queries = self.inconsistency_queries(theorem, |step, encoding, at| {
             step.is_contradicted(encoding, at)
         });
@@ -304,20 +301,6 @@ impl Strategy<'_> {
         };
         let witness = self.session.least_witness(&query)?;
         Ok(witness.map(|(arena, position)| Undecided::against_lemma(lemma.called, arena, position)))
-    }
-
-    pub(super) fn undecided(
-        &self,
-        FailedStep { statement, cause, open }: FailedStep,
-    ) -> Result<Undecided> {
-        let witness = match (&cause, &open) {
-            (Cause::NotInductive | Cause::GameFaults | Cause::RuleFaults, Some(open)) => {
-                self.session.least_witness(&open.query)?
-            }
-            _ => None,
-        };
-        let exhausted = self.session.exhausted();
-        Ok(Undecided { open, ..Undecided::at_step(&statement, &cause, witness, exhausted) })
     }
 }
 

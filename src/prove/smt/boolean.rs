@@ -1,6 +1,7 @@
 //! The terms that are truth values: comparisons, connectives and the quantifier.
 
-use super::term::{Bool, Int, SmtTerm, TermStore};
+use super::store::TermStore;
+use super::term::{Bool, Int, SmtTerm};
 
 impl TermStore {
     pub fn at_most(&self, a: Int, b: Int) -> Bool {

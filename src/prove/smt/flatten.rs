@@ -9,7 +9,8 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::residues::Residues;
-use super::term::{Bool, Int, LinearSum, SmtTerm, TermId, TermStore};
+use super::store::TermStore;
+use super::term::{Bool, Int, LinearSum, SmtTerm, TermId};
 
 /// Choices can multiply, so the work stops at this many, or this many within each other.
 const MOST_CHOICES: usize = 100_000;

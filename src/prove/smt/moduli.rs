@@ -2,18 +2,12 @@
 //! new variable, tied to the others by facts that the true remainders satisfy. A query may so gain
 //! answers, and never loses one.
 
-use super::term::{Bool, Int, SmtTerm, TermStore};
+use super::store::{OpenRemainder, TermStore};
+use super::term::{Bool, Int, SmtTerm};
 
 /// Two remainders are tied where their dividends are at most this many moduli apart.
 const MOST_LAPS: i128 = 2;
 const MOST_REMAINDERS: usize = 200;
-
-#[derive(Clone, Copy)]
-pub(super) struct OpenRemainder {
-    dividend: Int,
-    modulus: Int,
-    value: Int,
-}
 
 impl TermStore {
     /// A variable that may be a modulus.

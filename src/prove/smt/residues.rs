@@ -11,7 +11,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::term::{Bool, Int, LinearSum, TermStore};
+use super::store::TermStore;
+use super::term::{Bool, Int, LinearSum};
 
 /// Adding remainders takes facts in proportion to the square of this.
 const GREATEST_POWER: i128 = 32;
@@ -36,7 +37,8 @@ fn prime_powers(whole: i128) -> Vec<(i128, i128)> {
     for prime in 2..=whole {
         let mut power = 1;
         while number % prime == 0 {
-            (number, power) = (number / prime, power * prime);
+            number /= prime;
+            power *= prime;
         }
         powers.extend((power > 1).then_some((prime, power)));
     }

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::flatten::flattened;
-use super::term::{Bool, LinearSum, Poison, SmtTerm, TermId, TermStore};
-use crate::prove::budget::{Exhausted, Meter};
+use super::store::{Poison, TermStore};
+use super::term::{Bool, LinearSum, SmtTerm, TermId};
+use crate::prove::meter::{Exhausted, Meter};
 
 /// A term that is used once is written in place, up to this many bytes.
 const LONGEST_UNNAMED: usize = 100;

@@ -10,7 +10,7 @@ use super::script::Script;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, bail, excerpt};
 use crate::process::{self, Finished, Termination};
-use crate::prove::budget::{Exhausted, ProofBudget};
+use crate::prove::meter::{Exhausted, ProofBudget};
 
 const MOST_OUTPUT: usize = 1 << 20;
 const VERSION_TIMEOUT: Duration = Duration::from_secs(2);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::game::{Arena, MoveGenerator};
 use crate::position::{Amount, Evaluation, Position, Side};
-use crate::prove::budget::ProofBudget;
+use crate::prove::meter::ProofBudget;
 use crate::prove::refute::{inconsistent_claims, random_position};
 use crate::query::TableCache;
 use crate::rule::Rule;

@@ -1,8 +1,7 @@
 //! Games of one variable, `yc >= 0`, with no upper end: a lone chip whose board has no right edge.
 
 use super::prover;
-use crate::prove::obligation::Measure;
-use crate::prove::search::{Induced, KInduction};
+use crate::prove::search::{Induced, KInduction, measure_of_chips};
 use crate::prove::session::Session;
 use crate::prove::smt::SatResult;
 use crate::prove::undecided::Cause;
@@ -39,7 +38,7 @@ fn induce(moves: &str, rule: &str) -> Result<Vec<String>, Cause> {
 #[ignore = "needs z3"]
 fn a_measure_that_falls_for_ever_does_not_end_play() {
     on_open_range(UP, |session| {
-        let measure = Measure::guess(|size| session.arena(size)).unwrap();
+        let measure = measure_of_chips(session).unwrap();
         assert!(measure.describe().contains("`-yc`"));
         let fails = session.query(|encoding, at| measure.fails(encoding, at)).unwrap();
         assert_eq!(session.decide(&fails).unwrap(), SatResult::Unsat);

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::position::{Amount, Evaluation};
 use crate::prove::Procedures;
 use crate::solve::Solver;
+use crate::table::Needs;
 
 /// What a rule is to tell of each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,11 @@ impl Sought {
             Sought::Grundy => "Grundy value",
             Sought::Score => "score",
         }
+    }
+
+    /// What a table must tell.
+    pub(super) fn needs(self) -> Needs {
+        Needs { depth: self == Sought::Depth, grundy: self == Sought::Grundy }
     }
 
     /// The part of an evaluation that is sought; `None` if that is in doubt or is not told.
@@ -173,8 +179,7 @@ impl<'a> SearchContext<'a> {
     }
 
     pub fn with_goal(&self, goal: Sought) -> Self {
-        let depth = goal == Sought::Depth;
-        let grundy = goal == Sought::Grundy;
+        let Needs { depth, grundy } = goal.needs();
         Self { solver: Solver { depth, grundy, ..self.solver }, goal, ..self.clone() }
     }
 

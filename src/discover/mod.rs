@@ -18,6 +18,7 @@ use crate::error::{Result, bail};
 use crate::game::Sweep;
 use crate::position::Side;
 use crate::table::{Selection, TableFile};
+use cegis::ProofTime;
 pub use context::{SearchContext, Sought};
 use search::{Attempt, GoalSearch};
 use standing::Announcer;
@@ -48,8 +49,8 @@ impl Inquiry {
 }
 
 /// The error is for bad input, such as a formula of the game that has no value at some position.
-pub fn discover(question: &Inquiry, context: &SearchContext) -> Result<Discovery> {
-    let Inquiry { sweep, selection, goal, table } = question;
+pub fn discover(inquiry: &Inquiry, context: &SearchContext) -> Result<Discovery> {
+    let Inquiry { sweep, selection, goal, table } = inquiry;
     let game = sweep.game();
     match game.why_not_impartial() {
         Some(why) if *goal == Sought::Grundy => bail!("{} has no Grundy values: {why}", game.name),
@@ -86,9 +87,11 @@ fn answer(
     let for_lemmas = (context.time_left() / 6).min(TIME_FOR_LEMMAS);
     let with_goal = context.with_goal(goal);
     Ok(match goal {
-        Sought::Outcome => announcer.whole(&search.or_lemmas(for_lemmas, false, context)?),
+        Sought::Outcome => {
+            announcer.whole(&search.or_lemmas(for_lemmas, ProofTime::All, context)?)
+        }
         // A depth is harder than the outcome, which is therefore secured first.
-        Sought::Depth => match search.or_lemmas(for_lemmas, true, context)? {
+        Sought::Depth => match search.or_lemmas(for_lemmas, ProofTime::Half, context)? {
             outcome @ Attempt::Found(_) => match search.whole(&with_goal)? {
                 Attempt::Failed(_, reason) => announcer.outcome_only(&outcome, goal, reason),
                 deeper => announcer.whole(&deeper),
@@ -103,7 +106,7 @@ fn answer(
                 Attempt::NoPositions => context.stop_reason(),
             };
             let for_lemmas = for_lemmas.min(context.time_left() / 3);
-            match search.or_lemmas(for_lemmas, false, context)? {
+            match search.or_lemmas(for_lemmas, ProofTime::All, context)? {
                 outcome @ Attempt::Found(_) => announcer.outcome_only(&outcome, goal, reason),
                 failure => announcer.whole(&failure),
             }

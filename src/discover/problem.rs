@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::context::SearchContext;
-use super::features::{Cases, Suggestions, suggest};
+use super::features::{SizeCases, Suggestions, suggest};
 use super::language::{DecisionList, Vocabulary};
-use super::print::{Case, rule_text};
+use super::print::{CaseList, rule_text};
 use super::tables::{Domain, GivenRows, Teacher};
 use crate::error::Result;
 use crate::formula::Formula;
@@ -22,7 +22,7 @@ pub struct SynthesisProblem {
     pub case: Option<Formula>,
     /// Whether the values are someone else's, so that the game's moves can prove nothing of them.
     pub is_given: bool,
-    pub cases: Option<Cases>,
+    pub cases: Option<SizeCases>,
     pub periods: Vec<i32>,
     pub terms: Vocabulary,
     /// By term.
@@ -61,8 +61,8 @@ impl SynthesisProblem {
     }
 
     /// A list that speaks only in this problem's case.
-    pub fn in_case(&self, list: DecisionList) -> Option<Case> {
-        Some(Case { condition: self.case.clone()?, list })
+    pub fn in_case(&self, list: DecisionList) -> Option<CaseList> {
+        Some(CaseList { condition: self.case.clone()?, list })
     }
 
     /// For rules that claim nothing outside the case.
@@ -72,7 +72,7 @@ impl SynthesisProblem {
 
     /// The `general` decision list speaks wherever the `cases` do not. `None` if that is past the
     /// limits on a rule.
-    pub fn rule(&self, cases: &[Case], general: &DecisionList) -> Option<Rule> {
+    pub fn rule(&self, cases: &[CaseList], general: &DecisionList) -> Option<Rule> {
         let text = rule_text(&self.whole, &self.terms, cases, general);
         Rule::parse(&self.whole.game, RULE_NAME, &text).ok()
     }

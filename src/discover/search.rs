@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::cegis::{CaseSplit, Cegis, Lemmas, SearchScope, Synthesis, best_lemmas};
+use super::cegis::{CaseSplit, Cegis, Lemmas, ProofTime, SearchScope, Synthesis, best_lemmas};
 use super::context::{SearchContext, Sought, StopReason};
 use super::problem::{RULE_NAME, SynthesisProblem};
 use super::tables::{Checked, Domain, GivenRows, outlying};
@@ -15,7 +15,7 @@ const LEMMA_HEADING: &str =
     "\n# The proof leans on this stronger rule, which claims nothing here.\nlemma\n";
 
 /// A rule, and what speaks for it.
-pub struct Finding {
+pub struct RuleFinding {
     pub rule: Rule,
     /// `None` if it is proved.
     pub why_unproved: Option<String>,
@@ -27,7 +27,7 @@ pub struct Finding {
     pub shortfall: Option<String>,
 }
 
-impl Finding {
+impl RuleFinding {
     fn new(
         rule: Rule,
         checked: &Checked,
@@ -36,7 +36,7 @@ impl Finding {
     ) -> Self {
         let teacher = &problem.teacher;
         let is_too_near = || outlying(problem.domain(), &rule, teacher.reach(checked)?);
-        Finding {
+        RuleFinding {
             shortfall: teacher.shortfall(checked, context).or_else(is_too_near),
             rule,
             why_unproved: None,
@@ -48,9 +48,9 @@ impl Finding {
 }
 
 pub enum Attempt {
-    Found(Finding),
+    Found(RuleFinding),
     /// With any lemmas.
-    Failed(Option<Finding>, StopReason),
+    Failed(Option<RuleFinding>, StopReason),
     /// No table that is small enough to solve has a position of the domain whose value is known.
     NoPositions,
 }
@@ -62,24 +62,24 @@ pub struct GoalSearch<'a> {
 
 impl GoalSearch<'_> {
     pub fn whole(&self, context: &SearchContext) -> Result<Attempt> {
-        self.run(context, None, false)
+        self.run(context, None, ProofTime::All)
     }
 
-    /// With `more_to_do` afterwards, little time goes on a proof.
+    /// The same, with some time kept `for_lemmas` in case no rule is found.
     pub fn or_lemmas(
         &self,
         for_lemmas: Duration,
-        more_to_do: bool,
+        proof_time: ProofTime,
         context: &SearchContext,
     ) -> Result<Attempt> {
-        self.run(&context.sparing(for_lemmas), Some(context), more_to_do)
+        self.run(&context.sparing(for_lemmas), Some(context), proof_time)
     }
 
     fn run(
         &self,
         context: &SearchContext,
         for_lemmas: Option<&SearchContext>,
-        more_to_do: bool,
+        proof_time: ProofTime,
     ) -> Result<Attempt> {
         let Some(problem) =
             context.within_limits(SynthesisProblem::new(self.domain, self.given, context))?
@@ -87,7 +87,7 @@ impl GoalSearch<'_> {
             return Ok(Attempt::Failed(None, context.stop_reason()));
         };
         let spare = for_lemmas.unwrap_or(context);
-        let Some((mut search, synthesis)) = synthesise(&problem, context, spare, more_to_do)?
+        let Some((mut search, synthesis)) = synthesise(&problem, context, spare, proof_time)?
         else {
             return Ok(match context.stop_reason() {
                 StopReason::Exhausted => Attempt::NoPositions,
@@ -97,16 +97,18 @@ impl GoalSearch<'_> {
         let (part, reason) = match synthesis {
             Synthesis::Whole(found) => {
                 drop(search);
-                let found =
-                    if more_to_do { Some(found) } else { with_support(found, &problem, context)? };
+                let found = match proof_time {
+                    ProofTime::All => with_support(found, &problem, context)?,
+                    ProofTime::Half => Some(found),
+                };
                 let Some(FoundRule { rule, checked, status }) = found else {
                     return Ok(Attempt::Failed(None, StopReason::Exhausted));
                 };
-                let finding = Finding::new(rule, &checked, &problem, context);
+                let finding = RuleFinding::new(rule, &checked, &problem, context);
                 return Ok(Attempt::Found(match status {
-                    ProofStatus::Proved => Finding { shortfall: None, ..finding },
+                    ProofStatus::Proved => RuleFinding { shortfall: None, ..finding },
                     ProofStatus::Unproved { why, .. } => {
-                        Finding { why_unproved: Some(why), ..finding }
+                        RuleFinding { why_unproved: Some(why), ..finding }
                     }
                 }));
             }
@@ -116,9 +118,9 @@ impl GoalSearch<'_> {
         let lemmas = for_lemmas
             .map(|it| it.within_limits(best_lemmas(&mut search, part, it)))
             .transpose()?;
-        let finding = |Lemmas { rule, checked, claimed }| Finding {
+        let finding = |Lemmas { rule, checked, claimed }| RuleFinding {
             claimed,
-            ..Finding::new(rule, &checked, &problem, spare)
+            ..RuleFinding::new(rule, &checked, &problem, spare)
         };
         Ok(Attempt::Failed(lemmas.flatten().flatten().map(finding), reason))
     }
@@ -129,7 +131,7 @@ fn synthesise<'p>(
     problem: &'p SynthesisProblem,
     context: &SearchContext,
     spare: &SearchContext,
-    more_to_do: bool,
+    proof_time: ProofTime,
 ) -> Result<Option<(Cegis<'p>, Synthesis)>> {
     let Some(split) = context.within_limits(CaseSplit::of(problem, context))? else {
         return Ok(None);
@@ -139,7 +141,7 @@ fn synthesise<'p>(
     else {
         return Ok(None);
     };
-    let synthesis = match (search.run(context, more_to_do)?, split) {
+    let synthesis = match (search.run(context, proof_time)?, split) {
         (Some(synthesised), _) => Synthesis::Whole(synthesised.found),
         (None, Some(split)) => split.run(problem, context, spare)?,
         (None, None) => Synthesis::Nothing(context.stop_reason()),
@@ -194,7 +196,7 @@ fn with_support(
 
 fn proved_rule(domain: &Domain, context: &SearchContext) -> Result<Option<Rule>> {
     let problem = SynthesisProblem::new(domain, None, context)?;
-    Ok(match synthesise(&problem, context, context, false)? {
+    Ok(match synthesise(&problem, context, context, ProofTime::All)? {
         Some((_, Synthesis::Whole(FoundRule { rule, status: ProofStatus::Proved, .. }))) => {
             Some(rule)
         }

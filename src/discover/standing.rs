@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::context::{Sought, StopReason};
-use super::search::{Attempt, Finding};
+use super::search::{Attempt, RuleFinding};
 use crate::game::Game;
 use crate::table::Selection;
 
@@ -47,11 +47,11 @@ pub(super) struct Announcer<'a> {
 impl Announcer<'_> {
     pub fn whole(&self, attempt: &Attempt) -> Discovery {
         let (standing, reason) = match attempt {
-            Attempt::Found(Finding { why_unproved: None, .. }) => (Standing::Proved, None),
-            Attempt::Found(Finding { shortfall: None, why_unproved, .. }) => {
+            Attempt::Found(RuleFinding { why_unproved: None, .. }) => (Standing::Proved, None),
+            Attempt::Found(RuleFinding { shortfall: None, why_unproved, .. }) => {
                 (Standing::Checked, why_unproved.clone())
             }
-            Attempt::Found(Finding { shortfall: Some(shortfall), .. }) => (
+            Attempt::Found(RuleFinding { shortfall: Some(shortfall), .. }) => (
                 Standing::Lemmas,
                 Some(format!("the rule is unconfirmed: it has no proof, and {shortfall}")),
             ),
@@ -116,7 +116,7 @@ impl Announcer<'_> {
         Some(format!("{title}{warning}{}{verdict}{}", String::from_iter(doubt), finding.rule.text))
     }
 
-    fn verdict(&self, found: &Finding) -> String {
+    fn verdict(&self, found: &RuleFinding) -> String {
         match &found.why_unproved {
             None if self.game.has_board() => comment("Proved for every board size."),
             None => comment("Proved for every position, however large."),

@@ -2,17 +2,15 @@
 //! a tangle. So the broad boards are settled first, and then each narrow size by itself. Play never
 //! changes the size, so each case has a proof of its own.
 
-use super::scope::SearchScope;
-use super::{Cegis, Synthesised};
+use super::refinement::{Cegis, Synthesised};
+use super::scope::{ProofTime, SearchScope};
 use crate::discover::context::{SearchContext, StopReason};
 use crate::discover::language::conjunction;
 use crate::discover::problem::SynthesisProblem;
-
 use crate::discover::verifier::{FoundRule, ProofAttempt, ProofStatus, Verifier, try_to_prove};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::parallel::each;
-
 use crate::rule::Rule;
 
 /// The narrow cases go side by side if each one's learner then has this many bytes.
@@ -116,5 +114,5 @@ fn run_case(
     let progress = |doing: &str| (context.progress)(&format!("{condition}: {doing}"));
     let context = context.with_progress(&progress);
     let search = context.within_limits(Cegis::new(case, scope, &context))?.flatten();
-    search.map_or(Ok(None), |mut search| search.run(&context, false))
+    search.map_or(Ok(None), |mut search| search.run(&context, ProofTime::All))
 }

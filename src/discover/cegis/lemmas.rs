@@ -1,12 +1,11 @@
 //! What is offered when no whole rule was found.
 
-use super::Cegis;
+use super::refinement::Cegis;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionClause, DecisionList};
 use crate::discover::tables::{Checked, Counterexamples, SolvedTable};
 use crate::discover::verifier::{ProofAttempt, Suspects, check, try_to_prove};
 use crate::error::Result;
-
 use crate::rule::Rule;
 
 /// A rule that claims some positions, and holds on every table.
@@ -40,7 +39,7 @@ pub fn best_lemmas(
     }
     (context.progress)("looking for lemmas");
     let mut clauses: Vec<DecisionClause> =
-        search.learner.lemmas(&context.sparing(context.time_left() / 2))?;
+        search.learner.pure_clauses(&context.sparing(context.time_left() / 2))?;
     clauses.sort_by_key(|clause| {
         search.learner.labels().iter().position(|label| *label == clause.label)
     });
@@ -103,18 +102,18 @@ fn on_tables(search: &Cegis, rule: Rule, context: &SearchContext) -> Result<Lemm
     let far = teacher.far(known, &context.sparing(context.time_left() / 2))?;
     let mut lemmas = Lemmas { rule, checked: Checked::default(), claimed: 0 };
     for tables in SolvedTable::stages(known).into_iter().chain(far.iter().map(Vec::as_slice)) {
-        let Some(errata) = context.within_limits(check(teacher, tables, &lemmas.rule, context))?
+        let Some(tally) = context.within_limits(check(teacher, tables, &lemmas.rule, context))?
         else {
             break;
         };
-        if !errata.holds() {
-            return Ok(LemmaCheck::RefutedBy(errata.counterexamples(tables)));
+        if !tally.holds() {
+            return Ok(LemmaCheck::RefutedBy(tally.counterexamples(tables)));
         }
         let checked = &mut lemmas.checked;
         let is_known = tables.first().is_some_and(|table| known.contains(table));
         if is_known { &mut checked.fitted } else { &mut checked.unseen }.extend_from_slice(tables);
-        checked.positions += errata.positions;
-        lemmas.claimed += errata.claimed;
+        checked.positions += tally.positions;
+        lemmas.claimed += tally.claimed;
     }
     Ok(LemmaCheck::Holds(lemmas))
 }

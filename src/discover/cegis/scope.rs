@@ -11,6 +11,14 @@ const WHOLE_REVISIONS: usize = 2000;
 const BROAD_REVISIONS: usize = 400;
 const NARROW_REVISIONS: usize = 100;
 
+/// How much of the time that is left a proof may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProofTime {
+    All,
+    /// There is more to do afterwards.
+    Half,
+}
+
 #[derive(Clone, Copy)]
 pub enum SearchScope<'a> {
     Whole,

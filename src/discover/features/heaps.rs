@@ -1,8 +1,9 @@
 //! What is known to decide games of heaps: exclusive ors, the golden ratio, extremes and the residues
-//! of sums. Few games need any of these, so each is only a candidate for an
-//! [audition](mod@super::audition).
+//! of sums. Few games need any of these, so each is only a candidate for
+//! [selection](super::selection).
 
-use crate::discover::language::{Quantity, Vocabulary};
+use super::periods::is_long;
+use crate::discover::language::{Expression, Vocabulary};
 use crate::formula::{Binary, Unary};
 
 /// Subsets are formed of at most this many heaps. With more than `FEW`, only all of them together
@@ -15,14 +16,14 @@ const MODULI: std::ops::RangeInclusive<i32> = 2..=8;
 #[derive(Clone)]
 pub struct Heap {
     /// It has a text.
-    pub value: Quantity,
+    pub value: Expression,
     pub floor: Option<i32>,
     /// The commonest as this heap alone grows.
     pub period: Option<i32>,
 }
 
 impl Heap {
-    pub fn new(value: Quantity, floor: Option<i32>) -> Heap {
+    pub fn new(value: Expression, floor: Option<i32>) -> Heap {
         Heap { value, floor, period: None }
     }
 }
@@ -44,18 +45,18 @@ impl HeapList {
 
 /// A sum of quantities, or its residue.
 pub struct HeapTerm {
-    pub parts: Vec<(Quantity, i32)>,
+    pub parts: Vec<(Expression, i32)>,
     pub modulus: Option<i32>,
     /// Of each part.
     pub floor: Option<i32>,
 }
 
 impl HeapTerm {
-    fn of(value: Quantity, floor: Option<i32>) -> HeapTerm {
+    fn of(value: Expression, floor: Option<i32>) -> HeapTerm {
         HeapTerm { parts: vec![(value, 1)], modulus: None, floor }
     }
 
-    fn difference(left: Quantity, right: Quantity, floor: Option<i32>) -> HeapTerm {
+    fn difference(left: Expression, right: Expression, floor: Option<i32>) -> HeapTerm {
         HeapTerm { parts: vec![(left, 1), (right, -1)], modulus: None, floor }
     }
 }
@@ -70,8 +71,8 @@ enum HeapReduction {
 }
 
 impl HeapReduction {
-    fn of(self, heap: &Heap, terms: &Vocabulary) -> Quantity {
-        let by = |op, number: i32| heap.value.binary(op, &Quantity::number(number));
+    fn of(self, heap: &Heap, terms: &Vocabulary) -> Expression {
+        let by = |op, number: i32| heap.value.binary(op, &Expression::number(number));
         terms.worded(match self {
             HeapReduction::Shifted(shift) => heap.value.shifted(shift),
             HeapReduction::Modulo(modulus) => by(Binary::Modulo, modulus),
@@ -107,14 +108,14 @@ impl HeapReduction {
 
 /// A game's heaps.
 #[derive(Default)]
-pub struct Stock {
+pub struct HeapSet {
     pub heaps: Vec<Heap>,
     pub lists: Vec<HeapList>,
     /// Places among the heaps, two for each chip that has two.
     pairs: Vec<[usize; 2]>,
 }
 
-impl Stock {
+impl HeapSet {
     pub fn add_chips(&mut self, chips: Vec<Vec<Heap>>) {
         for heaps in chips {
             let first = self.heaps.len();
@@ -124,7 +125,7 @@ impl Stock {
     }
 
     /// The list that has just these heaps.
-    pub fn list_of(&self, members: &[usize]) -> Option<&HeapList> {
+    fn list_of(&self, members: &[usize]) -> Option<&HeapList> {
         self.lists.iter().find(|list| list.items == members)
     }
 
@@ -135,12 +136,12 @@ impl Stock {
         op: Binary,
         members: &[usize],
         terms: &Vocabulary,
-    ) -> Quantity {
+    ) -> Expression {
         let of_list = self
             .list_of(members)
             .and_then(|list| terms.parse(&format!("{function}({})", list.name)));
         let values = Vec::from_iter(members.iter().map(|&heap| self.heaps[heap].value.clone()));
-        of_list.unwrap_or_else(|| Quantity::call(function, op, &values))
+        of_list.unwrap_or_else(|| Expression::call(function, op, &values))
     }
 
     pub fn floor(&self, members: &[usize]) -> Option<i32> {
@@ -150,12 +151,10 @@ impl Stock {
     /// The plainest first.
     pub fn candidates(&self, terms: &Vocabulary, periods: &[i32]) -> Vec<HeapTerm> {
         let mut moduli = Vec::from_iter(MODULI);
-        moduli.extend(
-            periods.iter().filter(|&&period| period > *MODULI.end() && period < i8::MAX.into()),
-        );
+        moduli.extend(periods.iter().filter(|&&period| period > *MODULI.end() && !is_long(period)));
         let shifts = [0, -1, 1].map(HeapReduction::Shifted).into_iter();
         let residues = moduli.iter().copied().map(HeapReduction::Modulo);
-        let readings = Vec::from_iter(
+        let reductions = Vec::from_iter(
             shifts.chain(residues).chain([HeapReduction::Halved, HeapReduction::ModuloOwnPeriod]),
         );
 
@@ -168,21 +167,21 @@ impl Stock {
         for members in subsets.iter().filter(|it| it.len() > 2 && self.list_of(it).is_none()) {
             candidates.extend(moduli.iter().map(|&modulus| self.residue_of_sum(members, modulus)));
         }
-        for &reading in &readings {
+        for &reduction in &reductions {
             candidates
-                .extend(self.lists.iter().flat_map(|list| xors_of_list(list, reading, terms)));
+                .extend(self.lists.iter().flat_map(|list| xors_of_list(list, reduction, terms)));
             let is_tried = |it: &&Vec<usize>| {
-                reading == HeapReduction::Shifted(0)
+                reduction == HeapReduction::Shifted(0)
                     || count <= FEW
                     || it.len() == count
                     || it.len() == 2
             };
             for members in subsets.iter().filter(is_tried) {
                 let parts = Vec::from_iter(
-                    members.iter().map(|&heap| reading.of(&self.heaps[heap], terms)),
+                    members.iter().map(|&heap| reduction.of(&self.heaps[heap], terms)),
                 );
-                let xor = Quantity::call("xor", Binary::BitXor, &parts);
-                candidates.push(HeapTerm::of(xor, reading.floor(self.floor(members))));
+                let xor = Expression::call("xor", Binary::BitXor, &parts);
+                candidates.push(HeapTerm::of(xor, reduction.floor(self.floor(members))));
             }
         }
         for pair in subsets.iter().filter(|it| it.len() == 2 && self.floor(it) >= Some(0)) {
@@ -203,7 +202,7 @@ impl Stock {
         let values = Vec::from_iter(members.iter().map(|&heap| self.heaps[heap].value.clone()));
         let is_short = values.len() <= FEW && values.iter().all(|it| !it.text().contains(' '));
         let parts =
-            if is_short { values } else { vec![Quantity::call("sum", Binary::Add, &values)] };
+            if is_short { values } else { vec![Expression::call("sum", Binary::Add, &values)] };
         HeapTerm {
             parts: parts.into_iter().map(|it| (it, 1)).collect(),
             modulus: Some(modulus),
@@ -212,7 +211,7 @@ impl Stock {
     }
 
     /// How far two heaps are apart.
-    pub fn gap(&self, pair: &[usize], terms: &Vocabulary) -> Quantity {
+    pub fn gap(&self, pair: &[usize], terms: &Vocabulary) -> Expression {
         let [first, second] = [0, 1].map(|at| &self.heaps[pair[at]].value);
         if self.list_of(pair).is_some_and(|list| list.is_sorted) {
             return second.minus(first);
@@ -220,12 +219,13 @@ impl Stock {
         terms.worded(first.minus(second).unary(Unary::Abs))
     }
 
-    /// How far the smaller heap is from Wythoff's ray, and the larger from Euclid's.
+    /// How far the smaller heap is from the golden multiple of their gap, and the larger from that
+    /// of the smaller.
     fn golden(&self, pair: &[usize], terms: &Vocabulary) -> [HeapTerm; 2] {
         let smaller = self.aggregate("min", Binary::Min, pair, terms);
         let larger = self.aggregate("max", Binary::Max, pair, terms);
         let gap = self.gap(pair, terms);
-        let golden = |value: &Quantity| terms.worded(value.unary(Unary::Golden));
+        let golden = |value: &Expression| terms.worded(value.unary(Unary::Golden));
         let floor = self.floor(pair).map(|_| 0);
         [
             HeapTerm::difference(smaller.clone(), golden(&gap), floor),
@@ -235,15 +235,18 @@ impl Stock {
 }
 
 /// Of all the items, of every other one, and of every other gap between sorted ones.
-fn xors_of_list(list: &HeapList, reading: HeapReduction, terms: &Vocabulary) -> Vec<HeapTerm> {
+fn xors_of_list(list: &HeapList, reduction: HeapReduction, terms: &Vocabulary) -> Vec<HeapTerm> {
     let name = &list.name;
     let [v, i] = ["v", "i"].map(|it| list.local(it));
     let over = |item: String, condition: String| {
-        Some(format!("xor({} for {i} in 0..len({name}) - 1 if {condition})", reading.text(&item)?))
+        Some(format!(
+            "xor({} for {i} in 0..len({name}) - 1 if {condition})",
+            reduction.text(&item)?
+        ))
     };
-    let whole = match reading {
+    let whole = match reduction {
         HeapReduction::Shifted(0) => Some(format!("xor({name})")),
-        _ => reading.text(&v).map(|item| format!("xor({item} for {v} in {name})")),
+        _ => reduction.text(&v).map(|item| format!("xor({item} for {v} in {name})")),
     };
     let mut texts = vec![whole];
     // Few items are plainer by name.
@@ -254,14 +257,14 @@ fn xors_of_list(list: &HeapList, reading: HeapReduction, terms: &Vocabulary) -> 
     }
     let values = texts.into_iter().filter_map(|text| terms.parse(&text?));
     let mut candidates =
-        Vec::from_iter(values.map(|it| HeapTerm::of(it, reading.floor(list.floor))));
+        Vec::from_iter(values.map(|it| HeapTerm::of(it, reduction.floor(list.floor))));
     if list.is_sorted {
         let below_first =
-            list.floor.unwrap_or(0) - i32::from(reading == HeapReduction::Shifted(-1));
+            list.floor.unwrap_or(0) - i32::from(reduction == HeapReduction::Shifted(-1));
         let gap = format!("({name}[{i}] - ({i} > 0 ? {name}[{i} - 1] : {below_first}))");
         let value =
             over(gap, format!("(len({name}) - {i}) % 2 == 1")).and_then(|it| terms.parse(&it));
-        candidates.extend(value.map(|it| HeapTerm::of(it, reading.floor(list.floor.map(|_| 0)))));
+        candidates.extend(value.map(|it| HeapTerm::of(it, reduction.floor(list.floor.map(|_| 0)))));
     }
     candidates
 }

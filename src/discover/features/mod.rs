@@ -1,23 +1,23 @@
-//! Feature construction: the terms that a game suggests, and the tables that suit it. No other part
-//! of the search knows what a chip is.
+//! Feature construction: the terms that a game suggests, and the teacher that suits it.
 
-mod audition;
 mod chips;
 mod heaps;
 mod patterns;
 mod periods;
 mod schema;
+mod selection;
 
 use std::sync::Arc;
 
 use super::context::{SearchContext, Sought};
 use super::language::Vocabulary;
+use super::tables::chips::{Boards, kept_to_strips};
 use super::tables::{Domain, GivenRows, GivenTable, Teacher, Windows};
 use crate::error::Result;
-use crate::position::MAX_CHIPS;
-use audition::{Separation, audition};
-pub use chips::Cases;
-use chips::{Boards, ChipsInView, Survey};
+use crate::position::{MAX_CHIPS, row_slot};
+pub use chips::SizeCases;
+use chips::{BoardAnalysis, ChipsInView};
+use selection::{Separation, select_terms};
 
 /// What a search for a domain starts from.
 pub struct Suggestions {
@@ -26,7 +26,7 @@ pub struct Suggestions {
     /// Those that show in the tables.
     pub periods: Vec<i32>,
     /// How to split the domain, should it prove hard.
-    pub cases: Option<Cases>,
+    pub cases: Option<SizeCases>,
 }
 
 /// The values come from the `given` rows, if there are any, and otherwise from solving.
@@ -43,7 +43,7 @@ pub fn suggest(
         Some(rows) => Arc::new(GivenTable::new(domain, rows, context.goal())),
         None => {
             if game.has_board() {
-                domain = chips::kept_to_strips(domain);
+                domain = kept_to_strips(domain);
             }
             if game.general_key.is_none() {
                 return for_plain_chips(Boards::new(domain, context)?, terms, context);
@@ -59,44 +59,43 @@ pub fn suggest(
     let mut chip_heaps = Vec::new();
     let mut first_slot = 0;
     if has_geometry {
-        let survey = Survey::unsolved(domain)?;
-        chips::add_geometry(domain, &survey, ChipsInView::WholeGame, &mut terms);
-        chip_heaps = chips::heaps(domain, &survey, &terms);
-        first_slot = 2 * game.chips.len();
+        let analysis = BoardAnalysis::without_tables(domain)?;
+        chips::add_geometry(domain, &analysis, ChipsInView::WholeGame, &mut terms);
+        chip_heaps = chips::heaps(domain, &analysis, &terms);
+        first_slot = row_slot(game.chips.len());
     }
-    let mut stock = schema::add_slots(&*teacher, first_slot, &mut terms, context)?;
-    stock.add_chips(chip_heaps);
+    let mut heap_set = schema::add_slots(&*teacher, first_slot, &mut terms, context)?;
+    heap_set.add_chips(chip_heaps);
     schema::add_params(domain, &mut terms);
     schema::add_lets(&*teacher, &mut terms, context)?;
-    let periods = patterns::add_phases(&*teacher, &mut stock, &mut terms, context)?;
-    patterns::add_extremes(&*teacher, &stock, &mut terms, context)?;
-    audition(&*teacher, stock.candidates(&terms, &periods), &periods, &mut terms, context)?;
+    let periods = patterns::add_phases(&*teacher, &mut heap_set, &mut terms, context)?;
+    patterns::add_extremes(&*teacher, &heap_set, &mut terms, context)?;
+    select_terms(&*teacher, heap_set.candidates(&terms, &periods), &periods, &mut terms, context)?;
     Ok(Suggestions { teacher, terms, periods, cases: None })
 }
 
 fn for_plain_chips(
-    mut boards: Boards,
+    boards: Boards,
     mut terms: Vocabulary,
     context: &SearchContext,
 ) -> Result<Suggestions> {
     let domain = &boards.domain;
-    let survey = Survey::of(&boards, &context.with_goal(Sought::Outcome))?;
-    let periods = survey.periods();
-    let spacings = chips::add_geometry(domain, &survey, ChipsInView::WholeGame, &mut terms);
+    let analysis = BoardAnalysis::of(&boards, &context.with_goal(Sought::Outcome))?;
+    let periods = analysis.periods();
+    let spacings = chips::add_geometry(domain, &analysis, ChipsInView::WholeGame, &mut terms);
     schema::add_params(domain, &mut terms);
     schema::add_lets(&boards, &mut terms, context)?;
-    let mut stock = heaps::Stock::default();
-    stock.add_chips(chips::heaps(domain, &survey, &terms));
-    stock.heaps.extend(spacings);
+    let mut heap_set = heaps::HeapSet::default();
+    heap_set.add_chips(chips::heaps(domain, &analysis, &terms));
+    heap_set.heaps.extend(spacings);
     if boards.is_lone() {
-        patterns::add_extremes(&boards, &stock, &mut terms, context)?;
+        patterns::add_extremes(&boards, &heap_set, &mut terms, context)?;
     }
-    let candidates = stock.candidates(&terms, &periods);
-    if audition(&boards, candidates, &periods, &mut terms, context)? == Separation::Partly {
-        chips::add_tempo(domain, &survey, &mut terms, context)?;
+    let candidates = heap_set.candidates(&terms, &periods);
+    if select_terms(&boards, candidates, &periods, &mut terms, context)? == Separation::Partly {
+        chips::add_tempo(domain, &analysis, &mut terms, context)?;
     }
-    let formulas = terms.formulas();
-    boards.separable = chips::suits_sieve(&domain.game, &formulas).then(|| formulas.into());
-    let cases = chips::cases(&boards, &survey);
-    Ok(Suggestions { teacher: Arc::new(boards), terms, periods, cases })
+    let cases = chips::cases(&boards, &analysis);
+    let teacher = Arc::new(boards.with_terms(terms.formulas()));
+    Ok(Suggestions { teacher, terms, periods, cases })
 }

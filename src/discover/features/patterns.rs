@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::heaps::Stock;
+use super::heaps::HeapSet;
 use super::periods::{SeenPeriods, long_periods, usual_periods, varying_periods};
 use crate::discover::context::SearchContext;
 use crate::discover::language::Vocabulary;
-use crate::discover::learn::{Examples, eventual_period};
+use crate::discover::learn::{Examples, eventual_period, leading_sequence};
 use crate::discover::tables::Teacher;
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Var};
@@ -16,9 +16,8 @@ use crate::formula::{Binary, Formula, Var};
 /// Patterns are sought among no more heaps than this.
 const MOST_HEAPS: usize = 7;
 const MOST_PERIODS: usize = 6;
-/// A shorter run of values shows a period too easily, and a longer gap ends a run.
+/// A shorter run of values shows a period too easily.
 const SHORTEST_RUN: usize = 12;
-const LONGEST_GAP: usize = 16;
 /// Fewer positions that match their swapped selves may do so by chance.
 const FEWEST_MATCHES: usize = 20;
 const PHASE_COST: f32 = 1.5;
@@ -28,13 +27,13 @@ const EXTREME_COST: f32 = 1.1;
 /// Examples whose terms are the heaps and then the parameters; `None` if there are too many heaps.
 fn plain_examples(
     teacher: &dyn Teacher,
-    stock: &Stock,
+    heap_set: &HeapSet,
     context: &SearchContext,
 ) -> Result<Option<Examples>> {
-    if stock.heaps.len() > MOST_HEAPS {
+    if heap_set.heaps.len() > MOST_HEAPS {
         return Ok(None);
     }
-    let heaps = stock.heaps.iter().map(|heap| heap.value.formula.clone());
+    let heaps = heap_set.heaps.iter().map(|heap| heap.value.formula.clone());
     let params =
         (0..teacher.domain().game.params.len()).map(|param| Formula::var(Var::Param(param)));
     let formulas = Vec::from_iter(heaps.chain(params));
@@ -50,14 +49,14 @@ fn key_of(examples: &Examples, example: usize) -> Vec<i32> {
 /// Adds residues modulo the periods that are long or follow the parameters, and gives the others.
 pub fn add_phases(
     teacher: &dyn Teacher,
-    stock: &mut Stock,
+    heap_set: &mut HeapSet,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<Vec<i32>> {
-    let Some(examples) = plain_examples(teacher, stock, context)? else { return Ok(Vec::new()) };
-    let heaps = stock.heaps.len();
+    let Some(examples) = plain_examples(teacher, heap_set, context)? else { return Ok(Vec::new()) };
+    let heaps = heap_set.heaps.len();
     let mut all = Vec::new();
-    for (index, heap) in stock.heaps.iter_mut().enumerate() {
+    for (index, heap) in heap_set.heaps.iter_mut().enumerate() {
         context.check_time()?;
         let seen = periods_of(&examples, index, heaps);
         let periods = usual_periods(&seen);
@@ -86,17 +85,8 @@ fn periods_of(examples: &Examples, heap: usize, heaps: usize) -> SeenPeriods {
     }
     let mut seen: BTreeMap<Vec<i64>, Vec<i32>> = BTreeMap::new();
     for (key, line) in lines.into_iter().filter(|(_, line)| line.len() >= SHORTEST_RUN) {
-        let first = line.keys().next().copied().unwrap_or(0);
-        let mut run = Vec::new();
-        for (value, truth) in line {
-            if (value - first) as usize > run.len() + LONGEST_GAP {
-                break;
-            }
-            run.resize((value - first) as usize, None);
-            run.push(Some(truth));
-        }
         let params = key[heaps..examples.term_count()].iter().map(|&param| param.into());
-        let period = eventual_period(&run).filter(|&period| period > 1);
+        let period = eventual_period(&leading_sequence(&line)).filter(|&period| period > 1);
         seen.entry(params.collect()).or_default().extend(period.map(|period| period as i32));
     }
     seen.into_iter().collect()
@@ -105,14 +95,14 @@ fn periods_of(examples: &Examples, heap: usize, heaps: usize) -> SeenPeriods {
 /// Where heaps can be swapped, it is their least and their greatest that matter.
 pub fn add_extremes(
     teacher: &dyn Teacher,
-    stock: &Stock,
+    heap_set: &HeapSet,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<()> {
-    if stock.heaps.len() < 2 {
+    if heap_set.heaps.len() < 2 {
         return Ok(());
     }
-    let Some(examples) = plain_examples(teacher, stock, context)? else { return Ok(()) };
+    let Some(examples) = plain_examples(teacher, heap_set, context)? else { return Ok(()) };
     let truths: FxHashMap<_, _> =
         (0..examples.len()).map(|at| (key_of(&examples, at), examples.truths[at])).collect();
     let can_swap = |one: usize, other: usize| {
@@ -126,7 +116,7 @@ pub fn add_extremes(
         agree && matches >= FEWEST_MATCHES && 8 * matches >= truths.len()
     };
     let mut classes: Vec<Vec<usize>> = Vec::new();
-    for heap in 0..stock.heaps.len() {
+    for heap in 0..heap_set.heaps.len() {
         context.check_time()?;
         match classes.iter_mut().find(|class| can_swap(class[0], heap)) {
             Some(class) => class.push(heap),
@@ -135,12 +125,12 @@ pub fn add_extremes(
     }
     for class in classes.iter().filter(|class| class.len() > 1) {
         if class.len() == 2 {
-            terms.intern(stock.gap(class, terms), GAP_COST, Some(0));
+            terms.intern(heap_set.gap(class, terms), GAP_COST, Some(0));
         }
         let sum = (class.len() > 2).then_some(("sum", Binary::Add));
         for (function, op) in [("min", Binary::Min), ("max", Binary::Max)].into_iter().chain(sum) {
-            let floor = stock.floor(class).filter(|&floor| floor >= 0 || op != Binary::Add);
-            terms.intern(stock.aggregate(function, op, class, terms), EXTREME_COST, floor);
+            let floor = heap_set.floor(class).filter(|&floor| floor >= 0 || op != Binary::Add);
+            terms.intern(heap_set.aggregate(function, op, class, terms), EXTREME_COST, floor);
         }
     }
     Ok(())

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use crate::discover::language::Quantity;
+use crate::discover::language::Expression;
+use crate::discover::learn::FAR;
 use crate::discover::tables::Domain;
 use crate::formula::{Formula, Var};
 
@@ -25,23 +26,22 @@ pub fn usual_periods(seen: &SeenPeriods) -> Vec<i32> {
     periods
 }
 
-/// Those whose residues do not fit in the learner's bytes, and so need a term.
-pub fn long_periods(periods: &[i32]) -> Vec<Quantity> {
-    periods
-        .iter()
-        .copied()
-        .filter(|&period| period >= i8::MAX.into())
-        .map(Quantity::number)
-        .collect()
+/// Whether its residues do not fit in the learner's bytes, and so need a term.
+pub fn is_long(period: i32) -> bool {
+    period >= FAR.into()
+}
+
+pub fn long_periods(periods: &[i32]) -> Vec<Expression> {
+    periods.iter().copied().filter(|&period| is_long(period)).map(Expression::number).collect()
 }
 
 /// Simple formulas in the swept parameters, each of which gives periods that the others miss.
-pub fn varying_periods(domain: &Domain, seen: &SeenPeriods) -> Vec<Quantity> {
+pub fn varying_periods(domain: &Domain, seen: &SeenPeriods) -> Vec<Expression> {
     const MULTIPLES: RangeInclusive<i32> = 1..=4;
     const OFFSETS: [i32; 7] = [0, 1, -1, 2, -2, 3, 4];
     let swept = domain.swept_params().filter(|&param| !domain.game.params[param].is_list());
     let swept = swept.map(|param| Formula::var(Var::Param(param)).into());
-    let swept: Vec<Quantity> = swept.collect();
+    let swept: Vec<Expression> = swept.collect();
     let mut sums = Vec::new();
     for (at, param) in swept.iter().enumerate() {
         sums.extend(MULTIPLES.map(|times| param.scaled(times)));

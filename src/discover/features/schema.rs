@@ -1,8 +1,8 @@
 //! The terms that the names of a game's file suggest: its variables, lists, parameters and lets.
 
-use super::heaps::{Heap, HeapList, Stock};
+use super::heaps::{Heap, HeapList, HeapSet};
 use crate::discover::context::SearchContext;
-use crate::discover::language::{Quantity, Vocabulary};
+use crate::discover::language::{Expression, Vocabulary};
 use crate::discover::tables::{Domain, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::formula::{Binary, Datum, Formula, ListNode, Node, Reduction, Unary, Var};
@@ -59,7 +59,7 @@ pub fn add_lets(
         return Ok(());
     }
     let tables = teacher.glance(context)?;
-    let is_number = |value: &Quantity| has_values(&value.formula, &tables);
+    let is_number = |value: &Expression| has_values(&value.formula, &tables);
     let values =
         Vec::from_iter(lets.iter().filter_map(|(name, _)| terms.parse(name)).filter(is_number));
     for value in values.into_iter().take(MOST_LETS) {
@@ -107,17 +107,17 @@ fn add_text(terms: &mut Vocabulary, text: &str, cost: f32, floor: Option<i32>) {
     }
 }
 
-/// The slots from the `first` on, for an oracle that keeps its rows.
+/// The slots from the `first` on, for a teacher that keeps its rows.
 pub fn add_slots(
     teacher: &dyn Teacher,
     first: usize,
     terms: &mut Vocabulary,
     context: &SearchContext,
-) -> Result<Stock> {
+) -> Result<HeapSet> {
     let game = &teacher.domain().game;
     let tables = teacher.glance(context)?;
     let kept = Vec::from_iter(tables.iter().filter_map(|table| table.kept.as_deref()));
-    let mut stock = Stock::default();
+    let mut heap_set = HeapSet::default();
     if game.has_board() {
         for size in [Var::H, Var::W] {
             terms.intern(terms.variable(size), VARIABLE_COST, Some(1));
@@ -137,7 +137,7 @@ pub fn add_slots(
         if !definition.is_list {
             let value = terms.variable(Var::Slot(slot));
             terms.intern(value.clone(), VARIABLE_COST, floor);
-            stock.heaps.push(Heap::new(value, floor));
+            heap_set.heaps.push(Heap::new(value, floor));
             continue;
         }
         let lengths = kept.iter().map(|kept| kept.arena.columns.length(slot));
@@ -151,13 +151,13 @@ pub fn add_slots(
             let Some(value) = terms.parse(&format!("{}[{item}]", list.name)) else { continue };
             terms.intern(value.clone(), ITEM_COST, floor);
             if is_fixed {
-                list.items.push(stock.heaps.len());
-                stock.heaps.push(Heap::new(value, floor));
+                list.items.push(heap_set.heaps.len());
+                heap_set.heaps.push(Heap::new(value, floor));
             }
         }
-        stock.lists.push(list);
+        heap_set.lists.push(list);
     }
-    Ok(stock)
+    Ok(heap_set)
 }
 
 fn add_aggregates(list: &HeapList, shortest: usize, terms: &mut Vocabulary) {

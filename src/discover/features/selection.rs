@@ -1,11 +1,12 @@
-//! Every term slows the search and is one more way to fit by chance. So a candidate becomes a term
-//! only if one comparison on it tells much more of the outcome than any on the terms in hand, or if
-//! it mostly is the amount that is sought.
+//! Feature selection. Every term slows the search and is one more way to fit by chance. So a
+//! candidate becomes a term only if one comparison on it tells much more of the outcome than any on
+//! the terms in hand, or if it mostly is the amount that is sought.
 
 use super::heaps::HeapTerm;
+use super::periods::is_long;
 use crate::discover::context::SearchContext;
-use crate::discover::language::{Feature, LinearForm, Quantity, Vocabulary, forms};
-use crate::discover::learn::{Examples, Truth};
+use crate::discover::language::{Expression, Feature, LinearForm, Vocabulary, forms};
+use crate::discover::learn::{Examples, GroundTruth, USUAL_MODULI};
 use crate::discover::tables::Teacher;
 use crate::error::Result;
 use crate::formula::Binary;
@@ -19,7 +20,6 @@ const ADVANTAGE: f64 = 0.5;
 const REACH: i8 = 8;
 /// The rivals are made of at most this many terms, the first.
 const MOST_RIVAL_TERMS: usize = 20;
-const RIVAL_MODULI: [i32; 5] = [2, 3, 4, 5, 6];
 const TERM_COST: f32 = 1.3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,8 @@ struct Split {
     high: i8,
 }
 
-pub fn audition(
+/// Adds to the `terms` those of the `candidates` that earn their place.
+pub fn select_terms(
     teacher: &dyn Teacher,
     candidates: Vec<HeapTerm>,
     periods: &[i32],
@@ -72,7 +73,7 @@ pub fn audition(
     let mut winners = Vec::from_iter(matching_amounts(&examples, known).map(|term| term - known));
     let mut explained = Separation::Partly;
     let all = Vec::from_iter(0..examples.len());
-    if let Some((best, split)) = contest(&columns, rival_count, &all, &examples.truths) {
+    if let Some((best, split)) = best_column(&columns, rival_count, &all, &examples.truths) {
         winners.extend(best.checked_sub(rival_count));
         if best >= rival_count && split.entropy == 0.0 {
             explained = Separation::Wholly;
@@ -82,7 +83,7 @@ pub fn audition(
             (split.low..=split.high).contains(&columns[best][at].clamp(-REACH, REACH))
         });
         for branch in [inside, outside].iter().filter(|branch| 8 * branch.len() >= all.len()) {
-            let best = contest(&columns, rival_count, branch, &examples.truths);
+            let best = best_column(&columns, rival_count, branch, &examples.truths);
             winners.extend(best.and_then(|(best, _)| best.checked_sub(rival_count)));
         }
     }
@@ -90,13 +91,14 @@ pub fn audition(
     Ok(explained)
 }
 
-fn value_of(HeapTerm { parts, modulus, .. }: &HeapTerm) -> Quantity {
-    let sum = Quantity::fold(Binary::Add, parts.iter().map(|(part, times)| part.scaled(*times)), 0);
-    modulus.map_or(sum.clone(), |modulus| sum.binary(Binary::Modulo, &Quantity::number(modulus)))
+fn value_of(HeapTerm { parts, modulus, .. }: &HeapTerm) -> Expression {
+    let sum =
+        Expression::fold(Binary::Add, parts.iter().map(|(part, times)| part.scaled(*times)), 0);
+    modulus.map_or(sum.clone(), |modulus| sum.binary(Binary::Modulo, &Expression::number(modulus)))
 }
 
 fn admit(candidate: &HeapTerm, terms: &mut Vocabulary) {
-    let intern = |(part, times): &(Quantity, i32)| {
+    let intern = |(part, times): &(Expression, i32)| {
         Some((terms.intern_apart(part.clone(), TERM_COST, candidate.floor)?, *times))
     };
     let parts: Option<Vec<_>> = candidate.parts.iter().map(intern).collect();
@@ -110,8 +112,8 @@ fn admit(candidate: &HeapTerm, terms: &mut Vocabulary) {
 /// The terms in hand, their sums and differences, and the residues of those.
 fn rivals(terms: &Vocabulary, periods: &[i32]) -> impl Iterator<Item = Feature> + use<> {
     let among = Vec::from_iter(terms.numbers().take(MOST_RIVAL_TERMS));
-    let periods = periods.iter().copied().filter(|&period| period < i8::MAX.into());
-    let moduli = Vec::from_iter(RIVAL_MODULI.into_iter().chain(periods));
+    let periods = periods.iter().copied().filter(|&period| !is_long(period));
+    let moduli = Vec::from_iter(USUAL_MODULI.into_iter().chain(periods));
     forms(terms, &among, 1).into_iter().filter(|form| form.len() <= 2).flat_map(move |form| {
         let residues =
             moduli.clone().into_iter().map(move |modulus| Feature::residue(form, modulus));
@@ -134,11 +136,11 @@ fn matching_amounts(examples: &Examples, known: usize) -> Option<usize> {
 
 /// The column that tells most of the outcome `among` some examples. The first so many are `rivals`,
 /// which the others must beat clearly.
-fn contest(
+fn best_column(
     columns: &[Vec<i8>],
     rivals: usize,
     among: &[usize],
-    truths: &[Truth],
+    truths: &[GroundTruth],
 ) -> Option<(usize, Split)> {
     if among.len() < FEWEST_EXAMPLES {
         return None;
@@ -152,7 +154,7 @@ fn contest(
     Some(newcomer.filter(|(_, split)| split.entropy < ADVANTAGE * rival.1.entropy).unwrap_or(rival))
 }
 
-fn best_split(column: &[i8], among: &[usize], truths: &[Truth]) -> Split {
+fn best_split(column: &[i8], among: &[usize], truths: &[GroundTruth]) -> Split {
     type OutcomeCounts = [u32; Outcome::ALL.len()];
     let mut by_value = [OutcomeCounts::default(); 2 * REACH as usize + 1];
     let mut all = OutcomeCounts::default();

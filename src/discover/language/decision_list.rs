@@ -43,6 +43,14 @@ impl LinearForm {
         self.parts().count()
     }
 
+    /// With each coefficient as near to 0 as the modulus, if there is one, allows.
+    pub fn reduced(self, modulus: Option<i32>) -> Option<LinearForm> {
+        let Some(modulus) = modulus else { return Some(self) };
+        let below = (modulus - 1) / 2;
+        let nearest = |times: i32| (times + below).rem_euclid(modulus) - below;
+        LinearForm::sum(self.parts().map(|(term, times)| (term, nearest(times))))
+    }
+
     pub fn negated(self) -> LinearForm {
         LinearForm(self.0.map(|(term, times)| (term, -times)))
     }

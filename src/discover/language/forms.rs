@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::list::LinearForm;
+use super::decision_list::LinearForm;
 use super::terms::Vocabulary;
 
 /// What a number other than 0 adds to a comparison.

@@ -1,15 +1,15 @@
 //! The hypothesis language: decision lists whose literals bound linear forms of named terms.
 
+mod decision_list;
+mod expression;
 mod forms;
-mod list;
 mod lower;
-mod quantity;
 mod terms;
 
-pub use forms::{coefficient_cost, form_cost, forms, number_cost};
-pub use list::{
+pub use decision_list::{
     AmountFormula, ClassLabel, DecisionClause, DecisionList, Division, Feature, Head, LinearForm,
     Literal,
 };
-pub use quantity::{Quantity, conjunction, is_looser_than_and};
+pub use expression::{Expression, conjunction, is_looser_than_and};
+pub use forms::{coefficient_cost, form_cost, forms, number_cost};
 pub use terms::Vocabulary;

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::Index;
 
-use super::list::{Feature, LinearForm, MOST_TERMS};
-use super::quantity::Quantity;
+use super::decision_list::{Feature, LinearForm, MOST_TERMS};
+use super::expression::Expression;
 use crate::formula::{Binary, Builder, Formula, Node, Scope, Unary, Var};
 
 /// A `let`.
 #[derive(Debug, Clone)]
 pub struct LetDefinition {
     pub name: String,
-    pub value: Quantity,
+    pub value: Expression,
     pub meaning: String,
 }
 
@@ -24,7 +24,7 @@ impl std::fmt::Display for LetDefinition {
 #[derive(Debug, Clone)]
 pub struct NamedTerm {
     /// Its text needs no brackets: it is a name, an item of a list or a call.
-    pub value: Quantity,
+    pub value: Expression,
     /// How much it burdens a reader.
     pub cost: f32,
     /// Terms that measure along one axis share this number, and mostly follow from each other.
@@ -64,13 +64,13 @@ impl Vocabulary {
     }
 
     /// Under the game's name for it.
-    pub fn variable(&self, var: Var) -> Quantity {
+    pub fn variable(&self, var: Var) -> Expression {
         Formula::var(var).printed(&self.scope).into()
     }
 
     pub fn add(
         &mut self,
-        value: Quantity,
+        value: Expression,
         cost: f32,
         dimension: Option<usize>,
         floor: Option<i32>,
@@ -81,7 +81,7 @@ impl Vocabulary {
     }
 
     /// The term that has this value, which is new unless one has it under any name.
-    pub fn intern(&mut self, value: Quantity, cost: f32, floor: Option<i32>) -> Option<usize> {
+    pub fn intern(&mut self, value: Expression, cost: f32, floor: Option<i32>) -> Option<usize> {
         if self.find(&value).is_none() {
             self.add(value.clone(), cost, None, floor);
         }
@@ -91,7 +91,7 @@ impl Vocabulary {
     /// The same, for a term that is not to be added to others if it is new.
     pub fn intern_apart(
         &mut self,
-        value: Quantity,
+        value: Expression,
         cost: f32,
         floor: Option<i32>,
     ) -> Option<usize> {
@@ -102,12 +102,12 @@ impl Vocabulary {
     }
 
     /// A formula in the game's own names; `None` if those give its words another meaning.
-    pub fn parse(&self, text: &str) -> Option<Quantity> {
-        Formula::read(text, &self.scope).ok().map(Quantity::from)
+    pub fn parse(&self, text: &str) -> Option<Expression> {
+        Formula::read(text, &self.scope).ok().map(Expression::from)
     }
 
     /// With a text in the names that it was built from, unless it has one.
-    pub fn worded(&self, mut value: Quantity) -> Quantity {
+    pub fn worded(&self, mut value: Expression) -> Expression {
         if value.text().is_empty() {
             let used = value.uses.iter().map(|&index| &self.definitions[index]);
             let with = |scope: Scope, it: &LetDefinition| {
@@ -119,7 +119,7 @@ impl Vocabulary {
     }
 
     /// Gives `value` under a name, which is `wanted` unless that is taken.
-    pub fn define(&mut self, wanted: &str, value: Quantity, meaning: &str) -> Quantity {
+    pub fn define(&mut self, wanted: &str, value: Expression, meaning: &str) -> Expression {
         let value = self.worded(value);
         let mut name = wanted.to_owned();
         let clashes = |name: &str| {
@@ -133,7 +133,7 @@ impl Vocabulary {
         let known = self.definitions.iter().position(|known| known.name == name);
         let index = known.unwrap_or(self.definitions.len());
         let named =
-            Quantity { formula: value.formula.clone().with_text(&name), uses: [index].into() };
+            Expression { formula: value.formula.clone().with_text(&name), uses: [index].into() };
         if known.is_none() {
             self.definitions.push(LetDefinition { name, value, meaning: meaning.to_owned() });
         }
@@ -161,7 +161,7 @@ impl Vocabulary {
     }
 
     /// The term that has this value.
-    pub fn find(&self, value: &Quantity) -> Option<usize> {
+    pub fn find(&self, value: &Expression) -> Option<usize> {
         self.terms.iter().position(|term| term.value.is_same(value))
     }
 

@@ -10,7 +10,6 @@ use crate::discover::language::{
     AmountFormula, ClassLabel, Division, Head, Vocabulary, form_cost, forms, number_cost,
 };
 use crate::error::Result;
-
 use crate::position::Bits;
 
 /// The search gives up on an amount that needs more formulas.

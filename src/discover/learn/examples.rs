@@ -10,14 +10,14 @@ use crate::simd::vectorised;
 
 /// What an example is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Truth {
+pub struct GroundTruth {
     pub turn: Side,
     pub outcome: Outcome,
     /// The depth, Grundy value or score that is sought, if there is one.
     pub amount: Option<i32>,
 }
 
-impl Truth {
+impl GroundTruth {
     pub fn suits(&self, head: Head) -> bool {
         match head {
             Head::Winner(winner) => winner.outcome(self.turn) == self.outcome,
@@ -38,7 +38,7 @@ pub struct Judgement {
 #[derive(Debug, Clone)]
 pub struct Examples {
     terms: Vec<Vec<i32>>,
-    pub truths: Vec<Truth>,
+    pub truths: Vec<GroundTruth>,
 }
 
 impl Examples {
@@ -47,7 +47,7 @@ impl Examples {
     }
 
     /// `terms` has a column of values for each term.
-    pub fn from_columns(terms: Vec<Vec<i32>>, truths: Vec<Truth>) -> Examples {
+    pub fn from_columns(terms: Vec<Vec<i32>>, truths: Vec<GroundTruth>) -> Examples {
         Examples { terms, truths }
     }
 
@@ -57,7 +57,7 @@ impl Examples {
 
     /// What one example takes, if it has so many terms.
     pub fn bytes_each(term_count: usize) -> usize {
-        term_count * size_of::<i32>() + size_of::<Truth>()
+        term_count * size_of::<i32>() + size_of::<GroundTruth>()
     }
 
     pub fn term_count(&self) -> usize {

@@ -3,11 +3,11 @@
 
 use fastrand::Rng;
 
-use super::closing::ClosingSearch;
 use super::costs::{CLAUSE_COST, CandidateFeature, FeatureCosts};
 use super::cover::{CoveredLiteral, inside};
 use super::gain::best_by_gain;
 use super::invent;
+use super::last_literal::LastLiteralSearch;
 use super::literal::ByteLiteral;
 use crate::position::Bits;
 
@@ -67,7 +67,7 @@ impl ClauseGrower<'_> {
         share.powi(self.greed) * if share == 1.0 { 2.0 } else { 1.0 } / self.cost(conjunction)
     }
 
-    fn closing(
+    fn last_literal(
         &mut self,
         positives: &Bits,
         negatives: &Bits,
@@ -75,7 +75,7 @@ impl ClauseGrower<'_> {
         likely: &[CandidateFeature],
     ) -> Option<ByteLiteral> {
         let ClauseGrower { costs, seed, greed, .. } = *self;
-        ClosingSearch { costs, seed, greed, rest_cost: self.cost(rest) }
+        LastLiteralSearch { costs, seed, greed, rest_cost: self.cost(rest) }
             .best(positives, negatives, likely, self.rng)
     }
 
@@ -94,7 +94,7 @@ impl ClauseGrower<'_> {
             let best = best_by_gain(self.seed, &positives, &negatives, candidates, self.rng);
             let test = best.filter(|_| conjunction.len() < MOST_LITERALS).or_else(|| {
                 let only = Bits::from_fn(data.examples.len(), |index| index == intruder);
-                self.closing(&positives, &only, &[], &[])
+                self.last_literal(&positives, &only, &[], &[])
             })?;
             let literal = CoveredLiteral::new(data, test);
             positives.intersect(&literal.cover);
@@ -164,7 +164,7 @@ impl ClauseGrower<'_> {
             neighbours.extend(self.grow(&mut regrown, &likely).map(|()| regrown));
         }
         likely.extend(dropped.iter().map(|literal| costs.candidate(literal.test.feature)));
-        if let Some(test) = self.closing(&positives, &negatives, rest, &likely) {
+        if let Some(test) = self.last_literal(&positives, &negatives, rest, &likely) {
             neighbours.push([rest, &[CoveredLiteral::new(data, test)]].concat());
         }
         neighbours

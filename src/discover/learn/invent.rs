@@ -24,7 +24,7 @@ const GREATEST_COEFFICIENT: i32 = 24;
 const FEWEST_POSITIVES: usize = 10;
 
 /// The numbers that are combined.
-type Basis = [LinearForm; 3];
+type FormTriple = [LinearForm; 3];
 
 /// The ways to combine three numbers, in columns.
 #[derive(Default)]
@@ -76,7 +76,7 @@ impl Combinations {
     }
 
     /// In lowest terms; `None` if that is nothing, or too much to read.
-    fn feature(&self, combination: usize, basis: Basis) -> Option<Feature> {
+    fn feature(&self, combination: usize, basis: FormTriple) -> Option<Feature> {
         let weighted = basis.into_iter().zip(&self.weights).flat_map(|(form, weights)| {
             form.parts().map(move |(term, times)| (term, times * weights[combination] as i32))
         });
@@ -84,12 +84,8 @@ impl Combinations {
         let modulus = self.moduli[combination] as i32;
         let common = form.parts().fold(modulus, |common, (_, times)| times.gcd(&common));
         let modulus = (modulus != 0).then(|| modulus / common);
-        let nearest = |times: i32| match modulus {
-            Some(modulus) => (times + (modulus - 1) / 2).rem_euclid(modulus) - (modulus - 1) / 2,
-            None => times,
-        };
         let scaled = |form: LinearForm, by: i32| {
-            LinearForm::sum(form.parts().map(|(term, times)| (term, nearest(times / by))))
+            LinearForm::sum(form.parts().map(|(term, times)| (term, times / by)))?.reduced(modulus)
         };
         let form = scaled(form, common.max(1))?;
         let form = scaled(form, form.parts().next()?.1.signum())?;
@@ -105,8 +101,8 @@ vectorised! {
     fn combine(combinations: &Combinations, values: [f32; 3], row: &mut [i8]) {
         // After this is added, a whole number lies in the lowest bits.
         const SHIFT: f32 = (3 << 22) as f32;
-let [a, b, c] = &combinations.weights;
-let [x, y, z] = values;
+        let [a, b, c] = &combinations.weights;
+        let [x, y, z] = values;
         let weights = a.iter().zip(b).zip(c);
         let moduli = combinations.moduli.iter().zip(&combinations.inverses);
         for ((value, ((a, b), c)), (modulus, inverse)) in row.iter_mut().zip(weights).zip(moduli) {
@@ -123,7 +119,7 @@ fn choose_basis(
     dropped: &[CoveredLiteral],
     rest: &[CoveredLiteral],
     rng: &mut Rng,
-) -> Option<Basis> {
+) -> Option<FormTriple> {
     let is_whole = rng.bool();
     let pieces = |literals: &[CoveredLiteral], rng: &mut Rng| {
         let forms = literals.iter().map(|literal| literal.test.feature.form);
@@ -207,7 +203,7 @@ fn promising(seed: &[i8], positives: &[&[i8]], negatives: &[&[i8]], costs: &[f32
     };
     let is_plenty = |count: u8| usize::from(count) >= FEWEST_POSITIVES;
     let free = count_free(seed, &free_arcs(seed, negatives), positives);
-    let closing = best(4, &|at| is_plenty(free[at]).then(|| share(free[at], positives).powi(3)));
+    let excluding = best(4, &|at| is_plenty(free[at]).then(|| share(free[at], positives).powi(3)));
     let (least, most) = spans(seed, positives);
     let inside = count_between(&least, &most, negatives);
     let keeping = best(2, &|at| Some(1.0 - share(inside[at], negatives)).filter(|&cut| cut > 0.3));
@@ -216,5 +212,5 @@ fn promising(seed: &[i8], positives: &[&[i8]], negatives: &[&[i8]], costs: &[f32
         let lead = share(good[at], positives) - 2.0 * share(bad[at], negatives);
         (is_plenty(good[at]) && lead > 0.0).then_some(lead)
     });
-    closing.chain(keeping).chain(sharing).collect()
+    excluding.chain(keeping).chain(sharing).collect()
 }

@@ -26,7 +26,7 @@ const CONTENDING: f32 = 0.7;
 /// The merit of a literal that keeps every positive is scaled by this.
 const COMPLETE_BONUS: f32 = 1.5;
 
-pub struct ClosingSearch<'a> {
+pub struct LastLiteralSearch<'a> {
     pub costs: &'a FeatureCosts<'a>,
     pub seed: usize,
     /// The power to which coverage is raised before it is set against cost.
@@ -35,7 +35,7 @@ pub struct ClosingSearch<'a> {
     pub rest_cost: f32,
 }
 
-impl ClosingSearch<'_> {
+impl LastLiteralSearch<'_> {
     /// The `likely` features are tried whatever the screening says.
     pub fn best(
         &self,
@@ -149,14 +149,14 @@ struct Margin {
 vectorised! {
     /// `None` if one of the `negatives` values is the seed's `own`.
     fn narrowed(margin: Margin, own: i8, negatives: &[i8]) -> Option<Margin> {
-let Margin { mut low, mut high, mut least, mut most } = margin;
-let mut clashes = false;
+        let Margin { mut low, mut high, mut least, mut most } = margin;
+        let mut clashes = false;
         for &value in negatives {
             low = low.max(if value < own { value.wrapping_add(1) } else { -FAR });
             high = high.min(if value > own { value.wrapping_sub(1) } else { FAR });
-least = least.min(value);
-most = most.max(value);
-clashes |= value == own;
+            least = least.min(value);
+            most = most.max(value);
+            clashes |= value == own;
         }
         (!clashes).then_some(Margin { low, high, least, most })
     }

@@ -5,37 +5,15 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examples::Examples;
+use super::sequence::{eventual_period, leading_sequence};
 use crate::discover::language::{
     AmountFormula, ClassLabel, DecisionClause, DecisionList, Feature, Head, LinearForm, Literal,
 };
 
-/// How many times a pattern must repeat to count as a period.
-const REPEATS: usize = 3;
-/// The share of a sequence that may come before its period sets in.
-const LONGEST_START: f64 = 0.4;
-/// A term's values make a sequence up to the first gap that is longer than this.
-const LONGEST_GAP: i32 = 16;
 const MOST_CLAUSES: usize = 1500;
 /// A term is bounded if it has this many times fewer values than the periodic one.
 const BOUNDED_RATIO: usize = 3;
 const MOST_LINES: usize = 512;
-
-/// The least period of the whole sequence.
-pub fn least_period<T: PartialEq>(values: &[T]) -> Option<usize> {
-    (1..=values.len() / REPEATS).find(|&period| values[period..] == values[..values.len() - period])
-}
-
-/// The least period of a sequence's later part. `None` stands for a value that is not known.
-pub fn eventual_period<T: PartialEq + Copy>(values: &[Option<T>]) -> Option<usize> {
-    let tail = &values[(values.len() as f64 * LONGEST_START) as usize..];
-    let is_period = |&period: &usize| {
-        (0..period).all(|residue| {
-            let mut known = tail[residue..].iter().step_by(period).flatten();
-            known.next().is_none_or(|first| known.all(|value| value == first))
-        })
-    };
-    (1..=tail.len() / REPEATS).find(is_period)
-}
 
 /// The rule that lists an irregular start and then one period, if some term alone decides the
 /// value in that way. `labels` has the commonest first.
@@ -213,14 +191,7 @@ fn between(feature: Feature, low: i32, high: i32) -> Literal {
 /// By residue, the class that the line settles on.
 fn cycle_of(line: &ClassByValue) -> Option<Vec<usize>> {
     let first = *line.keys().next()?;
-    let mut sequence = Vec::new();
-    for (&value, &class) in line {
-        if value - first - sequence.len() as i32 > LONGEST_GAP {
-            break;
-        }
-        sequence.resize((value - first) as usize, None);
-        sequence.push(Some(class));
-    }
+    let sequence = leading_sequence(line);
     let period = eventual_period(&sequence)?;
     let residue = |value: i32| value.rem_euclid(period as i32) as usize;
     let end = first + sequence.len() as i32;

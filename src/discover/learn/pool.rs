@@ -9,7 +9,7 @@ use crate::discover::language::{Feature, LinearForm, Vocabulary, form_cost, form
 const MOST_FEATURES: usize = 2560;
 const MOST_LENGTHS: usize = 24;
 /// Moduli that are tried whatever periods were seen.
-const USUAL_MODULI: [i32; 5] = [2, 3, 4, 5, 6];
+pub const USUAL_MODULI: [i32; 5] = [2, 3, 4, 5, 6];
 const LANDMARK_COST: f32 = 2.5;
 /// A residue costs this, more for each bit of its modulus, and more for each further term.
 const RESIDUE_COST: f32 = 0.3;
@@ -106,23 +106,20 @@ impl FeaturePool {
 
 /// On boards of one width, for example, `w` never changes and `right_a` follows from `left_a`.
 fn useful_terms(terms: &Vocabulary, examples: &Examples) -> Vec<usize> {
-    let is_constant = |form: Option<LinearForm>| {
-        form.is_some_and(|form| examples.values(form).windows(2).all(|two| two[0] == two[1]))
-    };
+    let is_constant =
+        |among: &Examples, form| among.values(form).windows(2).all(|two| two[0] == two[1]);
     let some =
         examples.select(&Vec::from_iter((0..examples.len()).step_by(1 + examples.len() / 64)));
     let follows = |term: usize, other: usize| {
         let mut sums =
             [1, -1].into_iter().filter_map(|sign| LinearForm::sum([(term, 1), (other, sign)]));
-        sums.any(|form| {
-            some.values(form).windows(2).all(|two| two[0] == two[1]) && is_constant(Some(form))
-        })
+        sums.any(|form| is_constant(&some, form) && is_constant(examples, form))
     };
     let mut by_cost = Vec::from_iter(terms.numbers());
     by_cost.sort_by(|&a, &b| terms[a].cost.total_cmp(&terms[b].cost));
     let mut useful = Vec::new();
     for term in by_cost {
-        if !is_constant(Some(LinearForm::of(term)))
+        if !is_constant(examples, LinearForm::of(term))
             && !useful.iter().any(|&other| follows(term, other))
         {
             useful.push(term);

@@ -1,27 +1,27 @@
-//! What can be said when no whole rule was found.
+//! Clauses that are right by themselves, which serve as lemmas when no whole rule was found.
 
 use std::sync::Arc;
 
-use super::Learner;
 use super::costs::{CLAUSE_COST, FeatureCosts};
 use super::cover::CoveredClause;
+use super::learner::{Learner, MISSES};
 use super::repair::DestroyRepair;
 use crate::discover::context::SearchContext;
 use crate::discover::language::DecisionClause;
 use crate::error::Result;
 use crate::position::Bits;
 
-const MOST_LEMMAS: usize = 8;
+const MOST_PURE: usize = 8;
 /// The examples on which coverage is judged.
 const ORDINARY: usize = 2000;
-/// A lemma that costs more is not worth reading.
+/// A clause that costs more is not worth reading.
 const GREATEST_COST: f32 = CLAUSE_COST + 24.0;
 
 impl Learner {
     /// Clauses that are each right for every example, and between them cover as many as they can.
-    pub fn lemmas(&mut self, context: &SearchContext) -> Result<Vec<DecisionClause>> {
+    pub fn pure_clauses(&mut self, context: &SearchContext) -> Result<Vec<DecisionClause>> {
         const SEEDS: usize = 12;
-        const ATTEMPTS: usize = 5 * MOST_LEMMAS;
+        const ATTEMPTS: usize = 5 * MOST_PURE;
         // The window is mostly exceptions, and coverage is to be judged on ordinary positions.
         let first_ordinary = self.window.examples.len();
         let ordinary = self.training.all.sample(ORDINARY, &mut self.rng);
@@ -29,7 +29,7 @@ impl Learner {
         let ordinary = first_ordinary..self.window.examples.len();
         let mut found: Vec<Arc<CoveredClause>> = Vec::new();
         for _ in 0..ATTEMPTS {
-            if found.len() == MOST_LEMMAS || context.check_time().is_err() {
+            if found.len() == MOST_PURE || context.check_time().is_err() {
                 break;
             }
             let window = &self.window;
@@ -56,7 +56,7 @@ impl Learner {
                 continue;
             };
             let wrong = &clause.on(&self.training).cover - &self.training.accepting[clause.label];
-            match wrong.sample(super::MISSES, &mut self.rng) {
+            match wrong.sample(MISSES, &mut self.rng) {
                 misses if misses.is_empty() => found.push(clause),
                 misses => self.widen_window(&misses, context)?,
             }

@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use super::costs::FeatureCosts;
 use super::cover::{CoveredClause, CoveredLiteral};
+use super::covered_list::CoveredList;
 use super::grow::ClauseGrower;
-use super::list::CoveredList;
 use crate::position::Bits;
 
 /// How many like clauses are destroyed together with the chosen one; each entry is as likely.

@@ -14,13 +14,13 @@ pub struct Arcs {
 
 vectorised! {
     pub fn free_arcs(seed: &[i8], rows: &[&[i8]]) -> Arcs {
-let mut first = vec![u8::MAX; seed.len()];
-let mut last = vec![0; seed.len()];
+        let mut first = vec![u8::MAX; seed.len()];
+        let mut last = vec![0; seed.len()];
         for row in rows {
             for (((first, last), own), value) in first.iter_mut().zip(&mut last).zip(seed).zip(*row) {
                 let above = value.wrapping_sub(*own) as u8;
-*first = above.min(*first);
-*last = above.max(*last);
+                *first = above.min(*first);
+                *last = above.max(*last);
             }
         }
         Arcs { first, last }
@@ -45,12 +45,12 @@ vectorised! {
 vectorised! {
     /// By feature, the least and the greatest value of the seed and the rows.
     pub fn spans(seed: &[i8], rows: &[&[i8]]) -> (Vec<i8>, Vec<i8>) {
-let mut least = seed.to_vec();
-let mut most = seed.to_vec();
+        let mut least = seed.to_vec();
+        let mut most = seed.to_vec();
         for row in rows {
             for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(*row) {
-*least = value.min(*least);
-*most = value.max(*most);
+                *least = value.min(*least);
+                *most = value.max(*most);
             }
         }
         (least, most)

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{
-    Examples, FeaturePool, FitLimits, Learner, MOST_CLAUSES, Truth, grouped_periodic_list,
+    Examples, FeaturePool, FitLimits, GroundTruth, Learner, MOST_CLAUSES, grouped_periodic_list,
     periodic_list,
 };
 use crate::discover::context::SearchContext;
@@ -26,7 +26,7 @@ type Planted = fn([i32; 3]) -> Outcome;
 fn labelled(points: impl Iterator<Item = [i32; 3]>, planted: Planted) -> Examples {
     let points = Vec::from_iter(points);
     let column = |term: usize| points.iter().map(|point| point[term]).collect();
-    let truth = |&point| Truth { turn: Side::Alice, outcome: planted(point), amount: None };
+    let truth = |&point| GroundTruth { turn: Side::Alice, outcome: planted(point), amount: None };
     Examples::from_columns((0..3).map(column).collect(), points.iter().map(truth).collect())
 }
 

@@ -44,11 +44,7 @@ fn expanded(terms: &mut Vocabulary, feature: Feature) -> Option<(LinearForm, i32
     for (var, times) in whole {
         parts.push((terms.intern(terms.variable(var?), 0.0, None)?, times));
     }
-    let form = LinearForm::sum(parts)?;
-    let nearest = |times: i32| {
-        feature.modulus.map_or(times, |it| (times + (it - 1) / 2).rem_euclid(it) - (it - 1) / 2)
-    };
-    let form = LinearForm::sum(form.parts().map(|(term, times)| (term, nearest(times))))?;
+    let form = LinearForm::sum(parts)?.reduced(feature.modulus)?;
     (1..=MOST_PARTS).contains(&form.len()).then_some((form, constant))
 }
 

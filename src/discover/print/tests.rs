@@ -2,9 +2,13 @@
 
 use fastrand::Rng;
 
-use super::*;
-
-use crate::discover::language::{AmountFormula, Division, Head, LinearForm};
+use super::{CaseList, rule_text};
+use crate::discover::language::{
+    AmountFormula, ClassLabel, DecisionClause, DecisionList, Division, Expression, Feature, Head,
+    LinearForm, Literal, Vocabulary,
+};
+use crate::discover::tables::Domain;
+use crate::formula::Formula;
 use crate::game::Winner;
 use crate::position::{Outcome, Position, Side};
 use crate::rule::Rule;
@@ -79,8 +83,10 @@ fn the_text_means_what_the_list_means() {
             }
         };
         let general = random_list(true);
-        let case =
-            |x: u64| Case { condition: formula(&format!("xc == {x}")), list: random_list(x == 2) };
+        let case = |x: u64| CaseList {
+            condition: formula(&format!("xc == {x}")),
+            list: random_list(x == 2),
+        };
         let cases = Vec::from_iter((1..=seed % 3).map(case));
         let text = rule_text(&domain, &terms, &cases, &general);
         let rule = Rule::parse(&game, "test", &text).unwrap();
@@ -100,7 +106,7 @@ fn the_text_means_what_the_list_means() {
 
             let depth = label.amount.as_ref().map(|count| count.at(sum(count.form)).into());
             let position = Position::new(Side::Alice, [x.into(), y.into()]);
-            let eval = |value: Quantity| arena.eval(&value.formula, &position).unwrap();
+            let eval = |value: Expression| arena.eval(&value.formula, &position).unwrap();
             let holds = |clause: &&DecisionClause| eval(terms.condition(&clause.literals)) != 0;
             assert_eq!(
                 list.clauses.iter().find(holds).map(|it| it.label).or(list.default),

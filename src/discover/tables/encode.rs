@@ -1,21 +1,29 @@
 //! Positions as the learner sees them: the values of the terms.
 
-use crate::discover::learn::{Examples, Truth};
+use crate::discover::context::SearchContext;
+use crate::discover::learn::{Examples, GroundTruth};
 use crate::formula::{BatchEvaluator, Formula, Input, Var};
 use crate::game::Arena;
 use crate::position::{Evaluation, Position};
 
 /// Terms and amounts are cut to this, so that sums of them cannot overflow.
 const GREATEST: i64 = 1 << 22;
+/// A sample is copied as it is gathered, and more follow, so it gets one part in this many.
+const MEMORY_SHARE: usize = 6;
 
 fn cut(value: i64) -> i32 {
     value.clamp(-GREATEST, GREATEST) as i32
 }
 
+/// How many examples with so many terms a sample may have.
+pub fn sample_room(terms: usize, context: &SearchContext) -> usize {
+    context.learner_memory / MEMORY_SHARE / Examples::bytes_each(terms)
+}
+
 /// Positions of one setting, with what is sought of each; `formulas` are those of the terms.
 pub fn encode(arena: &Arena, solved: &[(Position, Evaluation)], formulas: &[Formula]) -> Examples {
     let positions = Vec::from_iter(solved.iter().map(|(position, _)| position.clone()));
-    let truth = |(position, value): &(Position, Evaluation)| Truth {
+    let truth = |(position, value): &(Position, Evaluation)| GroundTruth {
         turn: position.turn,
         outcome: value.outcome.expect("no example is in doubt"),
         amount: value.depth.known().or(value.grundy.known()).or(value.score.known()).map(cut),

@@ -10,7 +10,7 @@ use crate::discover::context::{SearchContext, Sought};
 use crate::error::{Result, bail};
 use crate::game::Arena;
 use crate::position::{Evaluation, Position};
-use crate::table::{Needs, Selection, Source, TableFile};
+use crate::table::{Selection, Source, TableFile};
 use crate::text::{counted, grouped};
 
 /// By quarter of the rows, the smallest first: its rung. The second is learned from if the first is
@@ -39,7 +39,7 @@ impl GivenRows {
         let mut rows = Vec::new();
         let mut has_amounts = false;
         let source = Source::File(file.clone());
-        let needs = Needs { depth: goal == Sought::Depth, grundy: goal == Sought::Grundy };
+        let needs = goal.needs();
         source.scan_in_order(selection, needs, &|_| (), &mut |batch| {
             context.check_time()?;
             context.check_memory(2 * rows::bytes(rows.len(), batch.columns.len()))?;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::encode::encode;
+use super::encode::{encode, sample_room};
 use super::table::{Counterexamples, Rows, SolvedTable};
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::learn::Examples;
@@ -14,8 +14,6 @@ use crate::solve::Visit;
 
 /// The most examples from one set of tables. Up to this many, every row is one, as periods need.
 const MOST_EXAMPLES: usize = 60_000;
-/// A sample is copied as it is gathered, and more follow, so it gets one part in this many.
-const MEMORY_SHARE: usize = 6;
 
 /// What so many rows take, if their positions have this many integers.
 pub fn bytes(rows: usize, width: usize) -> usize {
@@ -23,7 +21,7 @@ pub fn bytes(rows: usize, width: usize) -> usize {
 }
 
 fn kept<'t>(tables: impl IntoIterator<Item = &'t SolvedTable>) -> impl Iterator<Item = &'t Rows> {
-    tables.into_iter().map(|table| table.kept.as_deref().expect("this oracle keeps its rows"))
+    tables.into_iter().map(|table| table.kept.as_deref().expect("this teacher keeps its rows"))
 }
 
 pub fn scan(tables: &[SolvedTable], context: &SearchContext, visit: Visit) -> Result<()> {
@@ -46,7 +44,7 @@ pub fn examples(
     most: usize,
     context: &SearchContext,
 ) -> Result<Examples> {
-    let room = context.learner_memory / MEMORY_SHARE / Examples::bytes_each(formulas.len());
+    let room = sample_room(formulas.len(), context);
     let share = most.min(MOST_EXAMPLES).min(room) as f64 / SolvedTable::total_places(tables) as f64;
     let mut examples = Examples::new(formulas.len());
     for (index, Rows { arena, rows }) in kept(tables).enumerate() {

@@ -14,7 +14,7 @@ use crate::formula::Var;
 use crate::game::{Arena, Common, Game, MoveGenerator, Setting};
 use crate::position::{Position, Size};
 use crate::solve::Settings;
-use crate::table::{Filter, Needs, Selection, Source};
+use crate::table::{Filter, Selection, Source};
 
 /// Work is counted in moves, since a clock would let the load on the machine change the rule.
 const WORK_OF_A_POSITION: f64 = 32.0;
@@ -130,7 +130,7 @@ fn add(
     let solver = context.solver;
     let settings =
         Settings { game: arena.game.clone(), settings: vec![arena.setting.clone()], solver };
-    let needs = Needs { depth: solver.depth, grundy: solver.grundy };
+    let needs = context.goal().needs();
     let unfiltered = Selection { filter: None, ..*selection };
     let mut filter = Filter::new(selection);
     let mut sample = EvenSample::default();

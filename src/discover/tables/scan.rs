@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::errata::Errata;
 use super::table::SolvedTable;
+use super::tally::CheckTally;
 use super::teacher::Teacher;
 use crate::discover::context::SearchContext;
 use crate::error::Result;
@@ -11,17 +11,17 @@ use crate::game::{Batch, Winner};
 use crate::parallel::{PerThread, lock};
 use crate::position::{Outcome, Side};
 
-/// Lets each thread `judge` batches with a helper of its own, and puts their errata together.
-pub fn collect_errata<T: Send>(
+/// Lets each thread `judge` batches with a helper of its own, and puts their tallies together.
+pub fn collect_tally<T: Send>(
     teacher: &dyn Teacher,
     tables: &[SolvedTable],
     context: &SearchContext,
-    start: impl Fn() -> (T, Errata) + Sync,
-    judge: impl Fn(&Batch, &mut T, &mut Errata) -> Result<()> + Sync,
-) -> Result<Errata> {
+    start: impl Fn() -> (T, CheckTally) + Sync,
+    judge: impl Fn(&Batch, &mut T, &mut CheckTally) -> Result<()> + Sync,
+) -> Result<CheckTally> {
     let states = PerThread::default();
     teacher.scan(tables, context, &|batch| {
-        states.with(&start, |(helper, errata)| judge(batch, helper, errata))
+        states.with(&start, |(helper, tally)| judge(batch, helper, tally))
     })?;
     let mut whole = start().1;
     states.into_values().for_each(|(_, part)| whole.merge(part));

@@ -16,9 +16,10 @@ use crate::position::Position;
 const MOST_MISSES: usize = 2000;
 const MOST_ALIKE: u32 = 4;
 /// The positions kept for a line that was wrong somewhere, and for any other.
-const WITNESSES: [usize; 2] = [400, 60];
+const MOST_WITNESSES: usize = 400;
+const FEW_WITNESSES: usize = 60;
 
-pub struct Errata {
+pub struct CheckTally {
     pub positions: u64,
     pub claimed: u64,
     pub wrong: u64,
@@ -74,11 +75,11 @@ impl Pick {
     }
 }
 
-impl Errata {
-    pub fn new(lines: usize) -> Errata {
+impl CheckTally {
+    pub fn new(lines: usize) -> CheckTally {
         let witnesses = vec![Vec::new(); lines];
         let thresholds = vec![u32::MAX; lines];
-        Errata {
+        CheckTally {
             positions: 0,
             claimed: 0,
             wrong: 0,
@@ -143,13 +144,13 @@ impl Errata {
         let line = witness.line;
         let kept = &mut self.witnesses[line];
         kept.push(witness);
-        if kept.len() == 2 * WITNESSES[0] {
-            self.thresholds[line] = kept.select_nth_unstable(WITNESSES[0]).1.priority;
-            kept.truncate(WITNESSES[0]);
+        if kept.len() == 2 * MOST_WITNESSES {
+            self.thresholds[line] = kept.select_nth_unstable(MOST_WITNESSES).1.priority;
+            kept.truncate(MOST_WITNESSES);
         }
     }
 
-    pub fn merge(&mut self, other: Errata) {
+    pub fn merge(&mut self, other: CheckTally) {
         self.positions += other.positions;
         self.claimed += other.claimed;
         self.wrong += other.wrong;
@@ -164,7 +165,11 @@ impl Errata {
         let witnesses = self.witnesses.iter().enumerate().flat_map(|(line, kept)| {
             let mut kept = Vec::from_iter(kept);
             kept.sort_unstable();
-            kept.into_iter().take(WITNESSES[usize::from(!erring.contains(&line))])
+            kept.into_iter().take(if erring.contains(&line) {
+                MOST_WITNESSES
+            } else {
+                FEW_WITNESSES
+            })
         });
         let misses = self.misses.values().map(|miss| (miss, true));
         for (pick, is_miss) in misses.chain(witnesses.map(|witness| (witness, false))) {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::domain::Domain;
-use super::errata::Errata;
 use super::rows;
 use super::table::{Counterexamples, SolvedTable};
+use super::tally::CheckTally;
 use crate::discover::context::SearchContext;
 use crate::discover::language::DecisionList;
 use crate::discover::learn::Examples;
@@ -113,13 +113,13 @@ pub trait Teacher: Send + Sync {
         rows::examples_at(counterexamples, formulas, context)
     }
 
-    /// The list's errata on these tables, where there is a quicker way to them than its text.
-    fn sift(
+    /// The list's tally on these tables, where there is a quicker way to them than its text.
+    fn check_quickly(
         &self,
         _: &DecisionList,
         _: &[SolvedTable],
         _: &SearchContext,
-    ) -> Result<Option<Errata>> {
+    ) -> Result<Option<CheckTally>> {
         Ok(None)
     }
 

@@ -13,9 +13,7 @@ use super::rung::{Rung, RungSolver};
 use super::table::SolvedTable;
 use super::teacher::{Checked, Teacher};
 use crate::discover::context::SearchContext;
-
 use crate::error::Result;
-
 use crate::game::Arena;
 use crate::parallel::lock;
 use crate::position::Position;

@@ -1,7 +1,7 @@
 //! A rule against whole tables.
 
 use crate::discover::context::{SearchContext, Sought};
-use crate::discover::tables::{Errata, SolvedTable, Teacher, collect_errata, least_priority};
+use crate::discover::tables::{CheckTally, SolvedTable, Teacher, collect_tally, least_priority};
 use crate::error::Result;
 use crate::rule::{Judge, Mark, Rule, Statement};
 
@@ -12,25 +12,25 @@ pub fn check(
     tables: &[SolvedTable],
     rule: &Rule,
     context: &SearchContext,
-) -> Result<Errata> {
+) -> Result<CheckTally> {
     let is_silent = |line: usize| {
         context.goal() == Sought::Depth
             && matches!(rule.lines[line].says, Statement::Outcome { depth: None, .. })
     };
-    let start = || (Judge::new(rule), Errata::new(rule.lines.len()));
-    collect_errata(teacher, tables, context, start, |batch, judge, errata| {
+    let start = || (Judge::new(rule), CheckTally::new(rule.lines.len()));
+    collect_tally(teacher, tables, context, start, |batch, judge, tally| {
         let least = least_priority(batch);
         let Ok(marks) = judge.marks(batch) else {
-            errata.wrong += 1;
+            tally.wrong += 1;
             return Ok(());
         };
         for (lane, mark) in marks.iter().map(|&mark| Mark(mark)).enumerate() {
-            errata.positions += u64::from(mark.is_position());
+            tally.positions += u64::from(mark.is_position());
             let Some((line, _)) = mark.claim() else { continue };
-            errata.claimed += 1;
+            tally.claimed += 1;
             let is_wrong = mark.is_wrong() || is_silent(line) && batch.value(lane).depth.is_some();
-            if is_wrong || errata.has_room(line, least) {
-                errata.note((batch, least), lane, line, is_wrong);
+            if is_wrong || tally.has_room(line, least) {
+                tally.note((batch, least), lane, line, is_wrong);
             }
         }
         Ok(())

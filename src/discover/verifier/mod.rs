@@ -8,7 +8,7 @@ use super::context::SearchContext;
 use super::language::DecisionList;
 use super::learn::Examples;
 use super::problem::SynthesisProblem;
-use super::tables::{Checked, Errata, SolvedTable, Teacher};
+use super::tables::{CheckTally, Checked, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::rule::Rule;
 pub use check::check;
@@ -95,14 +95,14 @@ impl<'g> Verifier<'g> {
         let mut checked = Checked::default();
         for (index, &tables) in cheap.iter().chain(&expensive).enumerate() {
             let is_fresh = *tables == fresh;
-            let errata = self.judge(guess, tables, context)?;
+            let tally = self.judge(guess, tables, context)?;
             self.expensive_checks += usize::from(index >= cheap.len() && !tables.is_empty());
-            if !errata.holds() {
+            if !tally.holds() {
                 self.refutations += u32::from(is_fresh);
                 self.growths += u32::from(is_fresh);
-                return self.examples_from(&errata, tables, context).map(TableCheck::RefutedBy);
+                return self.examples_from(&tally, tables, context).map(TableCheck::RefutedBy);
             }
-            checked.positions += errata.positions;
+            checked.positions += tally.positions;
             if is_fresh { &mut checked.unseen } else { &mut checked.fitted }
                 .extend_from_slice(tables);
         }
@@ -119,14 +119,14 @@ impl<'g> Verifier<'g> {
     ) -> Result<Option<Examples>> {
         let stages = context.within_limits(self.teacher.far(&checked.tables(), context))?;
         for tables in stages.into_iter().flatten() {
-            let Some(errata) = context.within_limits(self.judge(guess, &tables, context))? else {
+            let Some(tally) = context.within_limits(self.judge(guess, &tables, context))? else {
                 continue;
             };
-            if !errata.holds() {
+            if !tally.holds() {
                 self.refutations += 1;
-                return self.examples_from(&errata, &tables, context).map(Some);
+                return self.examples_from(&tally, &tables, context).map(Some);
             }
-            checked.positions += errata.positions;
+            checked.positions += tally.positions;
             checked.unseen.extend(tables);
         }
         Ok(None)
@@ -142,9 +142,9 @@ impl<'g> Verifier<'g> {
     ) -> Result<Option<Examples>> {
         let tables =
             self.teacher.around(&self.fitted, &suspects.arena, &suspects.positions, context)?;
-        let errata = self.judge(guess, &tables, context)?;
+        let tally = self.judge(guess, &tables, context)?;
         self.refutations += 1;
-        (!errata.holds()).then(|| self.examples_from(&errata, &tables, context)).transpose()
+        (!tally.holds()).then(|| self.examples_from(&tally, &tables, context)).transpose()
     }
 
     fn judge(
@@ -152,17 +152,17 @@ impl<'g> Verifier<'g> {
         guess: Guess,
         tables: &[SolvedTable],
         context: &SearchContext,
-    ) -> Result<Errata> {
+    ) -> Result<CheckTally> {
         let lines = guess.rule.lines.len();
         if tables.is_empty() {
-            return Ok(Errata::new(lines));
+            return Ok(CheckTally::new(lines));
         }
         (context.progress)(&format!(
             "checking {lines} lines at {} positions",
             SolvedTable::total_places(tables)
         ));
-        match self.teacher.sift(guess.list, tables, context)? {
-            Some(errata) => Ok(errata),
+        match self.teacher.check_quickly(guess.list, tables, context)? {
+            Some(tally) => Ok(tally),
             None => check(self.teacher, tables, guess.rule, context),
         }
     }
@@ -170,11 +170,11 @@ impl<'g> Verifier<'g> {
     /// Examples at and around what a check found wrong. Their tables are checked from now on.
     fn examples_from(
         &mut self,
-        errata: &Errata,
+        tally: &CheckTally,
         tables: &[SolvedTable],
         context: &SearchContext,
     ) -> Result<Examples> {
-        let mut counterexamples = errata.counterexamples(tables);
+        let mut counterexamples = tally.counterexamples(tables);
         counterexamples.retain(|it| !it.table.is_held_out);
         self.add_tables(counterexamples.iter().map(|it| it.table.clone()));
         self.teacher.examples_at(&counterexamples, &self.problem.formulas, context)

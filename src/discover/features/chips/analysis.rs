@@ -1,14 +1,12 @@
 //! What the moves and a few tables tell about a game before the search: which walls matter, its
 //! mirror symmetries and its periods.
 
-use super::boards::{Boards, chip_steps};
-use super::dimension::Dimension;
-use super::settings;
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::features::periods::{SeenPeriods, usual_periods, varying_periods};
-use crate::discover::language::Quantity;
+use crate::discover::language::Expression;
 use crate::discover::learn::least_period;
 use crate::discover::tables::Domain;
+use crate::discover::tables::chips::{Boards, Dimension, chip_steps, settings};
 use crate::error::Result;
 use crate::position::{Cell, Position, Side};
 
@@ -29,18 +27,18 @@ pub struct AxisFacts {
     /// Periods seen in the tables, the commonest first.
     pub periods: Vec<i32>,
     /// Formulas in the parameters that give the periods of several settings.
-    pub varying_periods: Vec<Quantity>,
+    pub varying_periods: Vec<Expression>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Survey {
+pub struct BoardAnalysis {
     pub axes: [AxisFacts; 2],
 }
 
-impl Survey {
-    pub fn of(boards: &Boards, context: &SearchContext) -> Result<Survey> {
-        let mut survey = Survey::of_moves(&boards.domain)?;
-        for (axis, facts) in Dimension::BOTH.into_iter().zip(&mut survey.axes) {
+impl BoardAnalysis {
+    pub fn of(boards: &Boards, context: &SearchContext) -> Result<BoardAnalysis> {
+        let mut analysis = BoardAnalysis::of_moves(&boards.domain)?;
+        for (axis, facts) in Dimension::BOTH.into_iter().zip(&mut analysis.axes) {
             if facts.longest_step > 0 {
                 let seen = periods_along(boards, axis, context)?;
                 facts.periods = usual_periods(&seen);
@@ -49,22 +47,22 @@ impl Survey {
             facts.is_flat = boards.is_flat(axis, context)?;
             facts.is_mirrored = is_mirrored(boards, axis, context)?;
         }
-        Ok(survey)
+        Ok(analysis)
     }
 
     /// Where the moves of the chips are not the whole story, any wall may matter.
-    pub fn unsolved(domain: &Domain) -> Result<Survey> {
-        let mut survey = Survey::of_moves(domain)?;
-        for facts in &mut survey.axes {
+    pub fn without_tables(domain: &Domain) -> Result<BoardAnalysis> {
+        let mut analysis = BoardAnalysis::of_moves(domain)?;
+        for facts in &mut analysis.axes {
             facts.walls_matter.fill([true; 2]);
             facts.size_matters = true;
         }
-        Ok(survey)
+        Ok(analysis)
     }
 
-    fn of_moves(domain: &Domain) -> Result<Survey> {
+    fn of_moves(domain: &Domain) -> Result<BoardAnalysis> {
         let [rows, columns] = Dimension::BOTH.map(|axis| facts(domain, axis));
-        Ok(Survey { axes: [rows?, columns?] })
+        Ok(BoardAnalysis { axes: [rows?, columns?] })
     }
 
     pub fn periods(&self) -> Vec<i32> {

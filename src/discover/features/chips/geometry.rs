@@ -1,11 +1,11 @@
 //! The terms that chips on a board suggest: wall distances, gaps and sizes, and their names.
 
-use super::dimension::Dimension;
-use super::survey::Survey;
+use super::analysis::BoardAnalysis;
 use crate::discover::features::heaps::Heap;
 use crate::discover::features::periods::long_periods;
-use crate::discover::language::{Quantity, Vocabulary};
+use crate::discover::language::{Expression, Vocabulary};
 use crate::discover::tables::Domain;
+use crate::discover::tables::chips::Dimension;
 use crate::formula::{Binary, Unary};
 use crate::game::Game;
 
@@ -57,12 +57,12 @@ pub enum ChipsInView {
 /// Gives the spacings of chips that are all alike, which may act as heaps.
 pub fn add_terms(
     domain: &Domain,
-    survey: &Survey,
+    analysis: &BoardAnalysis,
     subject: ChipsInView,
     terms: &mut Vocabulary,
 ) -> Vec<Heap> {
     let mut suggester =
-        Suggester { game: &domain.game, survey, subject, terms, spacings: Vec::new() };
+        Suggester { game: &domain.game, analysis, subject, terms, spacings: Vec::new() };
     for axis in Dimension::BOTH {
         suggester.add_axis(axis);
     }
@@ -72,11 +72,11 @@ pub fn add_terms(
 }
 
 /// By chip: its distances from the walls that it heads for, which may act as heaps.
-pub fn heaps(domain: &Domain, survey: &Survey, terms: &Vocabulary) -> Vec<Vec<Heap>> {
+pub fn heaps(domain: &Domain, analysis: &BoardAnalysis, terms: &Vocabulary) -> Vec<Vec<Heap>> {
     let origin = domain.game.origin as i32;
     let heap = |chip: usize, axis: Dimension| {
         let at = terms.variable(axis.coordinate(chip));
-        match survey.axes[axis as usize].heading[chip] {
+        match analysis.axes[axis as usize].heading[chip] {
             -1 => Some(Heap::new(at, Some(origin))),
             1 => Some(Heap::new(
                 terms.worded(terms.variable(axis.size()).minus(&at)),
@@ -92,7 +92,7 @@ pub fn heaps(domain: &Domain, survey: &Survey, terms: &Vocabulary) -> Vec<Vec<He
 
 struct Suggester<'a> {
     game: &'a Game,
-    survey: &'a Survey,
+    analysis: &'a BoardAnalysis,
     subject: ChipsInView,
     terms: &'a mut Vocabulary,
     spacings: Vec<Heap>,
@@ -104,7 +104,7 @@ impl Suggester<'_> {
         &mut self,
         axis: Dimension,
         name: &str,
-        value: Quantity,
+        value: Expression,
         meaning: &str,
         cost: f32,
     ) {
@@ -112,13 +112,13 @@ impl Suggester<'_> {
         self.terms.add(named, cost, Some(axis as usize), Some(0));
     }
 
-    fn coordinate(&self, axis: Dimension, chip: usize) -> Quantity {
+    fn coordinate(&self, axis: Dimension, chip: usize) -> Expression {
         let chip = if let ChipsInView::Chip(index) = self.subject { index } else { chip };
         self.terms.variable(axis.coordinate(chip))
     }
 
     /// The cells between a chip and each wall.
-    fn rooms(&self, axis: Dimension, chip: usize) -> [Quantity; 2] {
+    fn rooms(&self, axis: Dimension, chip: usize) -> [Expression; 2] {
         let at = self.coordinate(axis, chip);
         let origin = self.game.origin as i32;
         let last = self.terms.variable(axis.size()).shifted(origin - 1);
@@ -138,7 +138,7 @@ impl Suggester<'_> {
     }
 
     fn add_axis(&mut self, axis: Dimension) {
-        let facts = &self.survey.axes[axis as usize];
+        let facts = &self.analysis.axes[axis as usize];
         if facts.is_flat {
             return;
         }
@@ -210,11 +210,11 @@ impl Suggester<'_> {
 
     /// Chips that head for each other have a positive gap.
     fn oriented(&self, axis: Dimension, a: usize, b: usize) -> (usize, usize) {
-        let heading = &self.survey.axes[axis as usize].heading;
+        let heading = &self.analysis.axes[axis as usize].heading;
         if heading[a] < heading[b] { (b, a) } else { (a, b) }
     }
 
-    fn apart(&self, axis: Dimension, a: usize, b: usize) -> Quantity {
+    fn apart(&self, axis: Dimension, a: usize, b: usize) -> Expression {
         let (a, b) = self.oriented(axis, a, b);
         let straight = self.coordinate(axis, a).minus(&self.coordinate(axis, b)).unary(Unary::Abs);
         let round = self.terms.variable(axis.size()).minus(&straight);
@@ -238,7 +238,7 @@ impl Suggester<'_> {
             let named = self.terms.define(&format!("{short}_gap{suffix}"), gap, &meaning);
             self.terms.add(named, GAP_COST, Some(axis as usize), wraps.then_some(0));
         }
-        if self.survey.axes[axis as usize].is_mirrored {
+        if self.analysis.axes[axis as usize].is_mirrored {
             let way = if wraps { ", the short way round" } else { "" };
             let meaning = format!("{unit} from {first} to {second}{way}");
             let name = format!("{short}s_apart{suffix}");
@@ -255,10 +255,10 @@ impl Suggester<'_> {
             let meaning = format!("where the {name} chip stands");
             self.terms.define(&format!("{name}_{short}"), value, &meaning)
         };
-        let extreme = |op, function| Quantity::call(function, op, &all);
+        let extreme = |op, function| Expression::call(function, op, &all);
         let first = place("first", extreme(Binary::Min, "min"));
         let last = place("last", extreme(Binary::Max, "max"));
-        let others = Quantity::fold(Binary::Add, all.clone(), 0).minus(&first).minus(&last);
+        let others = Expression::fold(Binary::Add, all.clone(), 0).minus(&first).minus(&last);
         let middle = (all.len() == 3).then(|| place("middle", others));
         let places = Vec::from_iter([first].into_iter().chain(middle).chain([last]));
         self.spacings.push(Heap::new(places[0].clone(), None));
@@ -295,7 +295,7 @@ impl Suggester<'_> {
                 self.terms.terms.iter().filter(|term| term.dimension == Some(axis as usize));
             let values = along.map(|term| term.value.clone()).filter(|value| *value != size);
             let values = Vec::from_iter(values);
-            let facts = &self.survey.axes[axis as usize];
+            let facts = &self.analysis.axes[axis as usize];
             for period in facts.varying_periods.iter().chain(&long_periods(&facts.periods)) {
                 for value in &values {
                     let meaning = format!("the place of {} in its period", value.text());

@@ -3,19 +3,17 @@
 
 use std::sync::Arc;
 
-use super::boards::Boards;
-use super::dimension::Dimension;
-use super::geometry::ChipsInView;
-use super::survey::Survey;
-use super::{geometry, sample, settings};
+use super::analysis::BoardAnalysis;
+use super::geometry::{self, ChipsInView};
 use crate::discover::context::{RngStream, SearchContext, Sought};
 use crate::discover::features::schema;
 use crate::discover::language::{
-    AmountFormula, ClassLabel, DecisionList, Head, Quantity, Vocabulary,
+    AmountFormula, ClassLabel, DecisionList, Expression, Head, Vocabulary,
 };
 use crate::discover::learn::{AmountFitter, FeaturePool, FitLimits, Learner, MOST_CLAUSES};
 use crate::discover::print::{ListPrinter, wording};
 use crate::discover::tables::Domain;
+use crate::discover::tables::chips::{Boards, Dimension, sample, settings};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Node, NodeId};
 use crate::game::{Capturing, Chip, Game, Slide, Winner};
@@ -34,7 +32,7 @@ const MOVES_COST: f32 = 1.6;
 /// Adds a term for each chip that can run out of moves, and one for the lead in the race.
 pub fn add_terms(
     domain: &Domain,
-    survey: &Survey,
+    analysis: &BoardAnalysis,
     terms: &mut Vocabulary,
     context: &SearchContext,
 ) -> Result<()> {
@@ -47,7 +45,7 @@ pub fn add_terms(
     }
     let mut counts = Vec::new();
     for (index, chip) in game.chips.iter().enumerate() {
-        if survey.axes.iter().all(|axis| axis.heading[index] == 0) {
+        if analysis.axes.iter().all(|axis| axis.heading[index] == 0) {
             continue;
         }
         let selection = Selection { turn: Some(Side::Alice), filter: None };
@@ -96,7 +94,7 @@ pub fn add_terms(
     });
     if !alices.is_empty() && !bobs.is_empty() {
         let lead =
-            bobs.iter().fold(Quantity::fold(Binary::Add, alices, 0), |lead, it| lead.minus(it));
+            bobs.iter().fold(Expression::fold(Binary::Add, alices, 0), |lead, it| lead.minus(it));
         let lead = terms.define("lead", lead, "how many more moves Alice has left than Bob");
         terms.add(lead, LEAD_COST, None, None);
     }
@@ -107,9 +105,9 @@ pub fn add_terms(
 fn left_over(
     terms: &Vocabulary,
     &AmountFormula { form, shift, divisor, .. }: &AmountFormula,
-) -> Quantity {
+) -> Expression {
     if divisor == 1 {
-        return Quantity::number(0);
+        return Expression::number(0);
     }
     terms.residue(form, shift, divisor).with_text(wording::residue(terms, form, shift, divisor))
 }
@@ -118,10 +116,10 @@ fn left_over(
 fn by_cases(
     printer: &ListPrinter,
     list: &DecisionList,
-    value_of: impl Fn(&AmountFormula) -> Quantity,
-) -> Quantity {
-    let value = |label: &ClassLabel| label.amount.as_ref().map_or(Quantity::number(0), &value_of);
-    let last = list.default.as_ref().map_or(Quantity::number(0), value);
+    value_of: impl Fn(&AmountFormula) -> Expression,
+) -> Expression {
+    let value = |label: &ClassLabel| label.amount.as_ref().map_or(Expression::number(0), &value_of);
+    let last = list.default.as_ref().map_or(Expression::number(0), value);
     let mut list = list.clone();
     while list.clauses.pop_if(|clause| value(&clause.label) == last).is_some() {}
 
@@ -140,7 +138,7 @@ fn by_cases(
     let whole = list.clauses.iter().rfold(last, |later, clause| {
         printer.terms.condition(&clause.literals).select(&value(&clause.label), &later)
     });
-    Quantity { formula: whole.formula.with_text(text), uses }
+    Expression { formula: whole.formula.with_text(text), uses }
 }
 
 /// A formula about one chip, for the game in which that chip is alone.
@@ -193,9 +191,9 @@ fn count_moves(
     known: &Vocabulary,
     context: &SearchContext,
 ) -> Result<Option<(Vocabulary, DecisionList)>> {
-    let survey = Survey::of(alone, context)?;
+    let analysis = BoardAnalysis::of(alone, context)?;
     let mut terms = known.without_terms();
-    geometry::add_terms(&alone.domain, &survey, ChipsInView::Chip(chip), &mut terms);
+    geometry::add_terms(&alone.domain, &analysis, ChipsInView::Chip(chip), &mut terms);
     schema::add_params(&alone.domain, &mut terms);
     let formulas = Vec::from_iter(terms.formulas().iter().map(|it| on_its_own(it, chip)));
     let settings = settings::first_boards(alone, context)?;
@@ -207,7 +205,7 @@ fn count_moves(
     let mut rng = context.rng(RngStream::Tempo, 0);
     let amount_fitter = AmountFitter::new(
         &terms,
-        &survey.periods(),
+        &analysis.periods(),
         vec![Head::Winner(alone.domain.game.stuck)],
         context,
     )?;
@@ -216,7 +214,7 @@ fn count_moves(
         return Ok(None);
     }
     let mut learner = Learner::new(
-        FeaturePool::new(&terms, survey.periods(), &examples),
+        FeaturePool::new(&terms, analysis.periods(), &examples),
         &examples,
         labelling.labels,
         None,

@@ -1,8 +1,7 @@
 //! Narrow boards play by rules of their own.
 
-use super::boards::Boards;
-use super::dimension::Dimension;
-use super::survey::Survey;
+use super::analysis::BoardAnalysis;
+use crate::discover::tables::chips::{Boards, Dimension};
 use crate::formula::{Binary, Formula};
 use crate::position::Size;
 
@@ -13,14 +12,14 @@ const MOST_PLACES: u128 = 1 << 22;
 
 /// Conditions on the size, of which every board meets one.
 #[derive(Clone)]
-pub struct Cases {
+pub struct SizeCases {
     pub narrow: Vec<Formula>,
     pub broad: Formula,
 }
 
 /// `None` if no size matters, or broad boards are too hard to solve.
-pub fn cases(boards: &Boards, survey: &Survey) -> Option<Cases> {
-    let facts = |axis: Dimension| &survey.axes[axis as usize];
+pub fn cases(boards: &Boards, analysis: &BoardAnalysis) -> Option<SizeCases> {
+    let facts = |axis: Dimension| &analysis.axes[axis as usize];
     let headings = |axis: &Dimension| facts(*axis).heading.iter().filter(|&&way| way != 0).count();
     let axes = [Dimension::Columns, Dimension::Rows].into_iter();
     let axes = axes.filter(|&axis| facts(axis).size_matters && !facts(axis).is_flat);
@@ -32,7 +31,7 @@ pub fn cases(boards: &Boards, survey: &Survey) -> Option<Cases> {
     let size = Formula::var(axis.size());
     let scope = boards.domain.game.board_scope();
     let exactly = |cells| size.binary(Binary::Equal, &Formula::constant(cells)).printed(&scope);
-    Some(Cases {
+    Some(SizeCases {
         narrow: (1..first_broad).map(exactly).collect(),
         broad: Formula::constant(first_broad).binary(Binary::LessOrEqual, &size).printed(&scope),
     })

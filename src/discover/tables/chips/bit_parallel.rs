@@ -1,4 +1,4 @@
-//! A faster check for two chips, where each term is a number for one chip plus a number for the
+//! A bit-parallel check for two chips, where each term is a number for one chip plus a number for the
 //! other. With one chip fixed, a comparison then holds on a set of the other's cells that can be
 //! looked up, and a line is a few such sets laid over each other.
 
@@ -9,10 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::discover::context::SearchContext;
 use crate::discover::language::{DecisionList, Feature, Head, Literal};
 use crate::discover::learn::form_values;
-
-use crate::discover::tables::{
-    Errata, SolvedTable, Teacher, collect_errata, least_priority, term_values,
-};
+use crate::discover::tables::encode::term_values;
+use crate::discover::tables::{CheckTally, SolvedTable, Teacher, collect_tally, least_priority};
 use crate::error::Result;
 use crate::formula::{Binary, Formula, Input, Node, Unary};
 use crate::game::{Batch, Game, MAX_LANES, Winner};
@@ -26,20 +24,20 @@ pub fn suits(game: &Game, formulas: &[Formula]) -> bool {
     game.chips.len() == 2 && formulas.iter().all(|formula| is_separable(game, formula))
 }
 
-/// Whether every thread's [`Thresholds`]s for these boards fit in the memory allowed.
+/// Whether every thread's [`Thresholds`] for these boards fit in the memory allowed.
 pub fn fits(list: &DecisionList, tables: &[SolvedTable], context: &SearchContext) -> bool {
     let literals = list.clauses.iter().flat_map(|clause| &clause.literals);
     let features = BTreeSet::from_iter(literals.map(|literal| literal.feature));
     let bytes = |SolvedTable { setting, .. }: &SolvedTable| {
         let side = setting.size.h.max(setting.size.w).min(MAX_LANES as i64) as usize;
-        let rungs = |feature: &Feature| match feature.modulus {
+        let masks = |feature: &Feature| match feature.modulus {
             Some(modulus) => modulus as usize,
             None => {
                 feature.form.parts().map(|(_, times)| times.unsigned_abs() as usize * side).sum()
             }
         };
         let batches = (setting.size.area() as usize).div_ceil(MAX_LANES);
-        batches * features.iter().map(rungs).sum::<usize>() * size_of::<LaneMask>()
+        batches * features.iter().map(masks).sum::<usize>() * size_of::<LaneMask>()
     };
     tables.iter().all(|table| rayon::current_num_threads() * bytes(table) <= context.learner_memory)
 }
@@ -61,14 +59,14 @@ fn is_separable(game: &Game, formula: &Formula) -> bool {
     })
 }
 
-/// The errata of a list of outcomes, whose terms have `formulas` that it [`suits`].
+/// The tally of a list of outcomes, whose terms have `formulas` that it [`suits`].
 pub fn check(
     teacher: &dyn Teacher,
     formulas: &[Formula],
     tables: &[SolvedTable],
     list: &DecisionList,
     context: &SearchContext,
-) -> Result<Errata> {
+) -> Result<CheckTally> {
     let mut features = Vec::new();
     let mut numbered = |literal: Literal| {
         let known = features.iter().position(|&feature| feature == literal.feature);
@@ -83,37 +81,37 @@ pub fn check(
         Head::Winner(winner) => Some((winner, condition(literals))),
         Head::Grundy | Head::Score => None,
     });
-    let sieve = Sieve { clauses: clauses.collect(), features, formulas };
-    let start = || (None, Errata::new(sieve.clauses.len()));
-    collect_errata(teacher, tables, context, start, |batch, known, errata| {
-        sieve.judge(batch, known, errata);
+    let bit_check = BitCheck { clauses: clauses.collect(), features, formulas };
+    let start = || (None, CheckTally::new(bit_check.clauses.len()));
+    collect_tally(teacher, tables, context, start, |batch, known, tally| {
+        bit_check.judge(batch, known, tally);
         Ok(())
     })
 }
 
-/// Literals that must all hold, each with its feature's place among the sieve's.
+/// Literals that must all hold, each with its feature's place among the check's.
 type Conjunction = Vec<(usize, Literal)>;
 
-struct Sieve<'a> {
+struct BitCheck<'a> {
     clauses: Vec<(Winner, Conjunction)>,
     features: Vec<Feature>,
     formulas: &'a [Formula],
 }
 
 /// The features on one board with one side to move. One chip is *fixed* in a batch, and one *free*.
-struct SieveTables {
+struct FeatureTables {
     of: (usize, Side),
     /// By feature and cell: what the fixed chip adds by standing there, and not on the first cell.
     offsets: Vec<Vec<i32>>,
     /// By the free chip's cell in a batch's first lane and the number of lanes, and then by
     /// feature.
-    ladders: FxHashMap<(Cell, usize), Vec<Thresholds>>,
+    thresholds: FxHashMap<(Cell, usize), Vec<Thresholds>>,
 }
 
 /// For each value from the `least` up, the lanes in which a feature is at least that.
 struct Thresholds {
     least: i32,
-    rungs: Vec<LaneMask>,
+    masks: Vec<LaneMask>,
 }
 
 impl Thresholds {
@@ -122,19 +120,19 @@ impl Thresholds {
         values.iter_mut().for_each(|value| *value = feature.of(*value));
         let least = values.iter().min().unwrap_or(&0);
         let most = values.iter().max().unwrap_or(&0);
-        let mut rungs = vec![LaneMask::default(); (most - least) as usize + 2];
+        let mut masks = vec![LaneMask::default(); (most - least) as usize + 2];
         for (lane, value) in values.iter().enumerate() {
-            set_bit(&mut rungs[(value - least) as usize], lane, true);
+            set_bit(&mut masks[(value - least) as usize], lane, true);
         }
-        for rung in (1..rungs.len()).rev() {
-            rungs[rung - 1] = combined(&rungs[rung - 1], &rungs[rung], |own, above| own | above);
+        for at in (1..masks.len()).rev() {
+            masks[at - 1] = combined(&masks[at - 1], &masks[at], |own, above| own | above);
         }
-        Thresholds { least: *least, rungs }
+        Thresholds { least: *least, masks }
     }
 
     #[inline(always)]
     fn at_least(&self, value: i32) -> &LaneMask {
-        &self.rungs[(value.saturating_sub(self.least).max(0) as usize).min(self.rungs.len() - 1)]
+        &self.masks[(value.saturating_sub(self.least).max(0) as usize).min(self.masks.len() - 1)]
     }
 
     /// The lanes in which the literal holds once `offset` is added to its form.
@@ -173,7 +171,7 @@ fn is_empty(mask: &LaneMask) -> bool {
     mask.iter().fold(0, |any, word| any | word) == 0
 }
 
-impl Sieve<'_> {
+impl BitCheck<'_> {
     /// By feature, its form's values with `chip` on each of the `cells`, and the other on the
     /// first.
     fn values(
@@ -192,7 +190,7 @@ impl Sieve<'_> {
         self.features.iter().map(|it| form_values(it.form, &terms, positions.len())).collect()
     }
 
-    fn judge(&self, batch: &Batch, known: &mut Option<SieveTables>, errata: &mut Errata) {
+    fn judge(&self, batch: &Batch, known: &mut Option<FeatureTables>, tally: &mut CheckTally) {
         let grid = batch.arena.grid;
         let of = (batch.setting_index, batch.turn);
         let lanes = batch.outcomes.len();
@@ -207,14 +205,14 @@ impl Sieve<'_> {
                     let base = values[0];
                     values.iter_mut().for_each(|value| *value = feature.of(*value - base));
                 }
-                known.insert(SieveTables { of, offsets, ladders: FxHashMap::default() })
+                known.insert(FeatureTables { of, offsets, thresholds: FxHashMap::default() })
             }
         };
-        let ladders = lookup.ladders.entry((first.cell(free), lanes)).or_default();
-        if ladders.len() < self.features.len() {
+        let thresholds = lookup.thresholds.entry((first.cell(free), lanes)).or_default();
+        if thresholds.len() < self.features.len() {
             let values =
                 self.values(batch, free, (0..lanes).map(|lane| batch.position(lane).cell(free)));
-            ladders.extend(
+            thresholds.extend(
                 values
                     .into_iter()
                     .zip(&self.features)
@@ -222,22 +220,22 @@ impl Sieve<'_> {
             );
         }
         let offsets = (&lookup.offsets[..], grid.index(first.cell(1 - free)));
-        sift(self, ladders, offsets, batch, errata);
+        tally_batch(self, thresholds, offsets, batch, tally);
     }
 }
 
-/// Those of some [`SieveTables`], and the fixed chip's cell.
+/// Those of some [`FeatureTables`], and the fixed chip's cell.
 type Offsets<'t> = (&'t [Vec<i32>], usize);
 
 #[inline(always)]
 fn passing_all(
     mut lanes: LaneMask,
     all: &Conjunction,
-    ladders: &[Thresholds],
+    thresholds: &[Thresholds],
     (offsets, cell): Offsets,
 ) -> LaneMask {
     for (feature, literal) in all {
-        let passing = ladders[*feature].passing(literal, offsets[*feature][cell]);
+        let passing = thresholds[*feature].passing(literal, offsets[*feature][cell]);
         lanes = combined(&lanes, &passing, |a, b| a & b);
         if is_empty(&lanes) {
             break;
@@ -247,7 +245,7 @@ fn passing_all(
 }
 
 vectorised! {
-    fn sift(sieve: &Sieve, ladders: &[Thresholds], offsets: Offsets<'_>, batch: &Batch, errata: &mut Errata) {
+    fn tally_batch(check: &BitCheck, thresholds: &[Thresholds], offsets: Offsets<'_>, batch: &Batch, tally: &mut CheckTally) {
         let least = least_priority(batch);
         let mut bytes = [-1i8; MAX_LANES];
         bytes.iter_mut().zip(batch.outcomes).for_each(|(byte, &outcome)| *byte = outcome as i8);
@@ -258,33 +256,32 @@ vectorised! {
         let count = |mask: &LaneMask| mask.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         let mut left = truths.iter().fold(LaneMask::default(), |all, one| combined(&all, one, |a, b| a | b));
         let positions = count(&left);
-        for (clause, (winner, literals)) in sieve.clauses.iter().enumerate() {
-            let caught = passing_all(left, literals, ladders, offsets);
+        for (clause, (winner, literals)) in check.clauses.iter().enumerate() {
+            let caught = passing_all(left, literals, thresholds, offsets);
             if is_empty(&caught) {
                 continue;
             }
             let truth = &truths[winner.outcome(batch.turn) as usize];
             let wrong = combined(&caught, truth, |caught, right| caught & !right);
             if !is_empty(&wrong) {
-                ones(&wrong).for_each(|lane| errata.note((batch, least), lane, clause, true));
+                ones(&wrong).for_each(|lane| tally.note((batch, least), lane, clause, true));
             }
-            if errata.has_room(clause, least) {
+            if tally.has_room(clause, least) {
                 let right = combined(&caught, truth, |caught, right| caught & right);
-                ones(&right).for_each(|lane| errata.note((batch, least), lane, clause, false));
+                ones(&right).for_each(|lane| tally.note((batch, least), lane, clause, false));
             }
             left = combined(&left, &caught, |left, caught| left & !caught);
             if is_empty(&left) {
                 break;
             }
         }
-        errata.positions += positions;
-        errata.claimed += positions - count(&left);
+        tally.positions += positions;
+        tally.claimed += positions - count(&left);
     }
 }
 
 #[cfg(test)]
 mod tests {
-
     use fastrand::Rng;
 
     use super::*;
@@ -353,7 +350,7 @@ mod tests {
             let quick = check(&boards, &problem.formulas, &tables, &list, &context).unwrap();
             let plain =
                 crate::discover::verifier::check(&boards, &tables, &rule, &context).unwrap();
-            let counts = |errata: &Errata| (errata.positions, errata.claimed, errata.wrong);
+            let counts = |tally: &CheckTally| (tally.positions, tally.claimed, tally.wrong);
             assert_eq!(counts(&quick), counts(&plain), "{}", rule.text);
         }
     }

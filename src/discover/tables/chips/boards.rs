@@ -28,9 +28,9 @@ const ROOMY: Size = Size { h: 1001, w: 1001 };
 pub struct Boards {
     pub domain: Domain,
     /// The smallest board with a position, which scales every choice of boards.
-    smallest: Size,
-    /// The formulas of the terms, if the [sieve](super::sieve) can take them.
-    pub separable: Option<Arc<[Formula]>>,
+    pub smallest: Size,
+    /// The formulas of the terms, if a [bit-parallel check](super::bit_parallel) can take them.
+    pub(super) separable: Option<Arc<[Formula]>>,
 }
 
 impl Boards {
@@ -45,10 +45,6 @@ impl Boards {
             }
         }
         Ok(boards)
-    }
-
-    pub fn smallest(&self) -> Size {
-        self.smallest
     }
 
     /// Whether the game has one chip, so that its boards can be far longer for the same work.

@@ -4,7 +4,7 @@ use super::boards::Boards;
 use super::dimension::Dimension;
 use super::settings;
 use crate::discover::context::SearchContext;
-use crate::discover::tables::greatest_constant;
+use crate::discover::tables::numbers::greatest_constant;
 use crate::formula::{Datum, Formula};
 use crate::game::{Game, Setting};
 use crate::position::Size;
@@ -27,8 +27,8 @@ pub fn far_boards(boards: &Boards, known: &[Setting], context: &SearchContext) -
     let for_setting = |params: &Vec<i64>| {
         let values = boards.domain.common.lists(params).params;
         let [rows, columns] =
-            Dimension::BOTH.map(|axis| horizon(&boards.domain.game, &values, axis));
-        let smallest = boards.smallest();
+            Dimension::BOTH.map(|axis| extent(&boards.domain.game, &values, axis));
+        let smallest = boards.smallest;
         let setting = |size| boards.domain.setting(size, params);
         let is_allowed = |&size: &Size| boards.allows(size, params);
         // The first of a few shapes that `--where` allows.
@@ -69,7 +69,7 @@ pub fn far_boards(boards: &Boards, known: &[Setting], context: &SearchContext) -
 }
 
 /// The most cells along the axis that a move, an end or the walls speak of.
-fn horizon(game: &Game, params: &[Datum], axis: Dimension) -> i64 {
+fn extent(game: &Game, params: &[Datum], axis: Dimension) -> i64 {
     /// No board this long can be solved, and its double is still a size.
     const FARTHEST: i64 = 1 << 40;
     let greatest = |formula: &Formula| greatest_constant(formula, params);

@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::boards::Boards;
 use super::dimension::Dimension;
-
 use crate::discover::context::{RngStream, SearchContext};
 use crate::discover::learn::Examples;
-use crate::discover::tables::{Counterexamples, encode};
+use crate::discover::tables::Counterexamples;
+use crate::discover::tables::encode::{encode, sample_room};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::Setting;
@@ -24,11 +24,8 @@ pub fn examples(
     context: &SearchContext,
 ) -> Result<Examples> {
     const PER_BOARD: usize = 1200;
-    /// A sample is copied as it is gathered, and more follow, so it gets one part in this many.
-    const MEMORY_SHARE: usize = 6;
     let batches = (settings.len() * boards.domain.selection.turns().count()).max(1);
-    let room =
-        context.learner_memory / MEMORY_SHARE / Examples::bytes_each(formulas.len()) / batches;
+    let room = sample_room(formulas.len(), context) / batches;
     let count = PER_BOARD.min(room.min(most / batches).max(1));
     gather(boards, settings.iter().collect(), formulas, context, |_, solution, rng| {
         let arena = &solution.arena;

@@ -3,27 +3,27 @@
 use std::sync::Arc;
 
 use super::boards::Boards;
-use super::horizon::far_boards;
-use super::{sample, settings, sieve};
+use super::far::far_boards;
+use super::{bit_parallel, sample, settings};
 use crate::discover::context::{RngStream, SearchContext, Sought};
 use crate::discover::language::{DecisionList, conjunction};
 use crate::discover::learn::Examples;
-use crate::discover::tables::{Checked, Counterexamples, Domain, Errata, SolvedTable, Teacher};
+use crate::discover::tables::{CheckTally, Checked, Counterexamples, Domain, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Arena, Batch, Setting};
 use crate::position::Position;
 use crate::solve::{Settings, Visit};
-use crate::table::{Needs, Source};
+use crate::table::Source;
 use crate::text::{counted, listed};
 
 /// The boards of a lone chip grow fast, and are soon too large.
 const MOST_LONE_GROWTHS: u32 = 5;
-/// The sieve is worth setting up for this many places.
-const FEWEST_SIEVED: u128 = 1 << 20;
-/// The most places on a board around a counterexample, and on one that the sieve can check.
+/// A bit-parallel check is worth setting up for this many places.
+const FEWEST_BIT_PARALLEL: u128 = 1 << 20;
+/// The most places on a board around a counterexample, and on one that is checked bit-parallel.
 const NEIGHBOUR: u128 = 1 << 21;
-const SIEVED_NEIGHBOUR: u128 = 1 << 26;
+const BIT_PARALLEL_NEIGHBOUR: u128 = 1 << 26;
 /// Limits on a counterexample to a rule for two chips. The first is needless where checks are
 /// quick, and past the last, even a narrow board is too large to learn from.
 const SMALL_ENOUGH: &[i64] = &[90, 150, 250, 1000];
@@ -33,7 +33,13 @@ fn settings_of(tables: &[SolvedTable]) -> Vec<Setting> {
 }
 
 impl Boards {
-    fn sieve_formulas(&self, context: &SearchContext) -> Option<&[Formula]> {
+    /// Lets lists of these terms be checked bit-parallel, if their `formulas` suit that.
+    pub fn with_terms(self, formulas: Vec<Formula>) -> Boards {
+        let suits = bit_parallel::suits(&self.domain.game, &formulas);
+        Boards { separable: suits.then(|| formulas.into()), ..self }
+    }
+
+    fn separable_formulas(&self, context: &SearchContext) -> Option<&[Formula]> {
         self.separable.as_deref().filter(|_| context.goal() == Sought::Outcome)
     }
 }
@@ -103,7 +109,8 @@ impl Teacher for Boards {
         _: &[Position],
         context: &SearchContext,
     ) -> Result<Vec<SolvedTable>> {
-        let most_places = self.sieve_formulas(context).map_or(NEIGHBOUR, |_| SIEVED_NEIGHBOUR);
+        let most_places =
+            self.separable_formulas(context).map_or(NEIGHBOUR, |_| BIT_PARALLEL_NEIGHBOUR);
         Ok(self.tables(settings::boards_around(self, &arena.setting, most_places, context)))
     }
 
@@ -123,7 +130,7 @@ impl Teacher for Boards {
         let solver = context.solver;
         let source = Source::Solve(Settings { game: self.domain.game.clone(), settings, solver });
         let in_time = |batch: &Batch| context.check_time().and_then(|()| visit(batch));
-        let needs = Needs { depth: solver.depth, grundy: solver.grundy };
+        let needs = context.goal().needs();
         source.scan(&selection, needs, &|_| (), &in_time).map(drop)
     }
 
@@ -146,21 +153,24 @@ impl Teacher for Boards {
         sample::of_counterexamples(self, counterexamples, formulas, context)
     }
 
-    fn sift(
+    fn check_quickly(
         &self,
         list: &DecisionList,
         tables: &[SolvedTable],
         context: &SearchContext,
-    ) -> Result<Option<Errata>> {
+    ) -> Result<Option<CheckTally>> {
         let pays = || {
-            SolvedTable::total_places(tables) >= FEWEST_SIEVED && sieve::fits(list, tables, context)
+            SolvedTable::total_places(tables) >= FEWEST_BIT_PARALLEL
+                && bit_parallel::fits(list, tables, context)
         };
-        let formulas = self.sieve_formulas(context).filter(|_| pays());
-        formulas.map(|formulas| sieve::check(self, formulas, tables, list, context)).transpose()
+        let formulas = self.separable_formulas(context).filter(|_| pays());
+        formulas
+            .map(|formulas| bit_parallel::check(self, formulas, tables, list, context))
+            .transpose()
     }
 
     fn small_enough(&self, context: &SearchContext) -> Option<&'static [i64]> {
-        let is_quick = self.sieve_formulas(context).is_some();
+        let is_quick = self.separable_formulas(context).is_some();
         (self.domain.game.chips.len() == 2).then(|| &SMALL_ENOUGH[usize::from(is_quick)..])
     }
 
@@ -172,7 +182,7 @@ impl Teacher for Boards {
         let filter = conjunction([case].into_iter().chain(&self.domain.selection.filter).cloned());
         let mut part = Boards::new(self.domain.with_filter(filter), context)?;
         part.separable = self.separable.clone();
-        let has_board = part.settings_of(part.smallest()).next().is_some();
+        let has_board = part.settings_of(part.smallest).next().is_some();
         Ok(has_board.then(|| Arc::new(part) as Arc<dyn Teacher>))
     }
 }

@@ -66,7 +66,8 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Counts more work than this as lack of time. Unlike a deadline, that is the same on every machine.
+    /// Counts more work than this as lack of time. Unlike a deadline, that is the same on every
+    /// machine.
     pub fn with_most_work(self, work: usize) -> Meter {
         Meter { work_left: Cell::new(work), ..self }
     }

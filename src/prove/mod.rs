@@ -50,16 +50,16 @@ impl Prover {
         let mut first_undecided = None;
         let mut smallest: Option<Box<Refutation>> = None;
         for (index, params) in assignments.iter().enumerate() {
-            let session =
-                &match (Session::of_setting(self, game, params, common, open), out_of_scope()) {
-                    (Ok(session), _) => session,
-                    // A `count` need not have a value on the least board.
-                    (Err(_), Some(undecided)) => {
-                        first_undecided.get_or_insert((index, undecided));
-                        continue;
-                    }
-                    (Err(error), None) => return Err(error),
-                };
+            let session = Session::of_setting(self, game, params, common, open);
+            let session = &match (session, out_of_scope()) {
+                (Ok(session), _) => session,
+                // A `count` need not have a value on the least board.
+                (Err(_), Some(undecided)) => {
+                    first_undecided.get_or_insert((index, undecided));
+                    continue;
+                }
+                (Err(error), None) => return Err(error),
+            };
             let strategy = Strategy { session, rule, lemmas };
             let has_result = first_undecided.is_some() || smallest.is_some();
             if has_result && session.deadline().has_passed() {

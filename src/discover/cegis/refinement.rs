@@ -80,6 +80,22 @@ pub struct Cegis<'g> {
     rng: Rng,
 }
 
+/// The words that a claim may start with, the commonest first.
+fn heads(
+    problem: &SynthesisProblem,
+    verifier: &Verifier,
+    context: &SearchContext,
+) -> Result<Vec<Head>> {
+    Ok(match context.goal() {
+        Sought::Grundy => vec![Head::Grundy],
+        Sought::Score => vec![Head::Score],
+        Sought::Outcome | Sought::Depth => {
+            let winners = winners(&*problem.teacher, &verifier.fitted, context)?;
+            winners.into_iter().map(Head::Winner).collect()
+        }
+    })
+}
+
 impl<'g> Cegis<'g> {
     /// `None` if no position is found.
     pub fn new(
@@ -91,14 +107,7 @@ impl<'g> Cegis<'g> {
         if examples.len() == 0 {
             return Ok(None);
         }
-        let heads = match context.goal() {
-            Sought::Grundy => vec![Head::Grundy],
-            Sought::Score => vec![Head::Score],
-            Sought::Outcome | Sought::Depth => {
-                let winners = winners(&*problem.teacher, &verifier.fitted, context)?;
-                winners.into_iter().map(Head::Winner).collect()
-            }
-        };
+        let heads = heads(problem, &verifier, context)?;
         let mut builds_on = None;
         let is_hard = match scope {
             SearchScope::Whole | SearchScope::FirstTry => false,

@@ -104,8 +104,8 @@ fn admit(candidate: &HeapTerm, terms: &mut Vocabulary) {
     let parts: Option<Vec<_>> = candidate.parts.iter().map(intern).collect();
     let Some(form) = parts.and_then(LinearForm::sum) else { return };
     let feature = Feature { modulus: candidate.modulus, ..Feature::plain(form) };
-    if (form.len() > 1 || feature.modulus.is_some()) && !terms.landmarks.contains(&feature) {
-        terms.landmarks.push(feature);
+    if form.len() > 1 || feature.modulus.is_some() {
+        terms.add_landmark(feature);
     }
 }
 

@@ -101,6 +101,12 @@ impl Vocabulary {
         Some(term)
     }
 
+    pub fn add_landmark(&mut self, feature: Feature) {
+        if !self.landmarks.contains(&feature) {
+            self.landmarks.push(feature);
+        }
+    }
+
     /// A formula in the game's own names; `None` if those give its words another meaning.
     pub fn parse(&self, text: &str) -> Option<Expression> {
         Formula::read(text, &self.scope).ok().map(Expression::from)

@@ -67,22 +67,21 @@ pub fn rule_text(
         claims += "# Everything else\n";
     }
     claims += &printer.section(guard.as_slice(), &general, &mut used);
-    let needed = printer.terms.needed_by(used);
+    let header = if domain.needs_both_turns() { "turn both\n" } else { "" };
+    format!("{header}{}{claims}", definitions(&printer.terms, used))
+}
+
+/// The `let`s that are `used`, each with its meaning, and then an empty line.
+fn definitions(terms: &Vocabulary, used: BTreeSet<usize>) -> String {
+    let needed = terms.needed_by(used);
+    let lengths = needed.iter().map(|one| one.to_string().len());
+    let column = lengths.filter(|&length| length <= WIDTH / 2).max().unwrap_or(0);
     let mut text = String::new();
-    if domain.needs_both_turns() {
-        text.push_str("turn both\n");
-    }
-    let column = needed
-        .iter()
-        .map(|one| one.to_string().len())
-        .filter(|&length| length <= WIDTH / 2)
-        .max()
-        .unwrap_or(0);
     for one in &needed {
         let _ = match one.to_string() {
             code if code.len() <= column => writeln!(text, "{code:column$}  # {}", one.meaning),
             code => writeln!(text, "# {}: {}\n{code}", one.name, one.meaning),
         };
     }
-    text + if needed.is_empty() { "" } else { "\n" } + &claims
+    text + if needed.is_empty() { "" } else { "\n" }
 }

@@ -235,7 +235,8 @@ impl Strategy<'_> {
         mirrored(game, self.rule).filter(|_| game.treats_players_alike())
     }
 
-    /// Queries for a position at which some obligation `is_inconsistent`, with more and more turns played out.
+    /// Queries for a position at which some obligation `is_inconsistent`, with more and more turns
+    /// played out.
     fn inconsistency_queries(
         &self,
         theorem: Option<&Rule>,
@@ -304,8 +305,9 @@ impl Strategy<'_> {
     }
 }
 
-/// Where both sides have the same moves, a rule for Alice's turn is likely to hold for Bob's with the names
-/// swapped. That needs one turn played out, and not two, which is far easier for the solver.
+/// Where both sides have the same moves, a rule for Alice's turn is likely to hold for Bob's with
+/// the names swapped. That needs one turn played out, and not two, which is far easier for the
+/// solver.
 fn mirrored(game: &Game, rule: &Rule) -> Option<Rule> {
     let of_slides = game.chips.iter().flat_map(|chip| &chip.moves).map(|slide| slide.player);
     let mut players = of_slides.chain(game.actions.iter().map(|action| action.player));

@@ -48,45 +48,7 @@ pub fn add_terms(
         if analysis.axes.iter().all(|axis| axis.heading[index] == 0) {
             continue;
         }
-        let selection = Selection { turn: Some(Side::Alice), filter: None };
-        let alone = Domain::new(
-            &Arc::new(left_alone(game, chip)),
-            selection,
-            domain.assignments.clone(),
-            &domain.common,
-        )?;
-        let alone = Boards::new(alone, context)?;
-        let Some((own_terms, list)) =
-            count_moves(&alone, index, terms, &context.with_goal(Sought::Depth))?
-        else {
-            continue;
-        };
-
-        let printer = ListPrinter::new(&own_terms, &list);
-        let count = by_cases(&printer, &list, |it| {
-            own_terms.amount(it).with_text(wording::amount(&own_terms, it))
-        });
-        let spare = by_cases(&printer, &list, |it| left_over(&own_terms, it));
-        terms.definitions = printer.terms.definitions;
-        for literal in list.clauses.iter().flat_map(|clause| &clause.literals) {
-            let feature = terms.translated(literal.feature, &own_terms);
-            terms
-                .landmarks
-                .extend(feature.filter(|it| it.form.len() > 1 && !terms.landmarks.contains(it)));
-        }
-        if let Some(term) = terms.find(&count) {
-            counts.push((chip.owner, terms[term].value.clone()));
-            continue;
-        }
-        let most = if game.stuck == Winner::Previous { "most" } else { "fewest" };
-        let meaning =
-            format!("the {most} moves that {} can make on its own before it is stuck", chip.name);
-        let moves = terms.define(&format!("moves_{}", chip.name), count, &meaning);
-        terms.add(moves.clone(), MOVES_COST, None, Some(0));
-        let meaning = format!("what the division for {} leaves over", moves.text());
-        let spare = terms.define(&format!("spare_{}", chip.name), spare, &meaning);
-        terms.add(spare, SPARE_COST, None, Some(0));
-        counts.push((chip.owner, moves));
+        counts.extend(add_count(domain, index, terms, context)?.map(|count| (chip.owner, count)));
     }
     let [alices, bobs] = Side::BOTH.map(|side| {
         let own = counts.iter().filter(|(owner, _)| *owner == Some(side));
@@ -99,6 +61,49 @@ pub fn add_terms(
         terms.add(lead, LEAD_COST, None, None);
     }
     Ok(())
+}
+
+/// Adds the terms for the moves that one chip has left, and gives their count if it is found.
+fn add_count(
+    domain: &Domain,
+    index: usize,
+    terms: &mut Vocabulary,
+    context: &SearchContext,
+) -> Result<Option<Expression>> {
+    let game = &domain.game;
+    let chip = &game.chips[index];
+    let selection = Selection { turn: Some(Side::Alice), filter: None };
+    let alone = Arc::new(left_alone(game, chip));
+    let alone = Domain::new(&alone, selection, domain.assignments.clone(), &domain.common)?;
+    let alone = Boards::new(alone, context)?;
+    let counted = count_moves(&alone, index, terms, &context.with_goal(Sought::Depth))?;
+    let Some((own_terms, list)) = counted else { return Ok(None) };
+
+    let printer = ListPrinter::new(&own_terms, &list);
+    let count = by_cases(&printer, &list, |it| {
+        own_terms.amount(it).with_text(wording::amount(&own_terms, it))
+    });
+    let spare = by_cases(&printer, &list, |it| left_over(&own_terms, it));
+    terms.definitions = printer.terms.definitions;
+    for literal in list.literals() {
+        if let Some(feature) = terms.translated(literal.feature, &own_terms)
+            && feature.form.len() > 1
+        {
+            terms.add_landmark(feature);
+        }
+    }
+    if let Some(term) = terms.find(&count) {
+        return Ok(Some(terms[term].value.clone()));
+    }
+    let most = if game.stuck == Winner::Previous { "most" } else { "fewest" };
+    let meaning =
+        format!("the {most} moves that {} can make on its own before it is stuck", chip.name);
+    let moves = terms.define(&format!("moves_{}", chip.name), count, &meaning);
+    terms.add(moves.clone(), MOVES_COST, None, Some(0));
+    let meaning = format!("what the division for {} leaves over", moves.text());
+    let spare = terms.define(&format!("spare_{}", chip.name), spare, &meaning);
+    terms.add(spare, SPARE_COST, None, Some(0));
+    Ok(Some(moves))
 }
 
 /// The remainder of the count's division: the ground that a chip can give up at no cost in moves.

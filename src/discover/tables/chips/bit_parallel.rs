@@ -26,8 +26,7 @@ pub fn suits(game: &Game, formulas: &[Formula]) -> bool {
 
 /// Whether every thread's [`Thresholds`] for these boards fit in the memory allowed.
 pub fn fits(list: &DecisionList, tables: &[SolvedTable], context: &SearchContext) -> bool {
-    let literals = list.clauses.iter().flat_map(|clause| &clause.literals);
-    let features = BTreeSet::from_iter(literals.map(|literal| literal.feature));
+    let features = BTreeSet::from_iter(list.literals().map(|literal| literal.feature));
     let bytes = |SolvedTable { setting, .. }: &SolvedTable| {
         let side = setting.size.h.max(setting.size.w).min(MAX_LANES as i64) as usize;
         let masks = |feature: &Feature| match feature.modulus {

@@ -39,7 +39,8 @@ pub fn is_solvable(boards: &Boards, setting: &Setting, context: &SearchContext) 
         && Arena::new(&boards.domain.game, setting.clone()).is_ok_and(fits)
 }
 
-/// Some boards larger than the setting's, of at most `most_places`; and itself, unless it is far larger.
+/// Some boards larger than the setting's, of at most `most_places`; and itself, unless it is far
+/// larger.
 pub fn boards_around(
     boards: &Boards,
     setting: &Setting,

@@ -3,14 +3,14 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use crate::contest::{Problem, read_cases};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Arena, Game, Map, Setting, Sweep, catalogue, read_graphs, read_json_values};
 use crate::position::Size;
 use crate::query::{InputSource, Presets, Queries, Question};
-use crate::rule::Judge;
-use crate::rule::Rule;
+use crate::rule::{Judge, Rule};
 use crate::solve::{Settings, Solver};
 use crate::table::{Labels, Selection, Source, TableFile, TableFormat, TableInput, game_of};
 use crate::verify::{Check, Claimant};
@@ -26,6 +26,17 @@ static HEAPS: LazyLock<Arc<Game>> = LazyLock::new(|| {
     Game::parse("heaps", "heaps.toml", text).expect("it is a game").into()
 });
 
+/// Problems with each form of input: a count, lists, a closing line, a lone case, a word and a header.
+static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
+    let bundled = ["eat-the-chip", "nim-heaps", "euclid", "deque", "krug"];
+    let bundled = bundled.map(|name| catalogue::load(name.as_ref()).expect("it is bundled").game);
+    let text = "[params]\nk = 1\nm = 2\n[state]\ns = { range = '0..1', count = 'm' }\n[[move]]\n\
+        [contest]\nheader = 'k'\nline = 's'\nletters = { s = '-+' }\n";
+    let coins = Arc::new(Game::parse("coins", "coins.toml", text).expect("it is a game"));
+    let problem = |game| Problem::new(game, game.contest.clone()).expect("it is a problem");
+    bundled.iter().chain([&coins]).map(problem).collect()
+});
+
 /// `reader` is one of the names below.
 pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(bytes);
@@ -33,9 +44,12 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
     match reader {
         "formula" => {
             let filter = Some(Formula::parse("fuzz", &text, &GAME.solved_scope())?);
-            check(small, "Draw", &Selection { turn: None, filter })
+            check(&GAME, small, "Draw", &Selection { turn: None, filter })
         }
-        "rule" => check(small, &text, &Selection::default()),
+        "rule" => check(&GAME, small, &text, &Selection::default()),
+        "heap-rule" => {
+            check(&HEAPS, Setting::plain(&HEAPS, HEAPS.size), &text, &Selection::default())
+        }
         "game" => game(&text),
         "map" => {
             let map = Map::parse("fuzz", &text)?;
@@ -51,16 +65,20 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
         "grid" => table_without_game(TableFormat::new(None, Some(Labels::Auto), None)?, bytes),
         "queries" => queries(&GAME, bytes),
         "named" => queries(&HEAPS, bytes),
+        "contest" => {
+            let read = PROBLEMS.iter().map(|problem| contest_input(problem, bytes));
+            read.reduce(Result::or).expect("there are problems")
+        }
         "values" => read_json_values(&text).map(drop).map_err(|it| it.shown_in("fuzz", &text)),
         "graph6" => read_graphs(&text).map(drop).map_err(|it| it.shown_in("fuzz", &text)),
         _ => panic!("there is no reader `{reader}`"),
     }
 }
 
-fn check(setting: Setting, rule: &str, selection: &Selection) -> Result<()> {
-    let claimant = Claimant::Rule(Rule::parse(&GAME, "fuzz", rule)?);
+fn check(game: &Arc<Game>, setting: Setting, rule: &str, selection: &Selection) -> Result<()> {
+    let claimant = Claimant::Rule(Rule::parse(game, "fuzz", rule)?);
     let source =
-        &Source::Solve(Settings { game: GAME.clone(), settings: vec![setting], solver: SOLVER });
+        &Source::Solve(Settings { game: game.clone(), settings: vec![setting], solver: SOLVER });
     let report = Check { source, selection, progress: &|_| () }.run(&claimant, None)?;
     drop((report.words(SOLVER), report.json()));
     Ok(())
@@ -69,6 +87,7 @@ fn check(setting: Setting, rule: &str, selection: &Selection) -> Result<()> {
 /// Whatever game is accepted, the two solvers must agree on it.
 fn game(text: &str) -> Result<()> {
     let game = Arc::new(Game::parse("fuzz", "fuzz.toml", text)?);
+    drop(Problem::new(&game, game.contest.clone()).map(|problem| problem.input_form()));
     let (h, w) = [(1, 1), (4, 5), (2, 3), (1, 3)].get(game.chips.len()).copied().unwrap_or((1, 2));
     let arena = Arena::new(&game, Setting::plain(&game, Size { h, w }))?;
     let deadline = Deadline::NEVER.within(Duration::from_secs(1));
@@ -116,6 +135,18 @@ fn queries(game: &Arc<Game>, bytes: &[u8]) -> Result<()> {
     })
 }
 
+/// Whatever cases are accepted must be read again from the input that is written for them.
+fn contest_input(problem: &Problem, bytes: &[u8]) -> Result<()> {
+    let sweep = Sweep::new(&problem.game);
+    let cases = read_cases(problem, &sweep, "fuzz", bytes)?;
+    if !cases.is_empty() {
+        let input = problem.input(cases.iter()).expect("cases that were read can be written");
+        let again = read_cases(problem, &sweep, "fuzz", input.as_bytes()).expect("and read again");
+        assert!(cases.iter().map(|it| it.line()).eq(again.iter().map(|it| it.line())), "{input}");
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
@@ -128,6 +159,11 @@ mod tests {
         match reader {
             "formula" => formula(),
             "rule" => format!("turn both\nlet a = {}\nNext in a if {} # b\nDraw", formula(), formula()),
+            "heap-rule" => "grundy xor(n % 3 for n in heap) if len(heap) > 1\nlemma\nNext if heap[0] in 1..4\n".to_owned(),
+            "contest" => {
+                let inputs = ["1\n6 5 2 2 5 3\n", "2\n2\n5 7\n1\n3\n", "34 12\n0 0\n", "2\n10 80\n", "2 3\n-+-\n++\n"];
+                inputs[rng.usize(..inputs.len())].to_owned()
+            }
             "game" => testing::random_game(rng, 2, GameShape::Any),
             "map" => "..#\n#é.\n...\n".to_owned(),
             "table" => "title\nh,w,turn,xa,ya,xb,yb,outcome,depth\n2,1,Alice,1,1,2,1,Alice,1\n2,2,Bob,2,1,1,1,Draw,\n".to_owned(),
@@ -161,7 +197,7 @@ mod tests {
             "\0",
             ",",
         ];
-        let readers = "formula rule game map table heap-table lone-table columns grid queries named values graph6";
+        let readers = "formula rule heap-rule game map table heap-table lone-table columns grid queries named contest values graph6";
         for reader in readers.split(' ') {
             let mut accepted = 0;
             for seed in 0..testing::cases(1500) {

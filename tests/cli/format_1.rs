@@ -3,6 +3,9 @@
 
 use crate::support::Folder;
 
+const HOLDS: i32 = 0;
+const UNDECIDED: i32 = 3;
+
 fn stored() -> Folder {
     let folder = Folder::new();
     folder.shell("cp -R \"$REPO/tests/format-1/.\" .").exits(0);
@@ -77,4 +80,67 @@ fn a_stored_report_is_brought_up_to_date() {
         ["README.md", "outcome.png", "proof.txt", "verdict.txt"]
     );
     assert!(folder.read("report/reports/one-two-k/verdict.txt").starts_with("Refuted"));
+}
+
+/// The files for games of integers, endgames and contests.
+fn stored_integers() -> Folder {
+    let folder = Folder::new();
+    folder.shell("cp -R \"$REPO/tests/format-1/integers/.\" .").exits(0);
+    folder
+}
+
+#[test]
+fn stored_games_of_every_kind_give_and_read_their_stored_tables() {
+    let folder = stored_integers();
+    for (job, table, verdict) in [
+        ("stock.toml --set S=@sets.json --horizon 3", "stock.csv", UNDECIDED),
+        ("coins.toml", "coins.csv", HOLDS),
+        ("split.toml --upto 5", "split.csv", HOLDS),
+        ("pawns.toml", "pawns.csv", HOLDS),
+        ("cop-win --set G=@graphs.g6 --where start", "graphs.csv", HOLDS),
+    ] {
+        assert_eq!(folder.run(&format!("tabulate {job}")).ok(), folder.read(table));
+        let check = folder.run(&format!("verify {job} --table {table} --solver --json"));
+        let report = check.exits(verdict).json();
+        let rows = report["checked"].as_u64().unwrap() + report["unknown"].as_u64().unwrap();
+        assert_eq!(rows as usize, folder.read(table).lines().count() - 1, "{table}");
+    }
+}
+
+#[test]
+fn stored_rules_with_scores_grundy_values_and_lemmas_hold() {
+    let folder = stored_integers();
+    folder.run("verify coins.toml --table coins.csv").exits(HOLDS).says("scores");
+    folder.run("verify split.toml --table split.csv").exits(HOLDS).says("Grundy values");
+    folder.run("verify split.toml --table split.csv --rule lemma.rule").exits(HOLDS);
+}
+
+#[test]
+fn a_stored_sweep_of_windows_and_lists_is_resumed() {
+    let job = "tabulate stock.toml --set S=@sets.json --set m=1..2 --upto heap=2 --horizon 5";
+    let resumed = stored_integers().run(&format!("{job} --out sweep/"));
+    resumed.exits(0).says("wrote 2 files in sweep/; 2 already there");
+}
+
+#[test]
+fn a_stored_contest_answers_its_stored_tests() {
+    let folder = stored_integers();
+    let answers = folder.feed("solve coins.toml --contest", folder.read("judge/02.in")).ok();
+    assert_eq!(answers, folder.read("judge/02.ans"));
+}
+
+#[test]
+fn stored_checksums_still_tell_what_may_be_replaced() {
+    for (job, file) in [
+        ("gen coins.toml --no-rule --files 2 --max-cases 3 --out judge/", "judge/01.in"),
+        ("discover split.toml --out split.rule", "split.rule"),
+        ("report coins.toml --set a=[1,1] --out report", "report/reports/coins/verdict.txt"),
+    ] {
+        let unedited = stored_integers();
+        let before = unedited.read(file);
+        unedited.run(job).exits(0);
+        assert_ne!(unedited.read(file), before);
+
+        stored_integers().with(file, format!("7 {before}")).run(job).refuses(file);
+    }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use super::Status;
+use super::status::Status;
 use crate::error::Result;
 use crate::output::Output;
 use crate::parallel::lock;

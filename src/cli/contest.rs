@@ -92,13 +92,13 @@ impl ContestOptions {
 /// knows of no map.
 pub fn answering_rule(loaded: &Loaded, given: Option<&str>, sweep: &Sweep) -> Result<Option<Rule>> {
     match given {
-        Some(_) => options::rule(loaded, given).map(Some),
+        Some(given) => options::given_rule(loaded, given).map(Some),
         None if sweep.map().is_some() => Ok(None),
         None => Rule::of_game(loaded),
     }
 }
 
-/// Whether the prover, if there is an SMT solver, soon proves the rule for all of the `settings`.
+/// Whether the prover soon proves the rule for all of the `assignments`.
 pub fn is_proved(
     rule: &Rule,
     sweep: &Sweep,

@@ -1,22 +1,23 @@
 //! `chiplab discover`
 
-use std::path::{Path, PathBuf};
+mod seal;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Status;
 use super::console::{Spinner, print, say};
-use super::options::{
-    Fallback, Resources, SourceOptions, Turn, file, parse_seconds, unsolved_filter,
-};
+use super::machine::Machine;
+use super::options::{Fallback, SourceOptions, Turn, parse_seconds, procedures, unsolved_filter};
+use super::outputs::file;
+use super::status::Status;
 use crate::deadline::Deadline;
 use crate::discover::{Inquiry, SearchContext, Sought, discover};
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
 use crate::output::{Output, refuse_overwriting};
-use crate::prove::{Procedures, SmtSolver};
 use crate::solve::Solver;
 use crate::table::{Selection, Source};
-use crate::text::{MAX_SOURCE_BYTES, read_file};
+use seal::{refuse_replacing_users_work, sealed};
 
 /// Find a rule from the game's moves and tables, and prove it
 #[derive(clap::Args)]
@@ -58,18 +59,14 @@ pub struct Options {
     force: bool,
 }
 
-/// Starts the last line of a rule in a file, which ends with a checksum of the lines before.
-const SEAL: &str =
-    "# Written by `chiplab discover`, which may replace it while it is unedited. Checksum: ";
-
 impl Options {
-    fn question(&self, loaded: &Loaded, solver: Solver) -> Result<Inquiry> {
+    fn inquiry(&self, loaded: &Loaded, solver: Solver) -> Result<Inquiry> {
         let game = &loaded.game;
         let asked = &self.source.settings;
-        let mut question = Inquiry::of(asked.sweep(&self.source.game, game)?);
+        let mut inquiry = Inquiry::of(asked.sweep(&self.source.game, game)?);
         if self.source.table.is_some() {
             if let Source::File(table) = self.source.source(game, Fallback::GameSize, solver)? {
-                question.table = Some(table);
+                inquiry.table = Some(table);
             }
         } else if !asked.board.is_empty() || asked.map.is_some() {
             bail!(
@@ -79,13 +76,13 @@ impl Options {
         let why =
             "`discover` is to find that; --where can use the sizes, parameters, turn and variables";
         let filter = unsolved_filter(game, self.filter.as_deref(), why)?;
-        question.selection = Selection { turn: self.turn.side(), filter };
+        inquiry.selection = Selection { turn: self.turn.side(), filter };
         if self.depth {
-            question.goal = Sought::Depth;
+            inquiry.goal = Sought::Depth;
         } else if self.grundy {
-            question.goal = Sought::Grundy;
+            inquiry.goal = Sought::Grundy;
         }
-        Ok(question)
+        Ok(inquiry)
     }
 
     fn check_out(&self) -> Result<()> {
@@ -96,7 +93,7 @@ impl Options {
     }
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let solver = Solver { deadline: Deadline::NEVER.within(options.timeout), ..machine.solver() };
     let loaded = options.source.load()?;
     let out = file(options.out.as_deref());
@@ -105,15 +102,12 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     out.map(|out| refuse_overwriting(out, inputs)).transpose()?;
     options.check_out()?;
     let output = out.map(Output::create).transpose()?;
-    let question = options.question(&loaded, solver)?;
-    let procedures = match &options.smt_solver {
-        Some(path) => Procedures::Smt(SmtSolver::at(path)?),
-        None => Procedures::find(),
-    };
+    let inquiry = options.inquiry(&loaded, solver)?;
+    let procedures = procedures(options.smt_solver.as_deref())?;
     let spinner = Spinner::new(machine.quiet);
     let progress = |doing: &str| spinner.show(doing);
     let context = SearchContext::new(solver, options.seed, &procedures, &progress);
-    let discovery = discover(&question, &context)?;
+    let discovery = discover(&inquiry, &context)?;
     drop(spinner);
 
     let status = if discovery.standing.is_answer() { Status::Done } else { Status::Undecided };
@@ -135,29 +129,4 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     let is_special = out.is_some_and(|out| out.exists() && !out.is_file());
     output.finish_with(if is_special { text.to_owned() } else { sealed(text) }.as_bytes())?;
     print(json.as_deref().unwrap_or_default(), status)
-}
-
-fn sealed(rule: &str) -> String {
-    format!("{rule}{SEAL}{}\n", checksum(rule))
-}
-
-/// Of the words alone, since an editor may tidy the spaces of a file that nobody meant to change.
-fn checksum(rule: &str) -> String {
-    let mut checksum = flate2::Crc::new();
-    for word in rule.split_whitespace() {
-        checksum.update(format!("{word} ").as_bytes());
-    }
-    format!("{:08x}", checksum.sum())
-}
-
-fn refuse_replacing_users_work(out: &Path) -> Result<()> {
-    let is_intact = |(rule, sum): (&str, &str)| checksum(rule) == sum.trim();
-    let is_ours = |text: String| text.is_empty() || text.rsplit_once(SEAL).is_some_and(is_intact);
-    if out.is_file() && !read_file(out, "rule", MAX_SOURCE_BYTES).is_ok_and(is_ours) {
-        bail!(
-            "{} was not written by `discover --out`, or has been edited since; write to another file, or replace it with --force",
-            out.display()
-        );
-    }
-    Ok(())
 }

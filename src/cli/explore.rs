@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::options::{GameOptions, Resources, SettingOptions};
-use super::{Status, console};
+use super::console;
+use super::machine::Machine;
+use super::options::{GameOptions, SettingOptions};
+use super::status::Status;
 use crate::cleanup::{Guard, Leftover, guarded};
 use crate::error::Result;
 use crate::explore::{Library, Server, View, Workbench};
@@ -28,7 +30,7 @@ pub struct Options {
     no_open: bool,
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     options.settings.sweep(&options.game, &loaded.game)?;
     let library = Library::new(&loaded, options.first_view(&loaded.game)?)?;

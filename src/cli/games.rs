@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Status, console};
+use super::console;
+use super::status::Status;
 use crate::error::{Result, bail};
 use crate::game::catalogue::{self, Loaded};
 

@@ -1,12 +1,15 @@
 //! `chiplab gen`
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::console;
 use super::contest::{self, ContestOptions};
-use super::options::{GameOptions, Resources, SettingOptions, parse_seconds};
-use super::{Status, console};
+use super::machine::Machine;
+use super::options::{GameOptions, SettingOptions, parse_seconds};
+use super::status::Status;
 use crate::contest::{Basis, Extent, Space, TestFile, TestFolder, TestKind, Truth, test_files};
 use crate::error::{Result, bail};
 use crate::table::Selection;
@@ -51,14 +54,16 @@ pub struct Options {
     contest: ContestOptions,
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let solver = machine.solver();
     let problem = options.contest.problem(&loaded.game, options.words.as_deref())?;
     let sweep = options.settings.sweep(&options.game, &loaded.game)?;
-    let rule = (!options.no_rule)
-        .then(|| contest::answering_rule(&loaded, options.rule.as_deref(), &sweep));
-    let rule = rule.transpose()?.flatten();
+    let rule = if options.no_rule {
+        None
+    } else {
+        contest::answering_rule(&loaded, options.rule.as_deref(), &sweep)?
+    };
     let program = |command: &String| Program::new(command, &problem, options.timeout);
     let programs: Vec<Program> = options.program.iter().map(program).collect::<Result<_>>()?;
     let mut folder = TestFolder::open(&options.out, options.files.into())?;
@@ -85,15 +90,15 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     };
     text += &listing(&space, &folder, &files);
     let by_rule = questions().filter(|question| question.basis != Basis::Search);
-    let assignments = by_rule.map(|question| question.case.arena.setting.params.clone()).collect();
-    let _ = match rule.as_ref().filter(|_| questions().any(|it| it.basis != Basis::Search)) {
-        None => writeln!(text, "Every answer comes from a search."),
+    let assignments: BTreeSet<_> =
+        by_rule.map(|question| question.case.arena.setting.params.clone()).collect();
+    text += &match rule.as_ref().filter(|_| !assignments.is_empty()) {
+        None => "Every answer comes from a search.\n".to_owned(),
         Some(rule) if contest::is_proved(rule, &sweep, &assignments, solver) => {
-            writeln!(text, "The large answers come from {}, which is proved.", rule.title())
+            format!("The large answers come from {}, which is proved.\n", rule.title())
         }
-        Some(rule) => writeln!(
-            text,
-            "The large answers come from {}, which was checked on small cases and is not proved for all of these.",
+        Some(rule) => format!(
+            "The large answers come from {}, which was checked on small cases and is not proved for all of these.\n",
             rule.title()
         ),
     };

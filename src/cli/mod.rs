@@ -7,21 +7,25 @@ mod explore;
 mod games;
 mod generate;
 mod interrupt;
+mod machine;
+mod misplaced;
 mod options;
+mod outputs;
 mod plot;
 mod prove;
 mod report;
 mod solve;
+mod status;
 mod tabulate;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use options::Resources;
+use machine::Machine;
+use status::{FAILED, Status};
 
 /// Solve, plot, verify, discover and prove two-player games of heaps, lists, graphs and chips.
 #[derive(Parser)]
@@ -30,7 +34,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    machine: Resources,
+    machine: Machine,
 }
 
 const AFTER_HELP: &str = "\
@@ -59,19 +63,9 @@ enum Command {
     },
 }
 
-/// How a run that did not fail ends. Its number is the exit code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Done = 0,
-    Refuted = 1,
-    Undecided = 3,
-}
-
-const FAILED: u8 = 2;
-
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    match Cli::try_parse().map_err(misplaced_option).and_then(run) {
+    match Cli::try_parse().map_err(misplaced::explain).and_then(run) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             console::say(format_args!("error: {error}"));
@@ -86,48 +80,6 @@ fn until_pipe_closes(result: Result<Status>) -> Result<Status> {
     match result {
         Err(error) if error.is_closed_pipe() => Ok(Status::Done),
         result => result,
-    }
-}
-
-/// Subcommands, options that others have, and what to do instead.
-const MISPLACED: [(&str, &[&str], &str); 10] = [
-    (
-        "discover",
-        &["--board", "--map"],
-        "it speaks of every size; narrow it with --where, as in 'h == 1'",
-    ),
-    ("discover", &["--rule"], "it reads no rule; check one with `verify` or `prove`"),
-    ("solve", &["--where"], "it answers each position that it is given; see `tabulate --where`"),
-    ("report", &["--turn", "--where"], "give it to a [[figure]] in the game's file"),
-    ("tabulate", &["--rule"], "it solves every position; check a rule with `verify`"),
-    ("verify", &["--out"], "redirect its report, or list the wrong claims with --mismatches"),
-    (
-        "prove",
-        &["--board"],
-        "it speaks of every size; narrow it with --where 'h == w', or use `verify`",
-    ),
-    ("prove", &["--map"], "it speaks of every size; give the game `walls`, or use `verify`"),
-    (
-        "prove",
-        &["--turn"],
-        "the rule says whose turn it speaks of; use `turn both`, or --where 'turn == Bob'",
-    ),
-    ("prove", &["--out"], "redirect its report, or keep the obligations with --smt"),
-];
-
-/// Exits with clap's own message, unless there is a better one.
-fn misplaced_option(error: clap::Error) -> Error {
-    let given =
-        error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
-    let option = given.map(ToString::to_string).unwrap_or_default();
-    let applies = |(command, options, _): &&(&str, &[&str], &str)| {
-        options.contains(&option.as_str()) && std::env::args_os().any(|word| word == *command)
-    };
-    match MISPLACED.iter().find(applies) {
-        Some((command, _, remedy)) => {
-            Error::new(format!("`{command}` takes no {option}: {remedy}"))
-        }
-        None => error.exit(),
     }
 }
 

@@ -6,70 +6,17 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::console::{self, Bar};
 use crate::error::{Result, bail, excerpt};
 use crate::formula::Formula;
 use crate::game::catalogue::{self, Loaded};
 use crate::game::{Game, Map, Sweep};
-use crate::output::{Output, refuse_overwriting};
 use crate::position::{Side, Size};
+use crate::prove::{Procedures, SmtSolver};
 use crate::rule::Rule;
 use crate::solve::{Settings, Solver};
 use crate::table::{self, Labels, Selection, Source, TableFile, TableFormat, TableInput};
 
-pub const DEFAULT_GAME: &str = "eat-the-chip";
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Machine")]
-pub struct Resources {
-    /// Threads to use [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The most memory to use, as in 4G or 512M [default: what is free]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
-    max_memory: Option<u128>,
-    /// Show no progress
-    #[arg(long, short, global = true)]
-    pub quiet: bool,
-    /// Solve one position at a time, without the fast path for chips
-    #[arg(long, global = true)]
-    plain: bool,
-}
-
-impl Resources {
-    /// 0 for all cores.
-    pub fn threads(&self) -> usize {
-        self.threads.map_or(0, usize::from)
-    }
-
-    /// With depth, and without Grundy values.
-    pub fn solver(&self) -> Solver {
-        let solver = Solver::new();
-        Solver {
-            plain: self.plain,
-            reached: Some(&console::REACHED),
-            memory: self.max_memory.unwrap_or(solver.memory),
-            ..solver
-        }
-    }
-
-    pub fn bar(&self, doing: &str) -> Bar {
-        Bar::new(self.quiet, doing)
-    }
-}
-
-fn parse_bytes(text: &str) -> Result<u128, String> {
-    let lower = text.trim().to_ascii_lowercase();
-    let number = lower.trim_end_matches(char::is_alphabetic);
-    let unit = lower[number.len()..].trim_end_matches("ib").trim_end_matches('b');
-    let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == unit);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) if number > 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as u128)
-        }
-        _ => Err("write a size such as 4G, 512M or 1.5G".to_owned()),
-    }
-}
+const DEFAULT_GAME: &str = "eat-the-chip";
 
 /// For a `--timeout`.
 pub fn parse_seconds(text: &str) -> Result<Duration, String> {
@@ -240,6 +187,12 @@ impl Turn {
             Turn::Both => None,
         }
     }
+
+    /// The sides to answer for, at a position that may give its `own`.
+    pub fn sides(self, own: Option<Side>) -> impl Iterator<Item = Side> {
+        let only = own.or(self.side());
+        Side::BOTH.into_iter().filter(move |&side| only.is_none_or(|only| only == side))
+    }
 }
 
 /// From `--turn` and `--where`.
@@ -255,26 +208,39 @@ pub fn unsolved_filter(game: &Game, filter: Option<&str>, why: &str) -> Result<O
     filter.map(|text| Formula::parse("--where", text, &scope)).transpose()
 }
 
-/// From `--rule`, which is a file or a rule's text; left out, the game's own.
+/// From `--smt-solver`.
+pub fn procedures(smt_solver: Option<&Path>) -> Result<Procedures> {
+    Ok(match smt_solver {
+        Some(path) => Procedures::Smt(SmtSolver::at(path)?),
+        None => Procedures::find(),
+    })
+}
+
+/// From `--rule`; left out, the game's own.
 pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
-    let Some(given) = given else {
-        if loaded.game.is_table_only {
-            bail!(
-                "{} is read with no game, as its columns are not those of {DEFAULT_GAME}, and so has no rule; give one with --rule, or name its game",
-                loaded.game.name
-            );
-        }
-        let beside = loaded
-            .rule_path()
-            .map_or(String::new(), |path| format!(", write one in {}", path.display()));
-        let Some(rule) = Rule::of_game(loaded)? else {
-            bail!(
-                "{} has no rule of its own; give one with --rule{beside}, or try `chiplab discover`",
-                loaded.game.name
-            );
-        };
-        return Ok(rule);
+    given.map_or_else(|| own_rule(loaded), |given| given_rule(loaded, given))
+}
+
+fn own_rule(loaded: &Loaded) -> Result<Rule> {
+    let name = &loaded.game.name;
+    if loaded.game.is_table_only {
+        bail!(
+            "{name} is read with no game, as its columns are not those of {DEFAULT_GAME}, and so has no rule; give one with --rule, or name its game"
+        );
+    }
+    let Some(rule) = Rule::of_game(loaded)? else {
+        let path = loaded.rule_path();
+        let beside =
+            path.map_or(String::new(), |path| format!(", write one in {}", path.display()));
+        bail!(
+            "{name} has no rule of its own; give one with --rule{beside}, or try `chiplab discover`"
+        );
     };
+    Ok(rule)
+}
+
+/// `given` is a file or a rule's text.
+pub fn given_rule(loaded: &Loaded, given: &str) -> Result<Rule> {
     if Path::new(given).exists() {
         return Rule::load(&loaded.game, Path::new(given));
     }
@@ -286,37 +252,4 @@ pub fn rule(loaded: &Loaded, given: Option<&str>) -> Result<Rule> {
         }
         parsed => parsed,
     }
-}
-
-pub fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
-}
-
-/// The file that `--out` names; none for `-`, which is standard output.
-pub fn file(out: Option<&Path>) -> Option<&Path> {
-    out.filter(|path| path.as_os_str() != "-")
-}
-
-/// From `--out`, which may be none of the inputs; left out or `-`, standard output.
-pub fn output(out: Option<&Path>, loaded: &Loaded, inputs: &[Option<&Path>]) -> Result<Output> {
-    let Some(path) = file(out) else {
-        return Ok(Output::standard());
-    };
-    protect_inputs(path, loaded, inputs)?;
-    Output::create(path)
-}
-
-/// Refuses an output that is the game's file, its rule or one of `other_inputs`.
-pub fn protect_inputs(
-    output: &Path,
-    loaded: &Loaded,
-    other_inputs: &[Option<&Path>],
-) -> Result<()> {
-    let own = [loaded.path.clone(), loaded.rule_path()];
-    let inputs = own.iter().map(Option::as_deref).chain(other_inputs.iter().copied()).flatten();
-    let standard_input = Path::new("/dev/stdin");
-    refuse_overwriting(
-        output,
-        inputs.map(|it| if it == Path::new("-") { standard_input } else { it }),
-    )
 }

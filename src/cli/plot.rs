@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::options::{self, Fallback, Resources, SourceOptions};
-use super::{Status, console};
+use super::console;
+use super::machine::Machine;
+use super::options::{Fallback, SourceOptions};
+use super::outputs;
+use super::status::Status;
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
-use crate::output::Output;
-use crate::plot::{Drawn, Encoding, Format, Plot, Terminal};
-use crate::table::Source;
+use crate::plot::{Drawn, Encoding, Format, Terminal};
 use crate::text::counted;
 use figure::FigureOptions;
 
@@ -29,7 +30,7 @@ pub struct Options {
     figure: FigureOptions,
     /// Write a .png, a .svg, a .pdf, or the .csv behind them [default: text on standard output]
     #[arg(long, short, value_name = "FILE")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// The format, where --out does not tell it
     #[arg(long, value_enum)]
     format: Option<Extension>,
@@ -44,9 +45,9 @@ enum Extension {
     Text,
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.source.load()?;
-    let drawn = options.prepare(&loaded, machine)?.draw(machine)?;
+    let drawn = options.draw(&loaded, machine)?;
     drawn.coverage.notes.iter().for_each(console::say);
     drawn.coverage.remarks(&loaded.game).into_iter().for_each(console::say);
     if let Some(character) = drawn.missing_glyph {
@@ -67,37 +68,21 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// A plot whose options have been checked.
-pub struct Prepared {
-    plot: Plot,
-    source: Source,
-    format: Format,
-    out: Option<PathBuf>,
-}
-
-impl Prepared {
-    pub fn draw(&self, machine: &Resources) -> Result<Drawn> {
-        let output = self.out.as_deref().map_or(Ok(Output::standard()), Output::create)?;
-        let bar = machine.bar("plotting");
+impl Options {
+    fn draw(&self, loaded: &Loaded, machine: &Machine) -> Result<Drawn> {
+        let out = outputs::file(self.out.as_deref());
         let solver = machine.solver();
-        let counted =
-            self.plot.count(&self.source, self.format, solver, &|share| bar.advance(share))?;
+        let source = self.source.source(&loaded.game, Fallback::GameSize, solver)?;
+        let plot = self.figure.plot(loaded, &source)?;
+        let format = self.format(out)?;
+        let [table, map] = self.source.inputs();
+        let output =
+            outputs::open(out, loaded, &[table, map, self.figure.rule.as_deref().map(Path::new)])?;
+
+        let bar = machine.bar("plotting");
+        let counted = plot.count(&source, format, solver, &|share| bar.advance(share))?;
         drop(bar);
         counted.write(output)
-    }
-}
-
-impl Options {
-    pub fn prepare(&self, loaded: &Loaded, machine: &Resources) -> Result<Prepared> {
-        let out = options::file(self.out.as_deref());
-        if let Some(out) = out {
-            let [table, map] = self.source.inputs();
-            let inputs = [table, map, self.figure.rule.as_deref().map(Path::new)];
-            options::protect_inputs(out, loaded, &inputs)?;
-        }
-        let source = self.source.source(&loaded.game, Fallback::GameSize, machine.solver())?;
-        let plot = self.figure.plot(loaded, &source)?;
-        Ok(Prepared { plot, source, format: self.format(out)?, out: out.map(Path::to_owned) })
     }
 
     fn format(&self, out: Option<&Path>) -> Result<Format> {

@@ -1,20 +1,18 @@
 //! `chiplab prove`
 
-use std::collections::HashSet;
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+mod smt_folder;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::options::{self, GameOptions, Resources, parse_seconds};
-use super::{Status, console};
-use crate::error::{Error, Result, bail};
-use crate::game::catalogue::Loaded;
+use super::console;
+use super::machine::Machine;
+use super::options::{self, GameOptions, parse_seconds};
+use super::status::Status;
+use crate::error::{Result, bail};
 use crate::game::{Game, Sweep};
-use crate::output::Output;
-use crate::prove::{Conjecture, Procedures, ProofResult, Prover, SMT_FILE_MARK, SmtSolver};
+use crate::prove::{Conjecture, ProofResult, Prover};
 use crate::rule::Rule;
 
 /// Prove or refute a rule for every size, with z3, cvc5 or finite automata
@@ -69,16 +67,9 @@ impl Options {
         }
         Ok((sweep, open))
     }
-
-    fn procedures(&self) -> Result<Procedures> {
-        Ok(match &self.smt_solver {
-            Some(path) => Procedures::Smt(SmtSolver::at(path)?),
-            None => Procedures::find(),
-        })
-    }
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let deadline = Instant::now() + options.timeout;
     let loaded = options.game.load()?;
     let game = &loaded.game;
@@ -90,24 +81,27 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     // A broken rule beside the game is no help, and no reason to refuse another rule.
     let own_rule = Rule::of_game(&loaded).unwrap_or(None);
     if let Some(folder) = &options.smt {
-        Output::create(&folder.join("probe.smt2"))?;
+        smt_folder::check(folder)?;
     }
 
-    let filter = filter.as_ref();
-    let own_rule = own_rule.as_ref();
     let conjecture = Conjecture {
         game,
         assignments: &assignments,
         common: sweep.common(),
         open: &open,
         rule: &rule,
-        filter,
-        own_rule,
+        filter: filter.as_ref(),
+        own_rule: own_rule.as_ref(),
     };
-    let result =
-        Prover::new(options.procedures()?, machine.solver(), deadline).prove(&conjecture)?;
+    let procedures = options::procedures(options.smt_solver.as_deref())?;
+    let result = Prover::new(procedures, machine.solver(), deadline).prove(&conjecture)?;
     if let Some(folder) = &options.smt {
-        keep(folder, || conjecture.smt_files(&result), &loaded, options.rule.as_deref())?;
+        smt_folder::keep(
+            folder,
+            || conjecture.smt_files(&result),
+            &loaded,
+            options.rule.as_deref(),
+        )?;
     }
     let text = if options.json {
         format!("{}\n", conjecture.json(&result))
@@ -120,46 +114,4 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
         ProofResult::Undecided(..) => Status::Undecided,
     };
     console::print(&text, status)
-}
-
-/// Writes the files, and removes those of an earlier proof, which would pass for part of this one.
-fn keep<Files: Iterator<Item = (String, String)>>(
-    folder: &Path,
-    files: impl Fn() -> Files,
-    loaded: &Loaded,
-    rule: Option<&str>,
-) -> Result<()> {
-    let mut kept = HashSet::new();
-    for (name, _) in files() {
-        let path = folder.join(&name);
-        options::protect_inputs(&path, loaded, &[rule.map(Path::new)])?;
-        if path.exists() && !is_ours(&path) {
-            bail!(
-                "{} was not written by chiplab prove; move it, or give --smt another folder",
-                path.display()
-            );
-        }
-        kept.insert(OsString::from(name));
-    }
-    for (name, text) in files() {
-        Output::create_in_tidy_folder(&folder.join(name))?.finish_with(text.as_bytes())?;
-    }
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let path = entry.path();
-        let is_numbered = name.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit);
-        if is_numbered && !kept.contains(&name) && is_ours(&path) {
-            let attempt = format_args!("remove the old {}", path.display());
-            fs::remove_file(&path).map_err(|cause| Error::io(attempt, &cause))?;
-        }
-    }
-    Ok(())
-}
-
-fn is_ours(path: &Path) -> bool {
-    let mut start = [0; SMT_FILE_MARK.len()];
-    path.is_file()
-        && path.extension().is_some_and(|ending| ending == "smt2")
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == SMT_FILE_MARK.as_bytes()
 }

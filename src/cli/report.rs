@@ -1,26 +1,26 @@
 //! `chiplab report`
 
 mod figure;
+mod plan;
+mod planner;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{self, Fallback, GameOptions, Resources, SettingOptions, parse_seconds};
-use super::{Status, console};
+use super::console;
+use super::machine::Machine;
+use super::options::{GameOptions, SettingOptions, parse_seconds};
+use super::status::Status;
 use crate::deadline::Deadline;
 use crate::discover::{Inquiry, SearchContext, discover};
 use crate::error::Result;
 use crate::game::catalogue::{self, Loaded};
 use crate::prove::Procedures;
-use crate::report::{
-    Observer, Page, ProofPlan, ProofTime, Published, ReportPlan, Root, RulePlan, table,
-};
-use crate::rule::Rule;
-use crate::solve::{Settings, Solver};
-use crate::table::Source;
+use crate::report::{Observer, Page, ProofTime, Published, Root};
+use crate::solve::Solver;
+use planner::Planner;
 
 /// For each proof or search, where there is no `--timeout`.
 const PROOF_TIMEOUT: Duration = Duration::from_secs(20);
@@ -54,7 +54,7 @@ pub struct Options {
     timeout: Option<Duration>,
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let after =
         |extra| options.timeout.map_or(Deadline::NEVER, |it| Deadline::NEVER.within(it + extra));
     let deadline = after(Duration::ZERO);
@@ -83,7 +83,8 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
                 machine,
             )?;
         }
-        let plan = Planner { options, game, loaded, rule, solver, proof_time }.plan()?;
+        let settings = &options.settings;
+        let plan = Planner { game, settings, loaded, rule, solver, proof_time }.plan()?;
         let Published { page, remark } = plan.run(folder, machine)?;
         let remark = remark.map_or(String::new(), |remark| format!("{remark}\n"));
         let gap = if options.all { "\n" } else { "" };
@@ -107,7 +108,7 @@ fn discovered(
     game: &GameOptions,
     loaded: &Loaded,
     solver: Solver,
-    machine: &Resources,
+    machine: &Machine,
 ) -> Result<Option<String>> {
     let spinner = console::Spinner::new(machine.quiet);
     let progress = |doing: &str| spinner.show(doing);
@@ -140,7 +141,7 @@ fn tell(text: &str) -> Result<()> {
     console::print(text, Status::Done).map(drop)
 }
 
-impl Observer for Resources {
+impl Observer for Machine {
     fn progress(&self, doing: &str) -> Box<dyn Fn(f64) + Sync> {
         let bar = self.bar(doing);
         Box::new(move |share| bar.advance(share))
@@ -148,127 +149,5 @@ impl Observer for Resources {
 
     fn wrote(&self, path: &Path) -> Result<()> {
         tell(&format!("wrote {}\n", path.display()))
-    }
-}
-
-/// An option of a command, without its dashes.
-struct Flag {
-    name: String,
-    value: String,
-}
-
-impl Flag {
-    fn new(name: &str, value: impl ToString) -> Flag {
-        Flag { name: name.to_owned(), value: value.to_string() }
-    }
-}
-
-/// Turns the options into the plan of one game's report.
-struct Planner<'a> {
-    options: &'a Options,
-    game: &'a GameOptions,
-    loaded: &'a Loaded,
-    /// As `--rule` would give it.
-    rule: Option<String>,
-    solver: Solver,
-    proof_time: ProofTime,
-}
-
-impl Planner<'_> {
-    fn plan(&self) -> Result<ReportPlan> {
-        let game = &self.loaded.game;
-        let settings =
-            self.options.settings.settings(self.game, game, Fallback::GameSize, self.solver)?;
-        let rule = match &self.rule {
-            Some(given) => Some(options::rule(self.loaded, Some(given))?),
-            None => Rule::of_game(self.loaded)?,
-        };
-        Ok(ReportPlan {
-            table_command: self.table_command(&settings),
-            figures: self.figures()?,
-            rule: rule.map(|rule| self.rule(rule, &settings)).transpose()?,
-            settings,
-            solver: self.solver,
-        })
-    }
-
-    fn table_command(&self, settings: &Settings) -> String {
-        let out = Flag::new("out", table::file_name(settings));
-        let flags = self.board_flags().chain(self.set_flags()).chain([out]);
-        let summary = if table::tabulation(settings).summary { " --summary" } else { "" };
-        self.command("tabulate", flags) + summary
-    }
-
-    fn rule(&self, rule: Rule, settings: &Settings) -> Result<RulePlan> {
-        let mut flags = Vec::from_iter(self.board_flags().chain(self.set_flags()));
-        flags.extend(self.rule_flag());
-        let mut settings = settings.clone();
-        let asked = &self.options.settings;
-        if settings.game.has_board() && asked.board.is_empty() && asked.map.is_none() {
-            let all =
-                asked.settings(self.game, &settings.game, Fallback::UpToGameSize, self.solver);
-            match all.ok().filter(table::is_quick) {
-                Some(all) => settings = all,
-                None => {
-                    // A size may follow the parameters, and --board holds for all their values.
-                    let sizes =
-                        BTreeSet::from_iter(settings.settings.iter().map(|board| board.size));
-                    let board = Vec::from_iter(sizes.iter().map(ToString::to_string));
-                    flags.extend(board.iter().map(|size| Flag::new("board", size)));
-                    let own = SettingOptions { board, ..asked.clone() };
-                    settings =
-                        own.settings(self.game, &settings.game, Fallback::GameSize, self.solver)?;
-                }
-            }
-        }
-        Ok(RulePlan {
-            rule,
-            source: Source::Solve(settings),
-            command: self.command("verify", flags),
-            proof: self.options.settings.map.is_none().then(|| self.proof()).transpose()?,
-        })
-    }
-
-    fn proof(&self) -> Result<ProofPlan> {
-        Ok(ProofPlan {
-            assignments: self.game.sweep(&self.loaded.game)?.assignments(),
-            // A fault in the game's own rule does not stop the proof of another.
-            own_rule: Rule::of_game(self.loaded).unwrap_or(None),
-            time: self.proof_time,
-            command: self.command("prove", self.set_flags().chain(self.rule_flag())),
-        })
-    }
-
-    fn board_flags(&self) -> impl Iterator<Item = Flag> {
-        let SettingOptions { board, map, upto, horizon } = &self.options.settings;
-        let sizes = board.iter().map(|sizes| Flag::new("board", sizes));
-        let window = upto.iter().map(|upto| Flag::new("upto", upto));
-        let horizon = horizon.iter().map(|horizon| Flag::new("horizon", horizon));
-        sizes
-            .chain(window)
-            .chain(horizon)
-            .chain(map.iter().map(|map| Flag::new("map", map.display())))
-    }
-
-    fn set_flags(&self) -> impl Iterator<Item = Flag> {
-        self.game.set.iter().map(|assignment| Flag::new("set", assignment))
-    }
-
-    fn rule_flag(&self) -> Option<Flag> {
-        self.rule.as_ref().map(|rule| Flag::new("rule", rule))
-    }
-
-    /// A line for a shell that does one step of the report.
-    fn command(&self, verb: &str, flags: impl IntoIterator<Item = Flag>) -> String {
-        let mut words = vec![verb.to_owned(), self.game.name_or_path().display().to_string()];
-        for Flag { name, value } in flags {
-            if value.starts_with('-') {
-                words.push(format!("--{name}={value}"));
-            } else {
-                words.extend([format!("--{name}"), value]);
-            }
-        }
-        let quoter = shlex::Quoter::new().allow_nul(true);
-        format!("chiplab {}", quoter.join(words.iter().map(String::as_str)).unwrap_or_default())
     }
 }

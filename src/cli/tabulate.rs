@@ -3,8 +3,11 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::options::{self, GameOptions, Resources, SettingOptions, Turn};
-use super::{Status, console};
+use super::console;
+use super::machine::Machine;
+use super::options::{self, GameOptions, SettingOptions, Turn};
+use super::outputs;
+use super::status::Status;
 use crate::error::{Result, bail};
 use crate::output::{Output, refuse_other_format};
 use crate::solve::{Settings, Shard};
@@ -24,7 +27,7 @@ pub struct Options {
     /// Whose turn
     #[arg(long, value_enum, ignore_case = true, default_value = "both")]
     turn: Turn,
-    /// Only the positions where this holds; it may use `outcome`, `depth` and `grundy`
+    /// Only the positions where this holds; it may use `outcome`, `depth`, `grundy` and `score`
     #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
     filter: Option<String>,
     /// Leave out the depth, which is faster and needs less memory
@@ -47,7 +50,7 @@ pub struct Options {
     shard: Option<Shard>,
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.game.load()?;
     let game = &loaded.game;
     let sweep = options.settings.sweep(&options.game, game)?;
@@ -55,14 +58,14 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     if let Some(shard) = options.shard {
         settings.keep_shard(shard);
     }
-    let out = options::file(options.out.as_deref());
+    let out = outputs::file(options.out.as_deref());
     let folder = out.filter(|path| is_folder(path));
     let tabulation = Tabulation {
         selection: options::selection(game, options.turn, options.filter.as_deref())?,
         depth: !options.no_depth,
         grundy: options.grundy,
         summary: options.summary,
-        gzip: options.gzip || folder.is_none() && out.is_some_and(options::is_gzip),
+        gzip: options.gzip || folder.is_none() && out.is_some_and(outputs::is_gzip),
     };
     if tabulation.gzip && out.is_none() && std::io::stdout().is_terminal() {
         bail!("compressed data is not written to a terminal; add --out, or leave out --gzip");
@@ -81,7 +84,7 @@ pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
     }
     let output = match out {
         Some(path) => {
-            options::protect_inputs(path, &loaded, &[options.settings.map.as_deref()])?;
+            outputs::protect_inputs(path, &loaded, &[options.settings.map.as_deref()])?;
             refuse_other_format(path)?;
             Output::create(path)?
         }

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::console;
 use super::contest::{self, ContestOptions};
-use super::options::{self, Fallback, Resources, SourceOptions, Turn, parse_seconds};
-use super::{Status, console};
+use super::machine::Machine;
+use super::options::{self, Fallback, SourceOptions, Turn, parse_seconds};
+use super::outputs;
+use super::status::Status;
 use crate::contest::Problem;
 use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
@@ -18,7 +21,7 @@ const MAX_BATCH: i64 = 1_000_000;
 const MAX_LARGE: u64 = 100_000_000;
 const DEFAULT_LARGE: u64 = 10_000;
 
-/// Check a rule, a program or a table at every position of some boards
+/// Check a rule, a program or a table at every position of some boards or of a window
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   chiplab verify --board 1..12x1..12
@@ -38,7 +41,7 @@ pub struct Options {
     /// Whose turn [default: both, or those that the --table has]
     #[arg(long, value_enum, ignore_case = true)]
     turn: Option<Turn>,
-    /// Only the positions where this holds; it may use `outcome`, `depth` and `grundy`
+    /// Only the positions where this holds; it may use `outcome`, `depth`, `grundy` and `score`
     #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
     filter: Option<String>,
     /// Write every wrong claim to this file, as CSV
@@ -48,14 +51,14 @@ pub struct Options {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    talk: ProgramOptions,
+    runs: RunOptions,
     #[command(flatten)]
     contest: ContestOptions,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Programs")]
-struct ProgramOptions {
+struct RunOptions {
     /// Cases up to the limits, after the small ones [default: 10000, or 0 where options say what to check]
     #[arg(long, value_name = "N", requires = "program", value_parser = clap::value_parser!(u64).range(..=MAX_LARGE))]
     large: Option<u64>,
@@ -76,14 +79,14 @@ struct ProgramOptions {
 impl Options {
     fn exam(&self, command: &str, loaded: &Loaded, solver: Solver) -> Result<Exam> {
         let SourceOptions { game: game_options, settings, table, .. } = &self.source;
-        let talk = &self.talk;
+        let runs = &self.runs;
         let mut contest = self.contest.contest(&loaded.game, self.source.words.as_deref())?;
-        if let Some(batch) = talk.batch {
+        if let Some(batch) = runs.batch {
             contest.max_cases = Some(batch as usize);
             contest.totals.clear();
         }
         let problem = Problem::new(&loaded.game, contest)?.into();
-        let program = Program::new(command, &problem, talk.timeout)?;
+        let program = Program::new(command, &problem, runs.timeout)?;
         let names_positions = table.is_some()
             || settings.map.is_some()
             || [&settings.board, &settings.upto, &game_options.set].iter().any(|it| !it.is_empty());
@@ -93,7 +96,7 @@ impl Options {
             SmallSource::Tables
         };
         let wants_large = small == SmallSource::Limits || !self.contest.limit.is_empty();
-        let count = talk.large.unwrap_or(if wants_large { DEFAULT_LARGE } else { 0 });
+        let count = runs.large.unwrap_or(if wants_large { DEFAULT_LARGE } else { 0 });
         if !problem.has_limits() && (count > 0 || self.rule.is_some()) {
             bail!(
                 "{} is for large cases, and {} has no limits to draw them from; give each input one, as in --limit 'n=1..10**9'",
@@ -102,14 +105,17 @@ impl Options {
             );
         }
         let sweep = settings.sweep(game_options, &loaded.game)?;
-        let rule = (count > 0 && !talk.no_rule)
-            .then(|| contest::answering_rule(loaded, self.rule.as_deref(), &sweep));
-        let large = LargeCases { count, seed: talk.seed, rule: rule.transpose()?.flatten() };
+        let rule = if count == 0 || runs.no_rule {
+            None
+        } else {
+            contest::answering_rule(loaded, self.rule.as_deref(), &sweep)?
+        };
+        let large = LargeCases { count, seed: runs.seed, rule };
         Ok(Exam { program, small, large, sweep, solver })
     }
 }
 
-pub fn run(options: &Options, machine: &Resources) -> Result<Status> {
+pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let loaded = options.source.load()?;
     let game = &loaded.game;
     let solver = machine.solver();
@@ -176,6 +182,6 @@ fn list_of_mismatches(
     let words = options.program.as_deref().and_then(shlex::split).unwrap_or_default();
     let named = words.iter().chain(&options.rule).map(|word| Some(Path::new(word)));
     let inputs: Vec<_> = named.chain(options.source.inputs()).collect();
-    options::protect_inputs(path, loaded, &inputs)?;
-    Mismatches::new(Output::create(path)?, options::is_gzip(path), &loaded.game, claimant)
+    outputs::protect_inputs(path, loaded, &inputs)?;
+    Mismatches::new(Output::create(path)?, outputs::is_gzip(path), &loaded.game, claimant)
 }

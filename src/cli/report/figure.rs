@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Parser;
 
-use super::{Flag, Planner};
+use super::planner::{Flag, Planner};
 use crate::cli::options::{Fallback, GameOptions, SettingOptions};
 use crate::cli::plot::figure::FigureOptions;
 use crate::error::{Error, Result};

@@ -3,6 +3,8 @@
 //! In a `console` block, a line after `$ ` is a command and the lines below are its output, in
 //! which `...` stands for any text. A block marked `file=NAME` is written to that file.
 
+use std::path::PathBuf;
+
 use crate::support::{Folder, chiplab, names_in, repo};
 
 fn matches(pattern: &str, text: &str) -> bool {
@@ -60,15 +62,36 @@ fn every_page_shows_what_its_commands_print() {
     assert!(pages().iter().map(|page| run_page(page)).sum::<usize>() > 30);
 }
 
+/// As GitHub names it.
+fn anchor(heading: &str) -> String {
+    let kept = heading.chars().filter(|&it| it.is_alphanumeric() || " -_".contains(it));
+    String::from_iter(kept).trim().to_lowercase().replace(' ', "-")
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
     for page in pages() {
-        let text = std::fs::read_to_string(repo(&page)).unwrap();
-        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
-        for target in targets.filter(|target| !target.is_empty() && !target.starts_with("http")) {
-            let path = std::path::Path::new(&repo(&page)).with_file_name(target);
+        let own = PathBuf::from(repo(&page));
+        let text = std::fs::read_to_string(&own).unwrap();
+        let targets = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("http")) {
+            let (file, wanted) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() { own.clone() } else { own.with_file_name(file) };
             assert!(path.exists(), "{page} links to {target}");
+            if !wanted.is_empty() {
+                let linked = std::fs::read_to_string(path).unwrap();
+                let mut anchors = linked.lines().filter(|line| line.starts_with('#')).map(anchor);
+                assert!(anchors.any(|it| it == wanted), "{page} links to {target}");
+            }
         }
+    }
+}
+
+#[test]
+fn the_readme_leads_to_every_page() {
+    let readme = std::fs::read_to_string(repo("README.md")).unwrap();
+    for page in pages().iter().filter(|page| *page != "README.md") {
+        assert!(readme.contains(&format!("({page})")), "{page}");
     }
 }
 

@@ -138,7 +138,7 @@ fn queries(game: &Arc<Game>, bytes: &[u8]) -> Result<()> {
 /// Whatever cases are accepted must be read again from the input that is written for them.
 fn contest_input(problem: &Problem, bytes: &[u8]) -> Result<()> {
     let sweep = Sweep::new(&problem.game);
-    let cases = read_cases(problem, &sweep, "fuzz", bytes)?;
+    let cases = Vec::from_iter(read_cases(problem, &sweep, "fuzz", bytes)?.iter());
     if !cases.is_empty() {
         let input = problem.input(cases.iter()).expect("cases that were read can be written");
         let again = read_cases(problem, &sweep, "fuzz", input.as_bytes()).expect("and read again");

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::formula::Formula;
 use crate::game::{Arena, Game, Map, Setting, Sweep, catalogue, read_graphs, read_json_values};
 use crate::position::Size;
-use crate::query::{InputSource, Presets, Queries, Question};
+use crate::query::{InputSource, Presets, Queries};
 use crate::rule::{Judge, Rule};
 use crate::solve::{Settings, Solver};
 use crate::table::{Labels, Selection, Source, TableFile, TableFormat, TableInput, game_of};
@@ -130,7 +130,7 @@ fn queries(game: &Arc<Game>, bytes: &[u8]) -> Result<()> {
     let mut presets = Presets::new(&Sweep::new(game))?;
     let mut queries = Queries::new("fuzz", InputSource::Stream, bytes, &mut presets)?;
     queries.next_group()?.into_iter().try_for_each(|query| {
-        let question: Question = query.question;
+        let question = query.question?;
         question.parts(crate::Side::Alice).map(|it| drop(question.arena.drawn(&it[0])))
     })
 }
@@ -174,7 +174,7 @@ mod tests {
                 let grids = ["  0 1\n0 P N\n1 N P\n", "PNN\nN#P\n", "array([[0, 2],\n [2, 0]])", "|a\\b|0|1|\n|-|--|-|\n|0|0|2|\n", "0: 012\n1: 120\n", ",0,1\n0,P,\n"];
                 grids[rng.usize(..grids.len())].to_owned()
             }
-            "named" => "heap=[1,2] turn=bob\nm=1 heap=[3] + heap=[4]\n2 0 5\n".to_owned(),
+            "named" => "heap=[1,2] turn=bob\nm=1 heap=[3] + heap=[4]\n{\"heap\": [1]}\n2 0 5\n".to_owned(),
             "values" => "[1, 3, 4]\n[[1], [0, 2]]\n7\n".to_owned(),
             "graph6" => ">>graph6<<D?{\nDQw\n".to_owned(),
             _ => "2\n6 5 2 2 5 3\n40 100 2 1 4 1\n".to_owned(),

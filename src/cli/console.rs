@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
@@ -37,7 +38,12 @@ pub struct Bar {
     done: Mutex<f64>,
 }
 
+pub struct Reminder {
+    _cancels_on_drop: mpsc::Sender<()>,
+}
+
 impl Bar {
+    const PATIENCE: Duration = Duration::from_secs(3);
     const STEPS: f64 = 1e6;
     const WIDTH: usize = 30;
     const DELAY: Duration = Duration::from_millis(150);
@@ -75,6 +81,18 @@ impl Bar {
 
     pub fn is_shown(&self) -> bool {
         self.shown.is_some()
+    }
+
+    /// Says something if the reminder is still held once the run has proved slow.
+    pub fn remind(&self, message: String) -> Reminder {
+        let (sender, receiver) = mpsc::channel();
+        let bar = self.shown.clone().unwrap_or_else(ProgressBar::hidden);
+        let _ = std::thread::Builder::new().spawn(move || {
+            if receiver.recv_timeout(Self::PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                bar.suspend(|| say(message));
+            }
+        });
+        Reminder { _cancels_on_drop: sender }
     }
 
     /// A further `share` of the work is done.

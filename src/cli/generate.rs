@@ -12,6 +12,7 @@ use super::options::{GameOptions, SettingOptions, parse_seconds};
 use super::status::Status;
 use crate::contest::{Basis, Extent, Space, TestFile, TestFolder, TestKind, Truth, test_files};
 use crate::error::{Result, bail};
+use crate::rule::Rule;
 use crate::table::Selection;
 use crate::text::{counted, grouped};
 use crate::verify::{Program, screen_rule};
@@ -102,6 +103,7 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
             rule.title()
         ),
     };
+    text.extend(shortfall(&space, &files, rule.as_ref()));
     text.extend(
         truth.first_fault.map(|it| format!("The rule gave no answer where it met {it}.\n")),
     );
@@ -115,6 +117,25 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         console::print(&format!("`{}` {verdict}.\n", program.command), Status::Done)?;
     }
     Ok(Status::Done)
+}
+
+/// Tests that only a search could answer may be too small to catch a slow or overflowing solution.
+fn shortfall(space: &Space, files: &[TestFile], rule: Option<&Rule>) -> Option<String> {
+    let large = files.iter().filter(|file| file.kind != TestKind::Small);
+    let large = Vec::from_iter(large.flat_map(|file| &file.questions));
+    if large.iter().all(|question| question.basis != Basis::Search) {
+        return None;
+    }
+    let mut extent = Extent::default();
+    large.iter().for_each(|question| space.extend(&mut extent, &question.case));
+    let remedy = match rule {
+        Some(rule) => format!("Widen {}, which is silent on some cases", rule.title()),
+        None => "Give a --rule".to_owned(),
+    };
+    Some(format!(
+        "These tests fall short of the limits: {}. {remedy}; a search can answer no more.\n",
+        extent.shortfall()?
+    ))
 }
 
 /// A line for each kind of file.

@@ -44,7 +44,14 @@ pub enum Flaw {
 
 /// The largest value that each input has had.
 #[derive(Default)]
-pub struct Extent(Vec<(String, i64)>);
+pub struct Extent(Vec<Reached>);
+
+struct Reached {
+    input: String,
+    greatest: Option<i64>,
+    /// The upper end of its limit, if that is a plain number.
+    limit: Option<i64>,
+}
 
 impl<'p> Space<'p> {
     /// `sweep` has the values of what has no limit, and of any parameter that it sets.
@@ -258,24 +265,44 @@ impl<'p> Space<'p> {
         };
         for (at, (_, input)) in self.inputs.all.iter().enumerate().filter(is_shown).enumerate() {
             if at == extent.0.len() {
-                extent.0.push((self.inputs.name(input.quantity), i64::MIN));
+                let limit = input.limit.and_then(|[_, high]| high.as_constant());
+                extent.0.push(Reached {
+                    input: self.inputs.name(input.quantity),
+                    greatest: None,
+                    limit,
+                });
             }
-            let greatest = &mut extent.0[at].1;
-            *greatest = self.inputs.numbers(&draft, input).iter().fold(*greatest, |a, &b| a.max(b));
+            let greatest = &mut extent.0[at].greatest;
+            *greatest = (*greatest).max(self.inputs.numbers(&draft, input).iter().copied().max());
         }
     }
+}
+
+impl Extent {
+    /// As in `k reaches 128 of 1,000`, for the inputs that stay below half of their limits.
+    pub fn shortfall(&self) -> Option<String> {
+        let short = Vec::from_iter(self.0.iter().filter_map(|it| {
+            let (greatest, limit) = it.greatest.zip(it.limit)?;
+            (greatest < limit / 2 && limit > 0)
+                .then(|| format!("{} reaches {} of {}", it.input, signed(greatest), signed(limit)))
+        }));
+        (!short.is_empty()).then(|| listed(&short))
+    }
+}
+
+fn signed(number: i64) -> String {
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}", grouped(number.unsigned_abs()))
 }
 
 /// As in `with h up to 8 and w up to 1,000`, after a space; or nothing.
 impl std::fmt::Display for Extent {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let describe = |alike: &[(String, i64)]| {
-            let greatest = alike[0].1;
-            let sign = if greatest < 0 { "-" } else { "" };
-            let names = listed(alike.iter().map(|(name, _)| name));
-            format!("{names} up to {sign}{}", grouped(greatest.unsigned_abs()))
+        let describe = |alike: &[(&str, i64)]| {
+            format!("{} up to {}", listed(alike.iter().map(|(name, _)| name)), signed(alike[0].1))
         };
-        let known = Vec::from_iter(self.0.iter().filter(|it| it.1 != i64::MIN).cloned());
+        let known =
+            Vec::from_iter(self.0.iter().filter_map(|it| Some((it.input.as_str(), it.greatest?))));
         let parts = Vec::from_iter(known.chunk_by(|one, next| one.1 == next.1).map(describe));
         if parts.is_empty() { Ok(()) } else { write!(f, " with {}", parts.join(", ")) }
     }

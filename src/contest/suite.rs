@@ -14,7 +14,7 @@ const POOL: [usize; 2] = [1000, 10_000];
 /// Few cases that take more of a total fit in a file, so most aimed files are for those.
 const HEAVY_SHARE: f64 = 0.25;
 /// A file of the greatest size repeats its cases after so many.
-const MOST_DISTINCT: usize = 2000;
+const MOST_DISTINCT: usize = 10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestKind {

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use super::graph6;
+use super::graph6::Graph;
 use crate::error::{Mistake, Result, bail};
 use crate::formula::Datum;
-use crate::text::read_file_without_comments;
+use crate::position::MAX_SETTINGS;
+use crate::text::{grouped, read_file_without_comments};
 
 /// The most bytes in a file of values.
 const MAX_FILE_BYTES: usize = 16 << 20;
+/// The most vertices and ends of edges in a file of graphs, in which a bit may stand for two numbers.
+const MAX_GRAPH_ITEMS: usize = 20_000_000;
 /// The most that lists lie within each other.
 pub const MAX_NESTING: usize = 32;
 
@@ -36,15 +39,34 @@ pub fn read_file(path: &Path) -> Result<Vec<Datum>> {
 
 pub(crate) fn read_graphs(text: &str) -> Result<Vec<Datum>, Mistake> {
     let mut graphs = Vec::new();
+    let mut items = 0;
     let mut start = 0;
     for line in text.split_inclusive('\n') {
+        let mistake = |problem| Mistake::new(start..start + line.len(), problem);
         if !line.trim().is_empty() {
-            let graph = graph6::read(line.trim());
-            graphs.push(graph.map_err(|problem| Mistake::new(start..start + line.len(), problem))?);
+            let graph = Graph::read(line.trim()).map_err(mistake)?;
+            items += graph.items();
+            if items > MAX_GRAPH_ITEMS {
+                let most = grouped(MAX_GRAPH_ITEMS as u64);
+                return Err(mistake(format!(
+                    "by this line the graphs pass the limit of {most} vertices and ends of edges; split the file, or use smaller graphs"
+                )));
+            }
+            check_room(&graphs).map_err(mistake)?;
+            graphs.push(graph);
         }
         start += line.len();
     }
-    Ok(graphs)
+    Ok(graphs.iter().map(Graph::neighbours).collect())
+}
+
+/// Each value is at least one setting of a sweep.
+fn check_room<T>(values: &[T]) -> Result<(), String> {
+    if values.len() == MAX_SETTINGS {
+        let most = grouped(MAX_SETTINGS as u64);
+        return Err(format!("this is past the limit of {most} values for a sweep; split the file"));
+    }
+    Ok(())
 }
 
 pub(crate) fn read_json_values(text: &str) -> Result<Vec<Datum>, Mistake> {
@@ -58,6 +80,7 @@ pub(crate) fn read_json_values(text: &str) -> Result<Vec<Datum>, Mistake> {
         if !rest_of_line.trim().is_empty() {
             return Err(mistake("a line holds one value; write a list as in [1, 3, 4]".to_owned()));
         }
+        check_room(&values).map_err(mistake)?;
         values.push(datum(&value, 0).map_err(mistake)?);
     }
     Ok(values)

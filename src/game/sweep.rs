@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Common, Game, Map, Setting, param_values};
 use crate::error::{Result, bail, excerpt, suggest};
 use crate::formula::Datum;
-use crate::position::{MAX_BOARDS, Size, parse_range};
+use crate::position::{MAX_SETTINGS, Size, parse_range};
 use crate::text::grouped;
 
 /// Builds a sweep: boards sorted by `h`, `w` and parameters, without repeats.
@@ -166,11 +166,11 @@ impl Sweep {
         let factors = self.values.iter().map(BTreeSet::len).chain([self.sizes.len()]);
         let count =
             factors.fold(1, |count: u128, factor| count.saturating_mul(factor.max(1) as u128));
-        if count.max(at_least) > MAX_BOARDS as u128 {
+        if count.max(at_least) > MAX_SETTINGS as u128 {
             bail!(
-                "this sweep has {} boards or more, and the limit is {}; narrow --board or --set",
+                "this sweep has {} settings or more, and the limit is {}; narrow --board or --set",
                 grouped(count.max(at_least)),
-                grouped(MAX_BOARDS as u64)
+                grouped(MAX_SETTINGS as u64)
             );
         }
         Ok(())

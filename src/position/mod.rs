@@ -21,6 +21,6 @@ pub use lattice::{
 };
 pub use layout::{Layout, MAX_CHIPS};
 pub use schema::{Columns, Schema, Slot, column_slot, coordinate, row_slot};
-pub use size::{MAX_BOARDS, Size, parse_range};
+pub use size::{MAX_SETTINGS, Size, parse_range};
 pub use state::Position;
 pub use value::{Amount, Evaluation, Outcome, Side, Value};

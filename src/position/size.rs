@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use crate::error::{Result, bail, excerpt};
 use crate::text::grouped;
 
-/// The most boards in a sweep, counting each value of the parameters.
-pub const MAX_BOARDS: usize = 1_000_000;
+/// The most settings in a sweep: each board, with each value of the parameters.
+pub const MAX_SETTINGS: usize = 1_000_000;
 
 /// Rows and columns, both at least 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,11 +42,11 @@ impl Size {
         Size::new(*rows.start(), *columns.unwrap_or(rows).start())?;
         let length = |range: &RangeInclusive<i64>| (range.end() - range.start()) as u128 + 1;
         let count = length(rows) * columns.map_or(1, length);
-        if count > MAX_BOARDS as u128 {
+        if count > MAX_SETTINGS as u128 {
             bail!(
                 "`{text}` is {} boards, and the limit for a sweep is {}; narrow the range",
                 grouped(count),
-                grouped(MAX_BOARDS as u64)
+                grouped(MAX_SETTINGS as u64)
             );
         }
         let row = |h| columns.cloned().unwrap_or(h..=h).map(move |w| Size { h, w });

@@ -15,8 +15,9 @@ const GROUP_BYTES: usize = 4 << 20;
 const MAX_LINE: usize = 32 << 20;
 
 pub struct NumberedQuestion {
-    pub question: Question,
-    line: u64,
+    /// An error only where the source [survives errors](Queries::survives_errors).
+    pub question: Result<Question>,
+    pub line: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum InputSource {
     Stream,
     /// The same, typed by someone who waits for each answer.
     Terminal,
+    /// The same, sent by a program that waits for each answer, and can take an error for one.
+    Program,
     /// The value of an option.
     Argument,
 }
@@ -75,8 +78,13 @@ impl<'a> Queries<'a> {
                 break;
             };
             bytes += code.len();
-            let question = self.question(&code).map_err(|it| self.at_line(self.line, it))?;
-            group.extend(question.map(|question| NumberedQuestion { question, line: self.line }));
+            match self.question(&code).transpose() {
+                Some(Err(cause)) if !self.survives_errors() => {
+                    return Err(self.at_line(self.line, cause));
+                }
+                Some(question) => group.push(NumberedQuestion { question, line: self.line }),
+                None => {}
+            }
         }
         Ok(group)
     }
@@ -121,15 +129,15 @@ impl<'a> Queries<'a> {
         Ok(Some(bytes))
     }
 
-    /// Puts an error at a query's line.
-    pub fn blame(&self, query: &NumberedQuestion, cause: Error) -> Error {
-        self.at_line(query.line, cause)
+    /// Whether the lines after a bad one are still wanted.
+    pub fn survives_errors(&self) -> bool {
+        self.source == InputSource::Program
     }
 
-    fn at_line(&self, line: u64, cause: Error) -> Error {
+    pub fn at_line(&self, line: u64, cause: Error) -> Error {
         let place = match self.source {
-            InputSource::Stream | InputSource::Terminal => format!(", line {line}"),
             InputSource::Argument => String::new(),
+            _ => format!(", line {line}"),
         };
         Error::new(format!("{}{place}: {cause}", self.name))
     }
@@ -137,7 +145,8 @@ impl<'a> Queries<'a> {
     fn question(&mut self, code: &[u8]) -> Result<Option<Question>> {
         check_text(code)?;
         let code = String::from_utf8_lossy(code);
-        let numbers = if Presets::is_named(&code) { None } else { Some(self.numbers(&code)?) };
+        let is_bare = !Presets::is_named(&code) && !Presets::is_json(&code);
+        let numbers = is_bare.then(|| self.numbers(&code)).transpose()?;
         match (numbers.as_deref(), self.count) {
             (Some([]), _) => return Ok(None),
             (Some(&[count @ (0..)]), None) if self.read == 0 && self.is_count(count)? => {
@@ -151,6 +160,7 @@ impl<'a> Queries<'a> {
         }
         match numbers {
             Some(numbers) => self.presets.of_numbers(&numbers).map(Some),
+            None if Presets::is_json(&code) => self.presets.of_json(&code).map(Some),
             None => self.presets.of_names(&code).map(Some),
         }
     }

@@ -6,13 +6,14 @@ use super::Choice;
 use crate::game::Arena;
 use crate::position::{Evaluation, Position};
 
-/// The side to move and every slot, with a list as an array.
-pub struct PositionJson<'a>(pub &'a Arena, pub &'a Position);
+/// The setting, the side to move and every slot, so that it can be asked about again.
+struct PositionJson<'a>(pub &'a Arena, pub &'a Position);
 
 impl Serialize for PositionJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let PositionJson(arena, position) = *self;
         let mut map = serializer.serialize_map(None)?;
+        arena.named_setting().try_for_each(|(name, it)| map.serialize_entry(name, &it))?;
         map.serialize_entry("turn", position.turn.name())?;
         arena.named_values(position).try_for_each(|(name, it)| map.serialize_entry(name, &it))?;
         map.end()
@@ -42,6 +43,7 @@ struct ValuesJson {
 #[derive(serde::Serialize)]
 struct MoveJson<'a> {
     name: &'a str,
+    description: &'a str,
     best: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<i64>,
@@ -83,6 +85,7 @@ impl<'a> AnswerJson<'a> {
         };
         let of_choice = |choice: &'a Choice| MoveJson {
             name: &choice.label.name,
+            description: &choice.label.words,
             best: choice.is_best,
             points: game.is_scoring().then_some(choice.points),
             place: if choice.captures { PlaceJson::Position(None) } else { place(&choice.parts) },

@@ -50,7 +50,9 @@ impl Oracle {
 
     /// For the moves from the position that was last evaluated.
     pub fn play<'a>(&'a self, arena: &'a Arena) -> Play<'a> {
-        Play::new(arena, move |position, grundy| self.evaluate_part(arena, position, grundy))
+        let play =
+            Play::new(arena, move |position, grundy| self.evaluate_part(arena, position, grundy));
+        if self.needs_depth { play } else { play.ignoring_depth() }
     }
 
     fn evaluate_part(
@@ -70,17 +72,23 @@ impl Oracle {
 
     /// Adds to the refusal of a table why the rule could not stand in for it.
     fn explained(&self, refusal: Error, arena: &Arena, position: &Position, grundy: bool) -> Error {
-        let Some(rule) = self.rule.as_ref().filter(|_| refusal.is_out_of_memory()) else {
-            return refusal;
-        };
-        let lack = match rule.claim(arena, position, false) {
-            Ok(Some(claim)) if grundy && claim.grundy.is_none() => "gives no Grundy value".to_owned(),
-            Ok(Some(_)) if arena.game.is_scoring() => "gives no score".to_owned(),
-            Ok(Some(_)) => "gives no depth, which --depth and --explain need; without them it answers at any size".to_owned(),
-            _ if !rule.speaks_of(position.turn) => "lacks `turn both`, and so says nothing with Bob to move".to_owned(),
-            _ => format!("claims nothing at {}", arena.at(position)),
-        };
-        refusal.followed_by(format_args!("A table is needed because the rule {lack}"))
+        match self.rule.as_ref().filter(|_| refusal.is_out_of_memory()) {
+            Some(rule) => {
+                let lack = lack(rule, arena, position, grundy);
+                refusal.followed_by(format_args!("A table is needed because the rule {lack}"))
+            }
+            None => refusal,
+        }
+    }
+
+    /// Why the rule, if there is one, cannot answer at a position, or `after_moves` from it.
+    pub fn lack(&self, arena: &Arena, position: &Position, after_moves: bool) -> Option<String> {
+        let rule = self.rule.as_ref()?;
+        let grundy = self.solver.grundy;
+        if self.claimed(arena, position, grundy).ok()?.is_none() {
+            return Some(lack(rule, arena, position, grundy));
+        }
+        (after_moves && !rule.speaks_of(position.turn.other())).then(|| LACKS_TURN.to_owned())
     }
 
     /// Whether the values along best play from a legal position fail to follow from the moves.
@@ -121,5 +129,18 @@ impl Oracle {
             evaluation.grundy = Amount::None;
         }
         Ok(is_enough.then_some(evaluation))
+    }
+}
+
+const LACKS_TURN: &str = "lacks `turn both`, and so says nothing with Bob to move";
+
+/// What a rule that does not answer at a position lacks.
+fn lack(rule: &Rule, arena: &Arena, position: &Position, grundy: bool) -> String {
+    match rule.claim(arena, position, false) {
+        Ok(Some(claim)) if grundy && claim.grundy.is_none() => "gives no Grundy value".to_owned(),
+        Ok(Some(_)) if arena.game.is_scoring() => "gives no score".to_owned(),
+        Ok(Some(_)) => "gives no depth, which --depth and --explain need; without them it answers at any size, --moves too".to_owned(),
+        _ if !rule.speaks_of(position.turn) => LACKS_TURN.to_owned(),
+        _ => format!("claims nothing at {}", arena.at(position)),
     }
 }

@@ -20,6 +20,8 @@ type Evaluate<'a> = Box<dyn Fn(&Position, bool) -> Result<Evaluation> + 'a>;
 pub struct Play<'a> {
     pub(super) arena: &'a Arena,
     evaluate: Evaluate<'a>,
+    /// Whether a best move must keep the depth too.
+    heeds_depth: bool,
 }
 
 /// A move, by where it leads.
@@ -76,7 +78,12 @@ impl<'a> Play<'a> {
         arena: &'a Arena,
         evaluate: impl Fn(&Position, bool) -> Result<Evaluation> + 'a,
     ) -> Self {
-        Self { arena, evaluate: Box::new(evaluate) }
+        Self { arena, evaluate: Box::new(evaluate), heeds_depth: true }
+    }
+
+    /// For values of which only some have a depth.
+    pub fn ignoring_depth(self) -> Self {
+        Self { heeds_depth: false, ..self }
     }
 
     pub fn evaluate(&self, parts: &[Position], turn: Side) -> Result<Evaluation> {
@@ -107,7 +114,9 @@ impl<'a> Play<'a> {
             let agrees = |own: Amount, moved: Amount| own == moved || own == Amount::InDoubt;
             choice.is_best = value.outcome.is_some()
                 && choice.value.outcome == value.outcome
-                && (parts.len() > 1 || agrees(value.depth, choice.value.depth))
+                && (!self.heeds_depth
+                    || parts.len() > 1
+                    || agrees(value.depth, choice.value.depth))
                 && agrees(value.score, choice.value.score);
         }
         let key = |it: &Choice| {

@@ -1,4 +1,4 @@
-//! A position as a user writes it: as bare numbers, by name, or as a sum of several.
+//! A position as a user writes it: as bare numbers, by name or in JSON, or as a sum of several.
 
 use std::sync::Arc;
 
@@ -91,6 +91,10 @@ impl Presets {
         text.contains('=') || text.trim() == START
     }
 
+    pub fn is_json(text: &str) -> bool {
+        text.contains('{')
+    }
+
     /// From `[h w] [parameters] values`, of which the first two may be left to the command line.
     pub fn of_numbers(&mut self, numbers: &[i64]) -> Result<Question> {
         let game = self.game.clone();
@@ -130,14 +134,40 @@ impl Presets {
 
     /// From `a=5 heap=[1,2]`, or several such with `+` between them.
     pub fn of_names(&mut self, text: &str) -> Result<Question> {
+        let form = |cause: Error| cause.followed_by(self.form());
+        let parts = text.split('+').map(assignments).collect::<Result<Vec<_>>>().map_err(form)?;
+        self.of_assignments(&parts)
+    }
+
+    /// From an object such as `{"a": 5, "heap": [1, 2]}`, or an array of several.
+    pub fn of_json(&mut self, text: &str) -> Result<Question> {
+        type Object = serde_json::Map<String, serde_json::Value>;
+        let objects: serde_json::Result<Vec<Object>> = if text.trim_start().starts_with('[') {
+            serde_json::from_str(text)
+        } else {
+            serde_json::from_str(text).map(|object| vec![object])
+        };
+        let objects = objects.map_err(|cause| {
+            Error::new(format!("this is no position in JSON ({cause}); write an object of names and values, or an array of those"))
+        })?;
+        let written = |(name, value): (String, serde_json::Value)| {
+            (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        };
+        let parts = objects.into_iter().map(|object| object.into_iter().map(written).collect());
+        self.of_assignments(&Vec::from_iter(parts))
+    }
+
+    /// For each part of a sum, its names and the text of their values.
+    fn of_assignments<Text: AsRef<str>>(
+        &mut self,
+        named: &[Vec<(Text, Text)>],
+    ) -> Result<Question> {
         let mut stated = StatedSetting::default();
         let mut turn = None;
         let mut parts = Vec::new();
-        for part in text.split('+') {
+        for part in named {
             let mut slots = vec![None; self.game.schema.slots().len()];
-            for (name, value) in
-                assignments(part).map_err(|cause| cause.followed_by(self.form()))?
-            {
+            for (name, value) in part.iter().map(|(name, value)| (name.as_ref(), value.as_ref())) {
                 match name {
                     "turn" => turn = Some(side(value)?),
                     _ => self.assign(name, datum(name, value)?, &mut stated, &mut slots)?,

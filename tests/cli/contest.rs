@@ -337,3 +337,12 @@ fn the_mismatches_of_a_program_hold_its_lists() {
     }
     assert!(pairs > 0, "{text}");
 }
+
+#[test]
+fn tests_that_a_rule_keeps_below_the_limits_are_said_to_fall_short() {
+    let job = "gen one-two-k --out t --files 3 --max-cases 20 --rule";
+    let narrow = chiplab(&format!("{job} 'Bob if k == 3 and yc % 4 == 0; Alice if k == 3'"));
+    narrow.exits(0).says("fall short of the limits: k reaches").says("of 1,000,000,000");
+    let whole = chiplab(&format!("{job} $REPO/data/games/one-two-k.rule")).ok();
+    assert!(!whole.contains("fall short"), "{whole}");
+}

@@ -115,7 +115,8 @@ fn solve_explains_moves_by_name_and_in_json() {
     ran.says("* take (i = 1, k = 1): heap [1,2] -> [1,1]  Alice in 3");
     let answer = chiplab("solve nim-heaps --position 'heap=[1,2]' --explain --json").json();
     let best = serde_json::json!({"name": "take", "best": true,
-        "position": {"turn": "Bob", "heap": [1, 1]}, "outcome": "Alice", "depth": 2});
+        "description": "take (i = 1, k = 1): heap [1,2] -> [1,1]",
+        "position": {"m": 2, "turn": "Bob", "heap": [1, 1]}, "outcome": "Alice", "depth": 2});
     assert_eq!((&answer["depth"], &answer["moves"][0]), (&3.into(), &best));
     let split = chiplab("solve kayles --position n=3 --explain --json").json();
     assert_eq!(
@@ -166,7 +167,7 @@ fn a_faulty_move_is_named_with_its_position_and_its_place() {
 }
 
 #[test]
-fn a_mistake_in_the_new_keys_is_shown_at_its_line() {
+fn a_mistake_in_the_keys_of_integers_is_shown_at_its_line() {
     let pawn = "[[chip]]\nname = 'p'\nowner = 'both'\nmoves = []\n";
     for (game, line, cause) in [
         (format!("{HEAP}set = 'm -= 1'"), 5, "`m` is no variable"),
@@ -204,7 +205,7 @@ fn a_mistake_in_the_new_keys_is_shown_at_its_line() {
 }
 
 #[test]
-fn the_new_words_are_not_reserved() {
+fn the_words_of_lists_and_scores_are_not_reserved() {
     let game = "[params]\nsum = 1\nfor = 2\nstart = 3\nscore = 4\n[[chip]]\nname = 'c'\nowner = 'both'\n\
         moves = [{ by = [[0, '-sum'], [0, '-for']] }]\n";
     let rule =

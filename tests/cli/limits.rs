@@ -168,3 +168,18 @@ fn settings_that_fit_one_at_a_time_fit_in_a_sweep() {
         folder.run(&job).exits(0).says("2,Bob,0,0,200001,0");
     }
 }
+
+#[test]
+fn vast_files_of_values_are_refused_before_they_are_built() {
+    let complete_graph = format!("~@Zw{}", "~".repeat(5_880 * 5_879 / 2 / 6));
+    for (name, content, cause) in [
+        ("v.json", "1\n".repeat(1_000_001), "1,000,000 values"),
+        ("v.g6", "@\n".repeat(1_000_001), "1,000,000 values"),
+        ("v.g6", "I~~~~~~~w\n".repeat(900_000), "20,000,000 vertices and ends"),
+        ("v.g6", complete_graph, "20,000,000 vertices and ends"),
+    ] {
+        let job = format!("chiplab tabulate cop-win --set G=@{name}");
+        let ran = confined(&Folder::new().with(name, content), &job).refuses(cause);
+        assert!(ran.stderr.len() < 2000, "{ran}");
+    }
+}

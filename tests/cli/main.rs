@@ -18,6 +18,7 @@ mod prove;
 mod prove_integers;
 mod published;
 mod report;
+mod scripts;
 mod solve;
 mod support;
 mod sweeps;

@@ -30,6 +30,9 @@ pub struct Options {
     /// Write an object of JSON for each answer, a line each
     #[arg(long)]
     pub json: bool,
+    /// Add every move with its value, for which a rule needs no depth
+    #[arg(long)]
+    pub moves: bool,
     /// Draw the board, value every move and play out a best line
     #[arg(long)]
     pub explain: bool,
@@ -43,7 +46,7 @@ pub struct Options {
     #[arg(long, short, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Read the input of the game's contest problem, and print that problem's output
-    #[arg(long, conflicts_with_all = ["position", "depth", "grundy", "json", "explain"])]
+    #[arg(long, conflicts_with_all = ["position", "depth", "grundy", "json", "moves", "explain"])]
     pub contest: bool,
     /// With --contest: the answers for Alice, Bob and a draw
     #[arg(long, value_name = "A,B,D", requires = "contest", allow_hyphen_values = true)]

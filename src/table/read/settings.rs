@@ -9,7 +9,7 @@ use super::placement::Placement;
 use super::roles::SIDES;
 use crate::error::{Result, bail};
 use crate::game::{Arena, Setting};
-use crate::position::{MAX_BOARDS, Side, Size};
+use crate::position::{MAX_SETTINGS, Side, Size};
 use crate::table::Selection;
 use crate::text::{counted, grouped};
 
@@ -54,10 +54,10 @@ impl<'t> SeenSettings<'t> {
             return Ok(None);
         }
         let index = *self.indices.entry(numbers.to_vec()).or_insert(self.found.len());
-        if index == MAX_BOARDS {
+        if index == MAX_SETTINGS {
             bail!(
                 "the limit for a table is {} boards; split it, or choose some with --board",
-                grouped(MAX_BOARDS as u64)
+                grouped(MAX_SETTINGS as u64)
             );
         }
         if index == self.found.len() {

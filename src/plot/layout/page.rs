@@ -18,6 +18,9 @@ const MAX_SIDE: i32 = 16_000;
 const MAX_PIXELS: i32 = 64_000_000;
 /// In a picture that is as large as its content.
 const FONT_SIZE: i32 = 22;
+/// Lengths of a line of words, in ems. A picture that shrinks keeps room for the short one.
+const SHORT_LINE: f64 = 24.0;
+const LONGEST_LINE: f64 = 40.0;
 
 /// A picture's width and height.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -134,68 +137,114 @@ impl<'c> PageLayout<'c> {
 
     /// `None` if it does not fit.
     fn lay_out(&self) -> Result<Option<Scene>> {
-        let em = self.em;
-        let margin = self.em.times(0.9);
-        let gap = self.em.times(0.5);
-        let mut width = self.size.0 - 2 * margin;
-        let height = self.size.1 - 2 * margin;
-        let [row_name, col_name] = self.chart.axis_names();
-        let col_name = Paragraph::new(&col_name, width.min(em.times(40.0)), em, Colour::TEXT);
-        let mut titles = self.titles(width);
-        let depth = |titles: &[Paragraph; 2]| titles[0].depth() + titles[1].depth() + gap;
-        let room = height - depth(&titles) - col_name.depth() - gap;
-        let row_name =
-            Paragraph::new(&row_name, (room * 3 / 4).min(em.times(24.0)), em, Colour::TEXT);
-        let beside = row_name.depth() + gap;
-        let Some((panels, legend)) = self.panels_and_legend((width - beside, room), width)? else {
-            return Ok(None);
-        };
-
-        let grid = panels.size();
-        if self.shrinks {
-            let words = titles.iter().map(Paragraph::length).fold(em.times(24.0), i32::max);
-            let needs = [
-                beside + grid.0,
-                words.min(em.times(40.0)),
-                col_name.length(),
-                legend.widest_entry(),
-            ];
-            width = needs.into_iter().fold(0, i32::max);
-            titles = self.titles(width);
-        }
-        let body = grid.1.max(row_name.length());
-        let content = depth(&titles) + body + col_name.depth() + gap + legend.height(width);
-        if !self.shrinks && (content > height || beside + grid.0 > width) {
-            return Ok(None);
-        }
+        let Some(page) = self.page()? else { return Ok(None) };
+        let margins = 2 * page.margin;
         let size =
-            if self.shrinks { (width + 2 * margin, content + 2 * margin) } else { self.size };
+            if self.shrinks { (page.width + margins, page.height() + margins) } else { self.size };
+        if !self.shrinks && (page.height() + margins > size.1 || page.body_width() > page.width) {
+            return Ok(None);
+        }
         let mut scene = Scene {
             size,
             description: self.chart.description(),
-            merges: panels.merges(),
+            merges: page.panels.merges(),
             ..Scene::default()
         };
+        page.draw(&mut scene)?;
+        Ok(Some(scene))
+    }
 
+    /// `None` if the words leave no room for the panels.
+    fn page(&self) -> Result<Option<SizedPage<'c>>> {
+        let em = self.em;
+        let margin = em.times(0.9);
+        let gap = em.times(0.5);
+        let width = self.size.0 - 2 * margin;
+        let height = self.size.1 - 2 * margin;
+        let [row_name, col_name] = self.chart.axis_names();
+        let col_name =
+            Paragraph::new(&col_name, width.min(em.times(LONGEST_LINE)), em, Colour::TEXT);
+        let titles = self.titles(width);
+        let room = height - titles[0].depth() - titles[1].depth() - col_name.depth() - 2 * gap;
+        let row_name =
+            Paragraph::new(&row_name, (room * 3 / 4).min(em.times(SHORT_LINE)), em, Colour::TEXT);
+        let room = (width - row_name.depth() - gap, room);
+        let Some((panels, legend)) = self.panels_and_legend(room, width)? else { return Ok(None) };
+        let mut page = SizedPage { titles, row_name, col_name, panels, legend, width, margin, gap };
+        if self.shrinks {
+            let words =
+                page.titles.iter().map(Paragraph::length).fold(em.times(SHORT_LINE), i32::max);
+            let needs = [
+                page.body_width(),
+                words.min(em.times(LONGEST_LINE)),
+                page.col_name.length(),
+                page.legend.widest_entry(),
+            ];
+            page.width = needs.into_iter().fold(0, i32::max);
+            page.titles = self.titles(page.width);
+        }
+        Ok(Some(page))
+    }
+}
+
+/// The parts of a picture, each with its size. The body is the panels with the rows' name.
+struct SizedPage<'c> {
+    titles: [Paragraph; 2],
+    row_name: Paragraph,
+    col_name: Paragraph,
+    panels: Panels<'c>,
+    legend: Legend,
+    /// Within the margins.
+    width: i32,
+    margin: i32,
+    /// After the titles, and after each axis name.
+    gap: i32,
+}
+
+impl SizedPage<'_> {
+    fn left_of_panels(&self) -> i32 {
+        self.row_name.depth() + self.gap
+    }
+
+    fn body_width(&self) -> i32 {
+        self.left_of_panels() + self.panels.size().0
+    }
+
+    fn body_height(&self) -> i32 {
+        self.panels.size().1.max(self.row_name.length())
+    }
+
+    /// Within the margins.
+    fn height(&self) -> i32 {
+        let words = self.titles[0].depth() + self.titles[1].depth() + self.col_name.depth();
+        words + self.body_height() + 2 * self.gap + self.legend.height(self.width)
+    }
+
+    fn draw(&self, scene: &mut Scene) -> Result<()> {
+        let SizedPage { titles, row_name, col_name, panels, legend, .. } = self;
+        let grid = panels.size();
+        let body = self.body_height();
+        let beside = self.left_of_panels();
         // The panels themselves are centred, as far as what is to their left allows.
-        let sides = [margin, margin + width];
-        let left = (size.0 / 2 - panels.middle().0).min(sides[1] - grid.0).max(margin + beside);
+        let sides = [self.margin, self.margin + self.width];
+        let left =
+            (scene.size.0 / 2 - panels.middle().0).min(sides[1] - grid.0).max(sides[0] + beside);
         let middle = left + panels.middle().0;
-        let mut y = (size.1 - content) / 2;
-        for title in &titles {
-            title.draw(&mut scene, Anchor::Middle, y, middle, sides);
+        let mut y = (scene.size.1 - self.height()) / 2;
+        for title in titles {
+            title.draw(scene, Anchor::Middle, y, middle, sides);
             y += title.depth();
         }
-        y += gap;
+        y += self.gap;
         let top = y + (body - grid.1) / 2;
-        panels.draw(&mut scene, (left, top))?;
+        panels.draw(scene, (left, top))?;
         let level = top + panels.middle().1;
-        row_name.draw(&mut scene, Anchor::Upwards, left - beside, level, [y, y + body]);
+        row_name.draw(scene, Anchor::Upwards, left - beside, level, [y, y + body]);
         // The columns' name follows the ticks, unless it is so long that it would meet the rows'.
         let under = if middle - col_name.length() / 2 > left { top + grid.1 } else { y + body };
-        col_name.draw(&mut scene, Anchor::Middle, under, middle, sides);
-        y += body + col_name.depth() + gap;
-        legend.draw(&mut scene, Rect::new((margin, y), (width, legend.height(width))));
-        Ok(Some(scene))
+        col_name.draw(scene, Anchor::Middle, under, middle, sides);
+        y += body + col_name.depth() + self.gap;
+        legend.draw(scene, Rect::new((self.margin, y), (self.width, legend.height(self.width))));
+        Ok(())
     }
 }

@@ -102,6 +102,6 @@ impl Findings {
 }
 
 /// The order of counterexamples.
-pub(super) fn precedes(one: (&Arena, &Position), other: (&Arena, &Position)) -> bool {
+fn precedes(one: (&Arena, &Position), other: (&Arena, &Position)) -> bool {
     one.0.smallness(one.1) < other.0.smallness(other.1)
 }

@@ -1,14 +1,15 @@
 //! Every wrong claim, as CSV.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::sync::Arc;
 
 use serde_json::json;
+use tempfile::SpooledTempFile;
 
 use super::{Assessment, Claimant};
 use crate::contest::Case;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formula::Datum;
 use crate::game::{Arena, Game, Setting};
 use crate::output::Output;
@@ -16,13 +17,14 @@ use crate::position::Position;
 use crate::table::{Chunk, Header, Sink};
 
 const CHUNK_BYTES: usize = 1 << 18;
+/// Further rows that wait for the header do so in a temporary file.
+const MOST_WAITING_BYTES: usize = 4 << 20;
 
 pub struct Mismatches {
     game: Arc<Game>,
     destination: MismatchFile,
     gzip: bool,
-    /// Rows that are not yet written. Those that wait for the header begin at the turn, and have the
-    /// columns of their own setting.
+    /// Rows that are not yet handed to the destination.
     text: Vec<u8>,
     /// Whether each list parameter is written out. A program's cases have lists that no sweep numbers.
     spells_lists: bool,
@@ -38,7 +40,9 @@ enum MismatchFile {
     Waiting {
         output: Output,
         checked: Vec<Setting>,
-        /// The setting of each stretch of rows, and where that starts in the text.
+        /// They begin at the turn, and have the columns of their own setting.
+        rows: SpooledTempFile,
+        /// The setting of each stretch of them, and its number of rows.
         stretches: Vec<(Setting, usize)>,
     },
     Open(Sink),
@@ -62,6 +66,7 @@ impl Mismatches {
             destination: MismatchFile::Waiting {
                 output,
                 checked: Vec::new(),
+                rows: SpooledTempFile::new(MOST_WAITING_BYTES),
                 stretches: Vec::new(),
             },
             gzip,
@@ -89,8 +94,9 @@ impl Mismatches {
 
     /// Writes the header, and the rows that have waited for it.
     fn open(&mut self) -> Result<()> {
+        self.flush()?;
         let destination = std::mem::replace(&mut self.destination, MismatchFile::Closed);
-        let MismatchFile::Waiting { output, mut checked, stretches } = destination else {
+        let MismatchFile::Waiting { output, mut checked, mut rows, stretches } = destination else {
             self.destination = destination;
             return Ok(());
         };
@@ -103,12 +109,13 @@ impl Mismatches {
         }
         let line = header.line(true, &self.last_columns())?;
         self.destination = MismatchFile::Open(Sink::new(output, &line, self.gzip)?);
-        let held = std::mem::take(&mut self.text);
-        let ends = stretches.iter().skip(1).map(|&(_, start)| start).chain([held.len()]);
-        for ((setting, start), end) in stretches.iter().zip(ends) {
-            let arena = Arena::new(&self.game, setting.clone())?;
+        rows.rewind().map_err(cannot_hold)?;
+        let mut rows = BufReader::new(rows).split(b'\n');
+        for (setting, count) in stretches {
+            let arena = Arena::new(&self.game, setting)?;
             let sources = header.sources(&arena);
-            for row in held[*start..end].split_inclusive(|&byte| byte == b'\n') {
+            for row in rows.by_ref().take(count) {
+                let row = row.map_err(cannot_hold)?;
                 let fields = Vec::from_iter(row.split(|&byte| byte == b','));
                 let (turn, rest) = fields.split_at(1);
                 let (position, answers) = rest.split_at(arena.columns.width());
@@ -116,6 +123,7 @@ impl Mismatches {
                 let row = [turn, &Vec::from_iter(padded), answers].concat();
                 self.push_setting(&arena);
                 self.text.extend(row.join(&b','));
+                self.text.push(b'\n');
                 self.flush_if_full()?;
             }
         }
@@ -174,8 +182,9 @@ impl Mismatches {
 
     fn begin_row(&mut self, arena: &Arena, position: &Position) {
         if let MismatchFile::Waiting { stretches, .. } = &mut self.destination {
-            if stretches.last().is_none_or(|(setting, _)| *setting != arena.setting) {
-                stretches.push((arena.setting.clone(), self.text.len()));
+            match stretches.last_mut().filter(|(setting, _)| *setting == arena.setting) {
+                Some((_, count)) => *count += 1,
+                None => stretches.push((arena.setting.clone(), 1)),
             }
         } else {
             self.push_setting(arena);
@@ -199,9 +208,6 @@ impl Mismatches {
     fn end_row(&mut self) -> Result<()> {
         self.text.pop();
         self.text.push(b'\n');
-        if let MismatchFile::Closed = self.destination {
-            self.text.clear();
-        }
         self.flush_if_full()
     }
 
@@ -210,10 +216,14 @@ impl Mismatches {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let MismatchFile::Open(sink) = &mut self.destination else { return Ok(()) };
-        match sink.put(Chunk::new(std::mem::take(&mut self.text), self.gzip)?) {
-            Err(error) if error.is_closed_pipe() => self.destination = MismatchFile::Closed,
-            written => written?,
+        let text = std::mem::take(&mut self.text);
+        match &mut self.destination {
+            MismatchFile::Waiting { rows, .. } => rows.write_all(&text).map_err(cannot_hold)?,
+            MismatchFile::Open(sink) => match sink.put(Chunk::new(text, self.gzip)?) {
+                Err(error) if error.is_closed_pipe() => self.destination = MismatchFile::Closed,
+                written => written?,
+            },
+            MismatchFile::Closed => {}
         }
         Ok(())
     }
@@ -227,6 +237,10 @@ impl Mismatches {
             finished => finished,
         }
     }
+}
+
+fn cannot_hold(cause: io::Error) -> Error {
+    Error::io(format_args!("hold the mismatches in {}", std::env::temp_dir().display()), &cause)
 }
 
 fn push_fields(text: &mut Vec<u8>, fields: impl IntoIterator<Item = Option<impl Display>>) {

@@ -13,28 +13,22 @@ impl Check<'_> {
     /// Holds every claim of a rule against the truth, and lists the wrong ones in `mismatches`.
     pub fn rule(&self, rule: &Rule, mismatches: Option<&mut Mismatches>) -> Result<Findings> {
         let needs = Needs::of_rule(rule);
-        let (coverage, checkers) = match mismatches {
+        let start = || Checker::new(rule, needs);
+        let checkers = PerThread::default();
+        let coverage = match mismatches {
             Some(list) => {
-                let mut checker = Checker::new(rule, needs);
-                let visit = &mut |batch: &Batch| checker.check(batch, Some(list));
-                (
-                    self.source.scan_in_order(self.selection, needs, self.progress, visit)?,
-                    vec![checker],
-                )
+                self.source.scan_in_order(self.selection, needs, self.progress, &mut |batch| {
+                    checkers.with(start, |it| it.check(batch, Some(list)))
+                })?
             }
-            None => {
-                let checkers = PerThread::default();
-                let visit = |batch: &Batch| {
-                    checkers.with(|| Checker::new(rule, needs), |it| it.check(batch, None))
-                };
-                let coverage = self.source.scan(self.selection, needs, self.progress, &visit)?;
-                (coverage, checkers.into_values().collect())
-            }
+            None => self.source.scan(self.selection, needs, self.progress, &|batch| {
+                checkers.with(start, |it| it.check(batch, None))
+            })?,
         };
         let lines = vec![LineCount::default(); rule.lines.len()];
         let compared_depths = needs.depth && self.source.settings().is_some();
         let mut findings = Findings { lines, coverage, compared_depths, ..Findings::default() };
-        checkers.into_iter().for_each(|checker| checker.add_to(&mut findings));
+        checkers.into_values().for_each(|checker| checker.add_to(&mut findings));
         Ok(findings)
     }
 }
@@ -88,14 +82,14 @@ impl<'r> Checker<'r> {
         if first().is_none_or(|first| found.would_keep(batch.arena, &first))
             && let Some(lane) = batch.least(is_wrong)
         {
-            let (claimed, actual, line) = compare(rule, batch, lane)?;
+            let Comparison { claimed, actual, line } = compare(rule, batch, lane)?;
             let arena = batch.arena.clone();
             let position = batch.position(lane);
             found.offer(Counterexample { arena, position, claimed, actual, line });
         }
         let Some(mismatches) = mismatches else { return Ok(()) };
         batch.present().filter(|&lane| is_wrong(lane)).try_for_each(|lane| {
-            let (claimed, actual, line) = compare(rule, batch, lane)?;
+            let Comparison { claimed, actual, line } = compare(rule, batch, lane)?;
             let Some(actual) = actual else { return Ok(()) };
             let number = line.map(|line| rule.lines[line].number);
             mismatches.push(batch.arena, &batch.position(lane), claimed, actual, number)
@@ -135,16 +129,19 @@ impl<'r> Checker<'r> {
     }
 }
 
-/// What the rule claims of a lane, what is true of the same things, and the line that spoke.
-fn compare(
-    rule: &Rule,
-    batch: &Batch,
-    lane: usize,
-) -> Result<(Option<Assessment>, Option<Assessment>, Option<usize>)> {
+/// What the rule claims of a lane, and what is true of the same things.
+struct Comparison {
+    claimed: Option<Assessment>,
+    actual: Option<Assessment>,
+    /// The one that spoke.
+    line: Option<usize>,
+}
+
+fn compare(rule: &Rule, batch: &Batch, lane: usize) -> Result<Comparison> {
     let claim = rule.claim(batch.arena, &batch.position(lane), batch.depths.is_some())?;
     let has_depth = batch.depths.is_some() && rule.claims_depth();
     let actual = Assessment::known(&batch.evaluation(lane), has_depth);
-    Ok((claim.map(Assessment::from), actual, claim.map(|claim| claim.line)))
+    Ok(Comparison { claimed: claim.map(Assessment::from), actual, line: claim.map(|it| it.line) })
 }
 
 vectorised! {

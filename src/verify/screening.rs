@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Check, Claimant, Verdict};
+use super::{Check, Claimant, Report, Verdict};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::formula::{Datum, Var};
@@ -54,6 +54,12 @@ pub struct Screening {
     has_solved: bool,
 }
 
+struct Checked {
+    /// The report, if the rule is wrong.
+    refutation: Option<String>,
+    positions: u64,
+}
+
 /// How a rule fared on some settings.
 enum Trial {
     Refuted(String),
@@ -96,15 +102,14 @@ impl Screening {
         contradiction(&self.rule, arena, position)
     }
 
-    /// The report if the rule is refuted, and the number of positions.
-    fn check(&self, settings: Settings) -> Result<(Option<String>, u64)> {
+    fn check(&self, settings: Settings) -> Result<Checked> {
         let source = &Source::Solve(settings);
         let claimant = Claimant::Rule(self.rule.clone());
         let check = Check { source, selection: &Selection::default(), progress: &|_| () };
-        let report = check.run(&claimant, None)?;
+        let report = Report::new(check, &claimant, check.rule(&self.rule, None)?);
         let found = &report.findings;
         let refutation = (found.verdict() == Verdict::Refuted).then(|| report.words(self.solver));
-        Ok((refutation, found.checked() + found.unclaimed() + found.unknown))
+        Ok(Checked { refutation, positions: found.checked() + found.unclaimed() + found.unknown })
     }
 
     fn on_small_boards(&mut self, arena: &Arena) -> Result<Option<String>> {
@@ -128,7 +133,7 @@ impl Screening {
         if sweep.settings.is_empty() {
             return Ok(None);
         }
-        Ok(self.check(sweep)?.0)
+        Ok(self.check(sweep)?.refutation)
     }
 
     /// A rule may be meant for just the parameters that were asked about, so they are brought down
@@ -159,7 +164,7 @@ impl Screening {
         );
         match obstacle {
             _ if self.has_solved => Ok(None),
-            Some(cause) if !cause.is_out_of_memory() && !cause.is_timeout() => Err(cause),
+            Some(cause) if !is_too_large(&cause) => Err(cause),
             _ => {
                 Err(Error::new(format!("{} is too large to solve", arena.title()))
                     .followed_by(lack))
@@ -185,14 +190,16 @@ impl Screening {
                 let deadline = self.solver.deadline.within(SEARCH_TIME);
                 let solver = Solver { memory, deadline, ..self.solver };
                 match self.check(Settings { game: game.clone(), settings: vec![setting], solver }) {
-                    Ok((Some(report), _)) => return Ok(Trial::Refuted(report)),
-                    Ok((None, count)) => positions += count,
+                    Ok(Checked { refutation: Some(report), .. }) => {
+                        return Ok(Trial::Refuted(report));
+                    }
+                    Ok(checked) => positions += checked.positions,
                     Err(cause) => {
-                        let is_too_large = cause.is_out_of_memory() || cause.is_timeout();
+                        let gives_up = is_too_large(&cause);
                         if let Trial::Impossible(first @ None) = &mut trial {
                             *first = Some(cause);
                         }
-                        if is_too_large {
+                        if gives_up {
                             self.places_left /= 2;
                             break;
                         }
@@ -242,6 +249,10 @@ fn contradiction(rule: &Rule, arena: &Arena, position: &Position) -> Result<Opti
         position.turn,
         if is_too_modest { "does better" } else { "does worse" }
     )))
+}
+
+fn is_too_large(cause: &Error) -> bool {
+    cause.is_out_of_memory() || cause.is_timeout()
 }
 
 fn small_sizes() -> Result<Vec<Size>> {

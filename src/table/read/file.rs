@@ -20,7 +20,7 @@ pub struct TableFile {
     pub(super) names_window: bool,
     pub(super) sweep: Sweep,
     /// The most bytes that a scan keeps.
-    pub(in crate::table) memory: u128,
+    pub memory: u128,
 }
 
 impl TableFile {

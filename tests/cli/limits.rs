@@ -143,7 +143,8 @@ fn an_explicit_max_memory_is_obeyed_and_what_the_system_refuses_is_an_error() {
 
 #[test]
 fn a_sweep_of_windows_is_refused_before_any_of_it_is_solved() {
-    let job = "chiplab tabulate nim-heaps --upto 200 --summary --max-memory 40M --threads 2";
+    let job =
+        "chiplab tabulate nim-heaps --upto 200 --summary --no-depth --max-memory 60M --threads 2";
     let refusal = confined(&Folder::new(), &format!("{job} --set m=1..4")).refuses("with m=4");
     assert_eq!(refusal.stdout, "");
     // These fit only as layers. The mover loses where the exclusive or is 0, by Bouton's theorem.

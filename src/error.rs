@@ -170,12 +170,24 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     }
 }
 
-/// The start of some untrusted text, short and printable enough for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let printable = |c: char| if c.is_control() { ' ' } else { c };
-    let mut shown: String = text.chars().take(LONGEST).map(printable).collect();
-    if text.chars().nth(LONGEST).is_some() {
+/// The start of some untrusted text, short and printable enough for a message. The rest is never
+/// written out, as a list that holds other lists many times over can be vast.
+pub(crate) fn excerpt(text: &(impl fmt::Display + ?Sized)) -> String {
+    struct Start(Vec<char>);
+
+    impl fmt::Write for Start {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            const LONGEST: usize = 60;
+            let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+            self.0.extend(chars.by_ref().take(LONGEST - self.0.len()));
+            chars.next().map_or(Ok(()), |_| Err(fmt::Error))
+        }
+    }
+
+    let mut start = Start(Vec::new());
+    let is_cut = fmt::write(&mut start, format_args!("{text}")).is_err();
+    let mut shown = String::from_iter(start.0);
+    if is_cut {
         shown.push_str("...");
     }
     shown

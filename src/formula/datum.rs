@@ -98,14 +98,25 @@ impl Datum {
 /// As in JSON, apart from a range or a product.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let joined = |items: &[Datum]| Vec::from_iter(items.iter().map(Datum::to_string)).join(",");
         match self {
             Datum::Number(number) => write!(f, "{number}"),
-            Datum::Items(items) => write!(f, "[{}]", joined(items)),
+            Datum::Items(items) => write_list(f, items),
             Datum::Range(first, last) => write!(f, "{first}..{last}"),
-            Datum::Product(factors) => write!(f, "product([{}])", joined(factors)),
+            Datum::Product(factors) => {
+                f.write_str("product(")?;
+                write_list(f, factors)?;
+                f.write_str(")")
+            }
         }
     }
+}
+
+fn write_list(f: &mut fmt::Formatter<'_>, items: &[Datum]) -> fmt::Result {
+    f.write_str("[")?;
+    for (index, item) in items.iter().enumerate() {
+        write!(f, "{}{item}", if index == 0 { "" } else { "," })?;
+    }
+    f.write_str("]")
 }
 
 impl serde::Serialize for Datum {

@@ -26,7 +26,7 @@ pub fn describe_settings(game: &Game, settings: &[Setting]) -> String {
     let describe = |(index, param): (usize, &Param)| {
         let spans = spans(settings.iter().map(|setting| setting.params[index]));
         let values = match (&common.list_values[index][..], &spans[..]) {
-            ([only], _) => excerpt(&only.to_string()),
+            ([only], _) => excerpt(&only),
             ([_, ..], _) => {
                 counted(spans.iter().map(|it| it.1.abs_diff(it.0) + 1).sum::<u64>(), "list")
             }

@@ -52,7 +52,7 @@ impl Arena {
     ) -> Label {
         let change = |next: &Position, slot: usize| {
             let [before, after] = [from, next].map(|position| self.slot_value(position, slot));
-            let [old, new] = [&before, &after].map(|value| excerpt(&value.to_string()));
+            let [old, new] = [&before, &after].map(|value| excerpt(&value));
             (before != after).then(|| format!("{} {old} -> {new}", self.game.slot_name(slot)))
         };
         let changes = match parts {

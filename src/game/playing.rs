@@ -155,7 +155,7 @@ impl Playing<'_> {
         bound
             .filter_map(|(clause, &value)| {
                 let value = interpreter.datum(value, self.env).ok()?;
-                Some(format!("{} = {}", clause.name, excerpt(&value.to_string())))
+                Some(format!("{} = {}", clause.name, excerpt(&value)))
             })
             .collect()
     }

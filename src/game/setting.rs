@@ -78,7 +78,7 @@ impl Setting {
             .params
             .iter()
             .zip(values)
-            .map(|(param, value)| format!("{}={}", param.name, excerpt(&value.to_string())));
+            .map(|(param, value)| format!("{}={}", param.name, excerpt(&value)));
         with_size(self.common.has_board.then(|| self.size.to_string()), named.collect())
     }
 

@@ -184,3 +184,15 @@ fn vast_files_of_values_are_refused_before_they_are_built() {
         assert!(ran.stderr.len() < 2000, "{ran}");
     }
 }
+
+#[test]
+fn a_list_that_doubles_at_each_let_is_never_written_out() {
+    let lets = String::from_iter((1..60).map(|n| format!("a{n} = '[a{0}, a{0}]'\n", n - 1)));
+    let game = format!(
+        "[state]\nn = '0..3'\n[let]\na0 = '[n, n]'\n{lets}[[move]]\nfor = 'x in a59'\nif = 'n > 0'\nset = 'n -= 1'\n"
+    );
+    let folder = Folder::new().with("g.toml", game);
+    confined(&folder, "chiplab solve g.toml --position n=1 --explain")
+        .exits(0)
+        .says("...): n 1 -> 0");
+}

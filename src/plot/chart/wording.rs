@@ -105,9 +105,7 @@ impl Chart<'_> {
         let params = self.game.params.iter().zip(setting.common.lists(&setting.params).params);
         let wanted =
             params.enumerate().filter(|&(at, _)| self.joins.use_of(Var::Param(at)) == wanted);
-        wanted
-            .map(|(_, (it, value))| format!("{} = {}", it.name, excerpt(&value.to_string())))
-            .collect()
+        wanted.map(|(_, (it, value))| format!("{} = {}", it.name, excerpt(&value))).collect()
     }
 
     /// What tells a panel from the others.

@@ -44,7 +44,7 @@ impl Conjecture<'_> {
             mixes = mixes.saturating_mul(values.len());
             if param.is_list() {
                 let lists = values.iter().map(|&it| &self.common.list_values[index][it as usize]);
-                let lists = Vec::from_iter(lists.map(|list| excerpt(&list.to_string())));
+                let lists = Vec::from_iter(lists.map(|list| excerpt(&list)));
                 return format!("{}={}", param.name, lists.join(","));
             }
             if self.open.contains(&index) {

@@ -2,7 +2,8 @@
 
 use super::position::Position;
 use crate::position::{Outcome, Side};
-use crate::{rule, verify};
+use crate::rule;
+use crate::verify;
 
 /// A conjecture, from [`Game::rule`](crate::Game::rule) or [`Game::own_rule`](crate::Game::own_rule). It can be checked on a board of any game
 /// that has the names which it uses.

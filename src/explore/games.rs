@@ -103,11 +103,10 @@ pub fn describe(job: &PageJob, ViewRequest { view }: &ViewRequest) -> Answered<G
     })
 }
 
-/// The comment at the top of the file, which by custom tells the rules, and the source.
+/// The comment at the top of the file, and the source.
 fn about(game: &Game) -> String {
-    let comment = game.text.lines().map_while(|line| line.strip_prefix('#'));
     let source = game.source.as_ref().map(|source| format!("({source})"));
-    printable(&Vec::from_iter(comment.chain(source.as_deref())).join(" "))
+    printable(&Vec::from_iter(game.top_comment().chain(source.as_deref())).join(" "))
 }
 
 fn hint(game: &Game) -> String {

@@ -261,6 +261,11 @@ impl Variable {
 }
 
 impl Game {
+    /// The lines of the comment at the top of its file, which by custom tell the rules.
+    pub fn top_comment(&self) -> impl Iterator<Item = &str> {
+        self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim)
+    }
+
     pub fn has_board(&self) -> bool {
         !self.chips.is_empty()
     }

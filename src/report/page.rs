@@ -106,8 +106,7 @@ impl Page {
 
     /// The comment at the top of the game's file, and its source.
     fn introduction(&self) -> String {
-        let comment = self.game.text.lines().map_while(|line| line.strip_prefix('#'));
-        let mut sentences: Vec<String> = comment.map(|line| line.trim().to_owned()).collect();
+        let mut sentences = Vec::from_iter(self.game.top_comment().map(str::to_owned));
         sentences.extend(self.game.source.iter().map(|source| format!("Source: {source}.")));
         text(&sentences.join(" "))
     }

@@ -1,6 +1,7 @@
 //! Tests that use chiplab as users do: mostly by running the real binary.
 
 mod api;
+mod architecture;
 mod contest;
 mod discover;
 mod discover_integers;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::ask::Program;
+use super::exam::{Exam, SmallSource};
 use super::reduce::Reducer;
 use super::tester::{QUESTION_BYTES, Tester};
 use crate::contest::{
@@ -11,7 +11,7 @@ use crate::contest::{
 };
 use crate::error::{Result, bail};
 use crate::formula::Var;
-use crate::game::{Arena, Batch, Sweep};
+use crate::game::{Arena, Batch};
 use crate::position::{Amount, Evaluation, Outcome};
 use crate::rule::Rule;
 use crate::solve::Solver;
@@ -27,31 +27,6 @@ const MANY_RUNS: usize = 50;
 const SCREENED: usize = 8;
 /// Wider ones are slow, and are taken only if there is no other.
 const WIDEST_SCREENED: usize = 64;
-
-/// A program, and the cases that it is to be asked.
-pub struct Exam {
-    pub program: Program,
-    pub small: SmallSource,
-    pub large: LargeCases,
-    /// What the command line says of the setting.
-    pub sweep: Sweep,
-    pub solver: Solver,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SmallSource {
-    /// The positions of the check's boards or file that the problem allows.
-    Tables,
-    /// The least that the limits allow.
-    Limits,
-}
-
-pub struct LargeCases {
-    pub count: u64,
-    pub seed: u64,
-    /// It gives their answers.
-    pub rule: Option<Rule>,
-}
 
 impl Check<'_> {
     pub fn program(&self, exam: &Exam, mismatches: Option<&mut Mismatches>) -> Result<Findings> {

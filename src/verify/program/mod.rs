@@ -4,6 +4,7 @@
 mod ask;
 mod check;
 mod command;
+mod exam;
 mod grade;
 mod json;
 mod reduce;
@@ -12,4 +13,5 @@ mod tester;
 mod words;
 
 pub use ask::Program;
-pub use check::{Exam, LargeCases, SmallSource, screen_rule};
+pub use check::screen_rule;
+pub use exam::{Exam, LargeCases, SmallSource};

@@ -159,6 +159,12 @@ pub fn room_in(folder: &Path) -> Option<u128> {
     Some(u128::from(disk.f_bavail) * u128::from(disk.f_frsize))
 }
 
+/// Removes what an earlier run wrote, and this one has not written again.
+pub fn remove_stale(path: &Path) -> Result<()> {
+    fs::remove_file(path)
+        .map_err(|cause| Error::io(format_args!("remove the old {}", path.display()), &cause))
+}
+
 /// Refuses to write CSV under a name that promises another format, such as `t.parquet` or `t.json.gz`.
 pub fn refuse_other_format(output: &Path) -> Result<()> {
     let name = output.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

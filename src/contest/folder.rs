@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, bail};
-use crate::output::Output;
+use crate::error::{Result, bail};
+use crate::output::{Output, remove_stale};
 use crate::text::read_file_without_comments;
 
 /// It is hidden, so that `*` matches only tests.
@@ -92,9 +92,7 @@ impl TestFolder {
         for name in
             self.ledger.files.keys().filter(|it| !files.contains_key(*it) && self.is_own(it))
         {
-            let path = self.path.join(name);
-            let attempt = format_args!("remove the old {}", path.display());
-            std::fs::remove_file(&path).map_err(|cause| Error::io(attempt, &cause))?;
+            remove_stale(&self.path.join(name))?;
         }
         self.ledger = new;
         self.record()

@@ -9,6 +9,8 @@ use crate::simd::vectorised;
 /// The most lanes in a batch; few enough that its columns stay in the nearest cache.
 pub const MAX_LANES: usize = 1024;
 
+pub type VisitBatch<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
+
 /// In place of an outcome: this lane is not a position.
 pub const ABSENT: i32 = -1;
 /// In place of an outcome: it depends on who wins past the horizon.

@@ -35,7 +35,9 @@ mod values;
 pub mod wiring;
 
 pub use arena::Arena;
-pub use batch::{ABSENT, Batch, BatchBuffer, IN_DOUBT, MAX_LANES, SCORE_IN_DOUBT, UNKNOWN};
+pub use batch::{
+    ABSENT, Batch, BatchBuffer, IN_DOUBT, MAX_LANES, SCORE_IN_DOUBT, UNKNOWN, VisitBatch,
+};
 pub use chips::{Map, Ray};
 pub use common::Common;
 pub use contest::{Cases, Contest, Limit, Total};

@@ -10,9 +10,9 @@ use super::markdown::url;
 use super::page::{self, Page};
 use super::proof::{self, ProofVerdict};
 use super::{Observer, gallery};
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::game::Game;
-use crate::output::Output;
+use crate::output::{Output, remove_stale};
 
 const REPORTS: &str = "reports";
 
@@ -134,8 +134,7 @@ impl GameFolder {
         output.write(ledger.seal(&page.markdown())?.as_bytes())?;
         outputs.push(output);
         for ReportFile { path, .. } in stale {
-            fs::remove_file(path)
-                .map_err(|cause| Error::io(format_args!("remove {}", path.display()), &cause))?;
+            remove_stale(path)?;
         }
         outputs.into_iter().try_for_each(Output::finish)?;
         drafts.iter().try_for_each(|draft| observer.wrote(draft.path()))?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::slab;
 use crate::error::Result;
-use crate::game::{Arena, Batch};
+use crate::game::{Arena, VisitBatch};
 use crate::position::{Evaluation, Position, Side, Value};
 
 /// The most rows in a block: as text, few enough to stay in cache.
@@ -20,9 +20,6 @@ enum Storage {
     Rows(Box<dyn RowTable>),
 }
 
-/// Shown the batches of some rows, in order.
-pub type VisitRows<'a> = &'a mut dyn FnMut(&Batch) -> Result<()>;
-
 /// A table in which each row has a numbered place. A place may be empty.
 pub trait RowTable: Send + Sync {
     /// `None` for a legal position that the table does not reach.
@@ -30,8 +27,13 @@ pub trait RowTable: Send + Sync {
 
     fn places(&self, turn: Side) -> usize;
 
-    fn visit(&self, arena: &Arena, turn: Side, places: Range<usize>, show: VisitRows)
-    -> Result<()>;
+    fn visit(
+        &self,
+        arena: &Arena,
+        turn: Side,
+        places: Range<usize>,
+        show: VisitBatch,
+    ) -> Result<()>;
 }
 
 /// Consecutive rows of the table.
@@ -103,7 +105,7 @@ impl Solution {
     }
 
     /// Shows `visit` a block's rows, in order.
-    pub fn visit(&self, block: &Block, scratch: &mut Scratch, visit: VisitRows) -> Result<()> {
+    pub fn visit(&self, block: &Block, scratch: &mut Scratch, visit: VisitBatch) -> Result<()> {
         match (&self.values, &block.extent) {
             (Storage::Dense(table), BlockRows::Slabs(slabs)) => {
                 table.visit_in_order(&self.arena, block.turn, slabs, &mut scratch.batcher, visit)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Coverage, Filter, Kept, Needs, Selection, TableFile};
 use crate::error::Result;
-use crate::game::{Batch, Game};
+use crate::game::{Batch, Game, VisitBatch};
 use crate::parallel::PerThread;
 use crate::solve::{Job, Progress, Scratch, Settings, Solver, Usage};
 
@@ -91,7 +91,7 @@ impl Source {
         selection: &Selection,
         needs: Needs,
         progress: Progress,
-        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+        visit: VisitBatch,
     ) -> Result<Coverage> {
         let settings = match self {
             Source::Solve(settings) | Source::Kept(settings, _) => {

@@ -7,9 +7,9 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::cli::outputs;
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::game::catalogue::Loaded;
-use crate::output::Output;
+use crate::output::{Output, remove_stale};
 use crate::prove::SMT_FILE_MARK;
 
 /// So that a folder that cannot be written is refused before the proof.
@@ -44,8 +44,7 @@ pub fn keep<Files: Iterator<Item = (String, String)>>(
         let path = entry.path();
         let is_numbered = name.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit);
         if is_numbered && !kept.contains(&name) && is_ours(&path) {
-            let attempt = format_args!("remove the old {}", path.display());
-            fs::remove_file(&path).map_err(|cause| Error::io(attempt, &cause))?;
+            remove_stale(&path)?;
         }
     }
     Ok(())

@@ -9,11 +9,11 @@ mod values;
 
 use std::ops::{ControlFlow, Range};
 
-use super::solution::{RowTable, VisitRows};
+use super::solution::RowTable;
 use super::{Progress, Solver, Usage};
 use crate::budget::Budget;
 use crate::error::{Error, Result, bail};
-use crate::game::{Arena, Batch, BatchBuffer, MAX_LANES, Referee};
+use crate::game::{Arena, Batch, BatchBuffer, MAX_LANES, Referee, VisitBatch};
 use crate::position::{Evaluation, Id, Index, Position, Side};
 use crate::text::{bytes, grouped};
 use acyclic::Cycle;
@@ -190,7 +190,13 @@ impl RowTable for Tablebase {
         self.rows[turn as usize].len()
     }
 
-    fn visit(&self, arena: &Arena, turn: Side, rows: Range<usize>, visit: VisitRows) -> Result<()> {
+    fn visit(
+        &self,
+        arena: &Arena,
+        turn: Side,
+        rows: Range<usize>,
+        visit: VisitBatch,
+    ) -> Result<()> {
         let mut buffer = BatchBuffer::default();
         let mut position = Position::new(turn, vec![0; arena.columns.width()]);
         for ids in self.rows[turn as usize][rows].chunks(MAX_LANES) {

@@ -7,10 +7,8 @@ use super::run::Run;
 use super::site::{Site, SlabContext};
 use crate::error::Result;
 use crate::formula::Input;
-use crate::game::{ABSENT, Batch, MAX_LANES};
+use crate::game::{ABSENT, Batch, MAX_LANES, VisitBatch};
 use crate::position::{Cell, Grid, MAX_CHIPS, Position, Side, Value};
-
-type VisitBatch<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
 
 #[derive(Default)]
 pub struct Batcher {

@@ -9,7 +9,7 @@ use super::run::{Run, VisitRun, run_lanes};
 use super::site::{Site, SlabContext, SlabLayout};
 use super::values::{MAX_RUN, SlabStore};
 use crate::error::Result;
-use crate::game::{Arena, Batch};
+use crate::game::{Arena, VisitBatch};
 use crate::parallel::each;
 use crate::position::{Amount, Evaluation, Layout, Position, Side, Value, bit};
 use crate::solve::{Progress, Solver};
@@ -110,7 +110,7 @@ impl DenseTable {
         turn: Side,
         block: &SlabRange,
         batcher: &mut Batcher,
-        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+        visit: VisitBatch,
     ) -> Result<()> {
         if self.slabs.layout.is_in_table_order() {
             return self.visit_runs(arena, turn, block, |run| batcher.split(run, visit));

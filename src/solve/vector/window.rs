@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::decode::{Decoder, evaluation, inputs};
 use super::offer::{Offer, OfferKind};
 use crate::error::Result;
-use crate::game::wiring::Wiring;
 use crate::game::{Arena, Batch, MAX_LANES};
+use crate::game::{VisitBatch, wiring::Wiring};
 use crate::position::{
     Amount, Evaluation, HalfSpace, LARGEST_COORDINATE, Lattice, Position, Region, Side, dot,
 };
 use crate::solve::buffer::Buffer;
-use crate::solve::solution::{RowTable, VisitRows};
+use crate::solve::solution::RowTable;
 
 /// Smaller windows take the graph engines less time than it takes to wire the moves.
 const LEAST_POSITIONS: f64 = if cfg!(test) { 1.0 } else { 500.0 };
@@ -101,7 +101,7 @@ impl<C: Offer> RowTable for WindowTable<C> {
         arena: &Arena,
         turn: Side,
         places: Range<usize>,
-        show: VisitRows,
+        show: VisitBatch,
     ) -> Result<()> {
         let order = Lattice::in_table_order(&self.window.bounds);
         let plane = &plane_of(&self.offers, turn)[..];

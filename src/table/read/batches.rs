@@ -4,14 +4,12 @@ use super::row::Told;
 use super::settings::SeenSetting;
 use crate::error::{Result, bail};
 use crate::formula::Var;
-use crate::game::{Batch, BatchBuffer, MAX_LANES};
+use crate::game::{Batch, BatchBuffer, MAX_LANES, VisitBatch};
 use crate::position::{Evaluation, Position, Side};
 use crate::table::{Filter, Selection};
 
 /// In a batch, which so has fewer lanes where positions are very wide.
 const MOST_NUMBERS: usize = 1 << 20;
-
-pub type VisitBatch<'v> = &'v mut dyn FnMut(&Batch) -> Result<()>;
 
 /// A legal position, and what the table says of it.
 pub struct StatedValue {

@@ -8,7 +8,7 @@ use super::records::Records;
 use super::validator::RowValidator;
 use super::{Coverage, TableFile, grid};
 use crate::error::Result;
-use crate::game::Batch;
+use crate::game::VisitBatch;
 use crate::solve::Progress;
 use crate::table::Selection;
 
@@ -18,7 +18,7 @@ impl TableFile {
         &self,
         selection: &Selection,
         progress: Progress,
-        visit: &mut dyn FnMut(&Batch) -> Result<()>,
+        visit: VisitBatch,
     ) -> Result<Coverage> {
         let bytes = self.input.open(progress)?;
         let mut validator = RowValidator::new(self, selection, visit);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::allowance::Allowance;
-use super::batches::{RowBatcher, StatedValue, VisitBatch};
+use super::batches::{RowBatcher, StatedValue};
 use super::columns::ColumnMap;
 use super::depths::DepthEvidence;
 use super::placement::Placement;
@@ -11,7 +11,7 @@ use super::row::RowReader;
 use super::settings::{SeenSetting, SeenSettings};
 use super::{Coverage, TableFile};
 use crate::error::{Error, Result};
-use crate::game::Arena;
+use crate::game::{Arena, VisitBatch};
 use crate::position::Position;
 use crate::table::Selection;
 use crate::text::listed;

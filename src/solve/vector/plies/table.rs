@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::game::{Arena, MAX_LANES};
+use crate::game::{Arena, MAX_LANES, VisitBatch};
 use crate::position::{Evaluation, Packing, Position, Side};
 use crate::simd::vectorised;
-use crate::solve::solution::{RowTable, VisitRows};
+use crate::solve::solution::RowTable;
 use crate::solve::vector::decode::{Decoder, evaluation, inputs};
 use crate::solve::vector::offer::{Offer, OfferKind};
 
@@ -51,7 +51,7 @@ impl<C: Offer> RowTable for PlyTable<C> {
         arena: &Arena,
         turn: Side,
         places: Range<usize>,
-        show: VisitRows,
+        show: VisitBatch,
     ) -> Result<()> {
         let mut decoder = Decoder::new(self.kind);
         let mut columns = Vec::new();

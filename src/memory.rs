@@ -1,9 +1,9 @@
-//! How much memory the machine can give.
+//! How much memory the machine can give, and how much this process holds.
 
 use std::path::Path;
 
 use memmap2::MmapMut;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// The bytes that are free, within the limits of the control group and the address space.
 pub fn available_memory() -> u128 {
@@ -15,6 +15,15 @@ pub fn available_memory() -> u128 {
         .min()
         .unwrap_or(u64::MAX)
         .into()
+}
+
+/// The memory that this process holds now.
+pub fn resident_bytes() -> u128 {
+    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
+    let mut system = System::new();
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+    system.process(pid).map_or(0, |process| process.memory().into())
 }
 
 /// Whether the system would grant this many bytes. Asking first turns the abort of a failed

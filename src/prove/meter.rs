@@ -2,10 +2,9 @@
 
 use std::cell::{Cell, OnceCell};
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
+use crate::memory::resident_bytes;
 
 /// The units of work between two looks at the clock and the memory. One is about the work of
 /// storing one part of a term.
@@ -44,15 +43,6 @@ impl ProofBudget {
             exhausted: Cell::new(None),
         }
     }
-}
-
-/// The memory that this process holds now.
-pub fn resident_bytes() -> u128 {
-    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
-    let mut system = System::new();
-    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-    system.process(pid).map_or(0, |process| process.memory().into())
 }
 
 /// Watches one piece of work. Once it has failed, it always does.

@@ -1,5 +1,5 @@
 //! Decides a rule for every board size, by k-induction over the game with an SMT solver or
-//! finite automata. `docs/proof.md` has the argument for soundness.
+//! finite automata. `docs/soundness.md` has the argument for soundness.
 //!
 //! Each module uses only those before it: `meter`, `smt`, `automata`, `query`, `encode`,
 //! `obligation`, `undecided`, `session`, `refute`, `search`, `conjecture`, `output`.
@@ -32,6 +32,9 @@ use crate::rule::Rule;
 use refute::{GLANCE_PLACES, Refutation, Refuter};
 use search::{Conclusion, Lemma, Strategy};
 use session::Session;
+
+/// How many values a sweep has that is suggested in place of an open parameter.
+const SUGGESTED_VALUES: i64 = 10;
 
 impl Prover {
     /// The error is for an SMT solver that cannot be started, or a formula that has no value on a
@@ -72,7 +75,10 @@ impl Prover {
                 (Err(error), None) => return Err(error),
                 _ if smallest.is_some() => continue,
                 (_, Some(undecided)) => strategy.without_induction(undecided),
-                (Ok(None), None) => strategy.run()?,
+                (Ok(None), None) => match strategy.run()? {
+                    Conclusion::Undecided(it) => Conclusion::Undecided(with_sweep(it, session)),
+                    conclusion => conclusion,
+                },
             };
             match conclusion {
                 Conclusion::Proved(proof) => proofs.push(Some(proof)),
@@ -113,6 +119,26 @@ fn with_advice(mut undecided: Undecided, session: &Session) -> Undecided {
         undecided.reason += ". No SMT solver was found, and one may get further: ";
         undecided.reason += SmtSolver::HOW_TO_INSTALL;
     }
+    undecided
+}
+
+/// Suggests a finite sweep where an open parameter may be what stands in the way.
+fn with_sweep(mut undecided: Undecided, session: &Session) -> Undecided {
+    let sweeps = session.space.open_params.iter().map(|&(index, _)| {
+        let least = session.params[index];
+        let most = least.saturating_add(SUGGESTED_VALUES - 1);
+        format!("--set {}={least}..{most}", session.game.params[index].name)
+    });
+    let sweeps = Vec::from_iter(sweeps).join(" ");
+    let why = if undecided.is_inexpressible && !sweeps.is_empty() {
+        "An open parameter counts as a variable"
+    } else if session.is_approximate.get() {
+        "A remainder by an open parameter is followed only over a few periods, which may be the \
+         cause"
+    } else {
+        return undecided;
+    };
+    undecided.reason += &format!(". {why}, so try a finite sweep, as in {sweeps}");
     undecided
 }
 

@@ -56,6 +56,8 @@ pub struct Session<'a> {
     /// Whether a query has been cut short by that.
     pub has_timed_out: Cell<bool>,
     has_lacked_memory: Cell<bool>,
+    /// Whether a query has had a remainder by an open parameter, so that its answers may be false.
+    pub is_approximate: Cell<bool>,
     replies: RefCell<HashMap<Query, QueryResult>>,
     models: RefCell<HashMap<Script, Option<Model>>>,
 }
@@ -85,6 +87,7 @@ impl<'a> Session<'a> {
             query_timeout: Cell::new(Duration::MAX),
             has_timed_out: Cell::new(false),
             has_lacked_memory: Cell::new(false),
+            is_approximate: Cell::new(false),
             replies: RefCell::default(),
             models: RefCell::default(),
         })
@@ -146,6 +149,9 @@ impl<'a> Session<'a> {
         let encoding = GameEncoding::new(self.game, self.params, &self.space, self.budget());
         let root = encoding.is_position_where(|state| holds(&encoding, state));
         let terms = &encoding.terms;
+        if terms.has_open_remainders() {
+            self.is_approximate.set(true);
+        }
         let query = match self.prover.procedures {
             Procedures::Smt(_) => Query::linear(terms, root),
             // With a board's size and every chip as tracks, automata seldom do what the solver cannot.

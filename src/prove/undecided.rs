@@ -46,11 +46,18 @@ pub struct Undecided {
     pub open: Option<Obligation>,
     /// Where the solver finds the rule at fault, if only the solver vouches for that.
     pub suspect: Option<Box<(Arena, Position)>>,
+    /// Whether a query could not be put at all.
+    pub(super) is_inexpressible: bool,
 }
 
 impl Undecided {
     pub(super) fn because(reason: String) -> Undecided {
-        Undecided { reason, open: None, suspect: None }
+        Undecided { reason, open: None, suspect: None, is_inexpressible: false }
+    }
+
+    fn of_cause(cause: &Cause, reason: String) -> Undecided {
+        let is_inexpressible = matches!(cause, Cause::Unsupported(_));
+        Undecided { is_inexpressible, ..Undecided::because(reason) }
     }
 
     /// For a game with a key that the prover cannot take, and so must not ignore.
@@ -79,7 +86,7 @@ impl Undecided {
     }
 
     pub(super) fn before_induction(cause: &Cause) -> Undecided {
-        Undecided::because(in_words(cause, "the rule claims some position"))
+        Undecided::of_cause(cause, in_words(cause, "the rule claims some position"))
     }
 
     /// The `witness` is a position at which the step fails.
@@ -103,7 +110,7 @@ impl Undecided {
             }
             None => "",
         };
-        Undecided::because(reason)
+        Undecided::of_cause(cause, reason)
     }
 
     pub(super) fn unconfirmed_inconsistency(
@@ -135,7 +142,7 @@ impl Undecided {
              those of the positions that follow, but {why}",
             named(&arena, &position)
         );
-        Undecided { reason, open: None, suspect: Some(Box::new((arena, position))) }
+        Undecided { suspect: Some(Box::new((arena, position))), ..Undecided::because(reason) }
     }
 
     /// The proved `lemma` claims otherwise of this position.
@@ -149,7 +156,7 @@ impl Undecided {
             "{lemma}, which is proved, says otherwise of {}, but {why}",
             named(&arena, &position)
         );
-        Undecided { reason, open: None, suspect: Some(Box::new((arena, position))) }
+        Undecided { suspect: Some(Box::new((arena, position))), ..Undecided::because(reason) }
     }
 }
 

@@ -77,7 +77,7 @@ impl<'g> GameEncoding<'g> {
         let are_in_range = self.space.open_params.iter().map(|&(index, _)| {
             t.at_most(t.constant(self.params[index]), self.constant_of_board(Var::Param(index)))
         });
-        t.all([is_such, t.all(are_in_range), t.facts_of_remainders()])
+        t.relaxed(t.all([is_such, t.all(are_in_range), t.facts_of_remainders()]))
     }
 
     /// Whether `illegal` lets the position be. Where it has no value it does, so that

@@ -33,10 +33,15 @@ impl Conjecture<'_> {
         format!("{name}{}", filter.unwrap_or_default())
     }
 
-    /// `k=3..9`, or each setting in turn unless they are every mix of their values.
     fn parameters(&self, assignments: &[&Vec<i64>]) -> String {
+        self.values_of(&Vec::from_iter(0..self.game.params.len()), assignments)
+    }
+
+    /// `k=3..9`, or each setting in turn unless they are every mix of their values.
+    fn values_of(&self, params: &[usize], assignments: &[&Vec<i64>]) -> String {
         let mut mixes: usize = 1;
-        let ranges = self.game.params.iter().enumerate().map(|(index, param)| {
+        let ranges = params.iter().map(|&index| {
+            let param = &self.game.params[index];
             let mut values: Vec<i64> =
                 assignments.iter().map(|assignment| assignment[index]).collect();
             values.sort();
@@ -62,7 +67,7 @@ impl Conjecture<'_> {
         }
         assignments
             .iter()
-            .map(|&assignment| self.parameters(&[assignment]))
+            .map(|&assignment| self.values_of(params, &[assignment]))
             .collect::<Vec<_>>()
             .join("; ")
     }
@@ -72,6 +77,25 @@ impl Conjecture<'_> {
             return self.game.name.clone();
         }
         format!("{} with {}", self.game.name, self.parameters(assignments))
+    }
+
+    /// The game, and the values of its parameters that a proof covers.
+    fn scope(&self) -> String {
+        let Conjecture { game, assignments, open, .. } = *self;
+        let every = |&index: &usize| {
+            format!("every {} from {} up", game.params[index].name, assignments[0][index])
+        };
+        let mut text = game.name.clone();
+        if !open.is_empty() {
+            let _ = write!(text, ", for {}", listed(open.iter().map(every)));
+        }
+        let fixed = Vec::from_iter((0..game.params.len()).filter(|it| !open.contains(it)));
+        if !fixed.is_empty() {
+            let comma = if open.is_empty() { "" } else { "," };
+            let values = self.values_of(&fixed, &Vec::from_iter(assignments));
+            let _ = write!(text, "{comma} with {values} and no other values");
+        }
+        text
     }
 
     fn proved(&self, proofs: &[Option<Proof>]) -> String {
@@ -91,7 +115,7 @@ impl Conjecture<'_> {
             (self.rule.claims_score(), "scores"),
         ];
         let mut text = format!(
-            "Proved: {} is right {}.\nThat covers the {} that it claims with {} to move, for {}{}.\n",
+            "Proved: {} is right {}.\nThat covers the {} that it claims with {} to move, for {}.\n",
             self.subject(),
             if self.game.has_board() {
                 "on every board size"
@@ -100,8 +124,7 @@ impl Conjecture<'_> {
             },
             listed(parts.into_iter().filter_map(|(is_claimed, name)| is_claimed.then_some(name))),
             if self.rule.both_turns { "either side" } else { "Alice" },
-            self.game_with(&Vec::from_iter(self.assignments)),
-            if self.game.params.is_empty() { "" } else { " and no other values" }
+            self.scope()
         );
         for (steps, assignments) in &groups {
             let heading =

@@ -11,7 +11,7 @@ pub use playout::random_position;
 pub use successors::successors;
 
 use self::inconsistency::{Clash, clash};
-use super::meter::{ProofBudget, resident_bytes};
+use super::meter::ProofBudget;
 use super::obligation::Obligation;
 use super::query::Query;
 use super::session::Session;
@@ -19,6 +19,7 @@ use super::smt::SatResult;
 use super::undecided::may_be_out_of_reach;
 use crate::error::Result;
 use crate::game::Arena;
+use crate::memory::resident_bytes;
 use crate::position::{Position, Size};
 use crate::query::TableCache;
 use crate::rule::{Claim, Rule, Successors};

@@ -141,6 +141,11 @@ impl ByPeriodicity<'_> {
                 reason = format!(
                     "a game with `split` needs a period, and the first {count} Grundy values show none"
                 );
+                let (earlier, later) = values.split_at(values.len() / 2);
+                if later.iter().max() > earlier.iter().max() {
+                    reason += ". They keep growing, and only values that repeat can be proved, \
+                        however regular the growth";
+                }
                 continue;
             };
             tried += 1;

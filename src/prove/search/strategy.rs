@@ -203,11 +203,12 @@ impl Strategy<'_> {
         if let Some(refutation) = refuter.on_small_boards(SEARCH_PLACES)? {
             return Ok(refutation.into());
         }
-        if let Some(undecided) = disagreement {
+        let is_exact = !session.is_approximate.get();
+        if let Some(undecided) = disagreement.filter(|_| is_exact) {
             let open = last_failure.and_then(|failure| failure.open);
             return Ok(Conclusion::Undecided(Undecided { open, ..undecided }));
         }
-        if let Some(undecided) = inconsistency {
+        if let Some(undecided) = inconsistency.filter(|_| is_exact) {
             return Ok(Conclusion::Undecided(Undecided { open: failure.open, ..undecided }));
         }
         if failure.cause == Cause::NotInductive

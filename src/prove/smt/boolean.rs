@@ -84,6 +84,10 @@ impl TermStore {
         self.nesting.set(level + 1);
         let body = holds(Int(self.intern(SmtTerm::BoundVariable(level))));
         self.nesting.set(level);
+        self.quantified(level, body)
+    }
+
+    pub(super) fn quantified(&self, level: u32, body: Bool) -> Bool {
         match body {
             Bool::TRUE | Bool::FALSE => body,
             _ => Bool(self.intern(SmtTerm::Exists(level, body))),

@@ -54,6 +54,7 @@ impl Flattener<'_> {
         Some(match t.term(id) {
             SmtTerm::Variable(_) | SmtTerm::BoolVariable(_) => id,
             SmtTerm::BoundVariable(_)
+            | SmtTerm::BoundRemainder(..)
             | SmtTerm::Exists(..)
             | SmtTerm::Bitwise(..)
             | SmtTerm::Golden(_) => return None,

@@ -7,6 +7,7 @@ mod flatten;
 mod model;
 mod moduli;
 mod portfolio;
+mod relax;
 mod residues;
 mod script;
 mod solver;

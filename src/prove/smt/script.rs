@@ -222,7 +222,9 @@ impl<'t> ScriptPrinter<'t> {
             SmtTerm::Ite(..) => apply("ite", ""),
             SmtTerm::Quotient(_, divisor) => apply("div", &format!(" {divisor}")),
             SmtTerm::Remainder(_, divisor) => apply("mod", &format!(" {divisor}")),
-            SmtTerm::Bitwise(..) | SmtTerm::Golden(_) => unreachable!("a script is linear"),
+            SmtTerm::Bitwise(..) | SmtTerm::Golden(_) | SmtTerm::BoundRemainder(..) => {
+                unreachable!("a script is linear")
+            }
             SmtTerm::Not(Bool::TRUE) => "false".to_owned(),
             SmtTerm::Not(_) => apply("not", ""),
             SmtTerm::All(_) if parts.is_empty() => "true".to_owned(),

@@ -86,6 +86,9 @@ pub enum SmtTerm {
     /// By a divisor above 1, for which SMT-LIB rounds down too.
     Quotient(Int, i128),
     Remainder(Int, i128),
+    /// By a sum of parameters, of a number that a quantifier binds. It is in no finished query:
+    /// see [`TermStore::relaxed`](super::TermStore::relaxed).
+    BoundRemainder(Int, Int),
     /// This and the next are not linear, and only automata decide them.
     Bitwise(BitOp, Int, Int),
     /// Times the golden ratio, rounded down; 0 for a negative number.
@@ -106,7 +109,7 @@ impl SmtTerm {
             SmtTerm::LinearSum(sum) => sum.parts.keys().map(|part| part.0).collect(),
             SmtTerm::Ite(condition, a, b) => vec![condition.0, a.0, b.0],
             SmtTerm::Quotient(a, _) | SmtTerm::Remainder(a, _) => vec![a.0],
-            SmtTerm::Bitwise(_, a, b) => vec![a.0, b.0],
+            SmtTerm::Bitwise(_, a, b) | SmtTerm::BoundRemainder(a, b) => vec![a.0, b.0],
             SmtTerm::Golden(a) | SmtTerm::NonNegative(a) | SmtTerm::Zero(a) => vec![a.0],
             SmtTerm::Not(a) | SmtTerm::Exists(_, a) => vec![a.0],
             SmtTerm::All(all) => all.iter().map(|one| one.0).collect(),

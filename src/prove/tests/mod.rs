@@ -3,6 +3,7 @@
 mod clashes;
 mod integers;
 mod lower_bounds;
+mod open_remainders;
 mod soundness;
 mod translation;
 

@@ -7,13 +7,16 @@ use std::time::Duration;
 
 use super::console::{Spinner, print, say};
 use super::machine::Machine;
+use super::open_params::OpenParams;
 use super::options::{Fallback, SourceOptions, Turn, parse_seconds, procedures, unsolved_filter};
 use super::outputs::file;
 use super::status::Status;
 use crate::deadline::Deadline;
 use crate::discover::{Inquiry, SearchContext, Sought, discover};
 use crate::error::{Result, bail};
+use crate::formula::{Node, Var};
 use crate::game::catalogue::Loaded;
+use crate::game::{Limit, Sweep};
 use crate::output::{Output, refuse_overwriting};
 use crate::solve::Solver;
 use crate::table::{Selection, Source};
@@ -22,7 +25,7 @@ use seal::{refuse_replacing_users_work, sealed};
 /// Find a rule from the game's moves and tables, and prove it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover kayles --grundy"
+    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover kayles --grundy\n  chiplab discover one-two-k --set k=3.."
 )]
 pub struct Options {
     #[command(flatten)]
@@ -63,8 +66,13 @@ impl Options {
     fn inquiry(&self, loaded: &Loaded, solver: Solver) -> Result<Inquiry> {
         let game = &loaded.game;
         let asked = &self.source.settings;
-        let mut inquiry = Inquiry::of(asked.sweep(&self.source.game, game)?);
+        let OpenParams { least, open } = OpenParams::read(&self.source.game, game)?;
+        let mut inquiry = Inquiry { open, ..Inquiry::of(asked.sweep(&least, game)?) };
         if self.source.table.is_some() {
+            if let Some(&param) = inquiry.open.first() {
+                let name = &game.params[param].name;
+                bail!("a --table has only so many values of `{name}`; give its range an end");
+            }
             if let Source::File(table) = self.source.source(game, Fallback::GameSize, solver)? {
                 inquiry.table = Some(table);
             }
@@ -93,6 +101,24 @@ impl Options {
     }
 }
 
+/// For the parameters that kept the file's one value, though its `[contest]` gives them a range.
+fn suggest_open_params(sweep: &Sweep) {
+    let game = sweep.game();
+    let values_set = sweep.values_set();
+    for Limit { subject, ends: [low, high] } in &game.contest.limits {
+        if let [Node::Var(Var::Param(param))] = *subject.nodes()
+            && values_set[param].is_empty()
+            && let Some(low) = low.as_constant()
+            && high.as_constant() != Some(low)
+        {
+            let name = &game.params[param].name;
+            say(format!(
+                "this rule is for one value of `{name}`, and [contest] allows others; --set {name}={low}.. seeks one for all of them"
+            ));
+        }
+    }
+}
+
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let solver = Solver { deadline: Deadline::NEVER.within(options.timeout), ..machine.solver() };
     let loaded = options.source.load()?;
@@ -117,6 +143,9 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
         discovery.reason.as_ref().filter(|_| status != Status::Done && json.is_none())
     {
         say(reason);
+    }
+    if status == Status::Done && !machine.quiet && inquiry.table.is_none() {
+        suggest_open_params(&inquiry.sweep);
     }
     let Some(output) = output.filter(|_| status == Status::Done) else {
         return print(json.as_deref().unwrap_or(text), status);

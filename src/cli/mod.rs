@@ -9,6 +9,7 @@ mod generate;
 mod interrupt;
 mod machine;
 mod misplaced;
+mod open_params;
 mod options;
 mod outputs;
 mod plot;

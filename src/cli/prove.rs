@@ -3,15 +3,14 @@
 mod smt_folder;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::console;
 use super::machine::Machine;
+use super::open_params::OpenParams;
 use super::options::{self, GameOptions, parse_seconds};
 use super::status::Status;
-use crate::error::{Result, bail};
-use crate::game::{Game, Sweep};
+use crate::error::Result;
 use crate::prove::{Conjecture, ProofResult, Prover};
 use crate::rule::Rule;
 
@@ -43,38 +42,13 @@ pub struct Options {
     timeout: Duration,
 }
 
-impl Options {
-    /// The sweep in which each `k=3..` is `k=3`, and the parameters that are so left open.
-    fn sweep(&self, game: &Arc<Game>) -> Result<(Sweep, Vec<usize>)> {
-        let mut sweep = Sweep::new(game);
-        let mut open = Vec::new();
-        let name_in = |assignment: &'_ str| {
-            assignment.split('=').next().unwrap_or_default().trim().to_owned()
-        };
-        for assignment in &self.game.set {
-            let is_open = |least: &&str| {
-                least.split_once('=').is_some_and(|(_, it)| it.trim().parse::<i64>().is_ok())
-            };
-            let least = assignment.trim_end().strip_suffix("..").filter(is_open);
-            sweep.add_assignment(least.unwrap_or(assignment))?;
-            if least.is_some() {
-                let name = name_in(assignment);
-                if self.game.set.iter().filter(|other| name_in(other) == name).count() > 1 {
-                    bail!("`{name}` is left open and is also set; keep one --set for it");
-                }
-                open.extend(game.params.iter().position(|param| param.name == name));
-            }
-        }
-        Ok((sweep, open))
-    }
-}
-
 pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
     let deadline = Instant::now() + options.timeout;
     let loaded = options.game.load()?;
     let game = &loaded.game;
     let rule = options::rule(&loaded, options.rule.as_deref())?;
-    let (sweep, open) = options.sweep(game)?;
+    let OpenParams { least, open } = OpenParams::read(&options.game, game)?;
+    let sweep = least.sweep(game)?;
     let assignments = sweep.assignments();
     let why = "a proof has no table to take this from; say it with the board and the coordinates";
     let filter = options::unsolved_filter(game, options.filter.as_deref(), why)?;

@@ -1,10 +1,12 @@
-//! Finds a rule from a game's moves and tables alone. `docs/discover.md` has the method.
+//! Finds a rule from a game's moves and tables alone. `docs/search.md` has the method.
 
 mod cegis;
 mod context;
 mod features;
+mod finding;
 mod language;
 mod learn;
+mod open_params;
 mod print;
 mod problem;
 mod search;
@@ -33,6 +35,9 @@ pub struct Inquiry {
     /// Has the game and the values of its parameters. A window that is not the file's own is one
     /// that a rule with no proof must be checked on.
     pub sweep: Sweep,
+    /// The parameters that may also have any value above the sweep's one, by their places. A
+    /// `table` leaves none open.
+    pub open: Vec<usize>,
     pub selection: Selection,
     pub goal: Sought,
     /// Where the values come from, if not from solving the game.
@@ -44,13 +49,13 @@ impl Inquiry {
     pub fn of(sweep: Sweep) -> Inquiry {
         let goal = if sweep.game().is_scoring() { Sought::Score } else { Sought::Outcome };
         let selection = Selection { turn: Some(Side::Alice), filter: None };
-        Inquiry { sweep, selection, goal, table: None }
+        Inquiry { sweep, open: Vec::new(), selection, goal, table: None }
     }
 }
 
 /// The error is for bad input, such as a formula of the game that has no value at some position.
 pub fn discover(inquiry: &Inquiry, context: &SearchContext) -> Result<Discovery> {
-    let Inquiry { sweep, selection, goal, table } = inquiry;
+    let Inquiry { sweep, open, selection, goal, table } = inquiry;
     let game = sweep.game();
     match game.why_not_impartial() {
         Some(why) if *goal == Sought::Grundy => bail!("{} has no Grundy values: {why}", game.name),
@@ -68,7 +73,7 @@ pub fn discover(inquiry: &Inquiry, context: &SearchContext) -> Result<Discovery>
     if assignments.is_empty() {
         return Ok(announcer.whole(&Attempt::NoPositions));
     }
-    let domain = Domain::new(game, selection.clone(), assignments, sweep.common())?;
+    let domain = Domain::new(game, selection.clone(), assignments, sweep.common())?.opened(open)?;
     let on = |domain: &Domain| {
         answer(&GoalSearch { domain, given: given.as_ref() }, *goal, &announcer, context)
     };

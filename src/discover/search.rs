@@ -5,47 +5,18 @@ use std::time::Duration;
 
 use super::cegis::{CaseSplit, Cegis, Lemmas, ProofTime, SearchScope, Synthesis, best_lemmas};
 use super::context::{SearchContext, Sought, StopReason};
+use super::finding::RuleFinding;
+use super::open_params::for_every_value;
 use super::problem::{RULE_NAME, SynthesisProblem};
-use super::tables::{Checked, Domain, GivenRows, outlying};
+use super::tables::{Domain, GivenRows};
 use super::verifier::{FoundRule, ProofAttempt, ProofStatus, try_to_prove};
 use crate::error::Result;
 use crate::rule::Rule;
 
 const LEMMA_HEADING: &str =
     "\n# The proof leans on this stronger rule, which claims nothing here.\nlemma\n";
-
-/// A rule, and what speaks for it.
-pub struct RuleFinding {
-    pub rule: Rule,
-    /// `None` if it is proved.
-    pub why_unproved: Option<String>,
-    /// The tables that it holds on, to follow "Checked on".
-    pub checked: String,
-    pub positions: u64,
-    pub claimed: u64,
-    /// Why those cannot vouch for it.
-    pub shortfall: Option<String>,
-}
-
-impl RuleFinding {
-    fn new(
-        rule: Rule,
-        checked: &Checked,
-        problem: &SynthesisProblem,
-        context: &SearchContext,
-    ) -> Self {
-        let teacher = &problem.teacher;
-        let is_too_near = || outlying(problem.domain(), &rule, teacher.reach(checked)?);
-        RuleFinding {
-            shortfall: teacher.shortfall(checked, context).or_else(is_too_near),
-            rule,
-            why_unproved: None,
-            checked: teacher.describe(checked),
-            positions: checked.positions,
-            claimed: checked.positions,
-        }
-    }
-}
+/// One part in this many of the time is kept for the larger values of the open parameters.
+const OPEN_TIME_SHARE: u32 = 3;
 
 pub enum Attempt {
     Found(RuleFinding),
@@ -75,20 +46,43 @@ impl GoalSearch<'_> {
         self.run(&context.sparing(for_lemmas), Some(context), proof_time)
     }
 
+    /// Where larger values of an open parameter refute the rule, it starts again with more of them.
     fn run(
         &self,
         context: &SearchContext,
         for_lemmas: Option<&SearchContext>,
         proof_time: ProofTime,
     ) -> Result<Attempt> {
-        let Some(problem) =
-            context.within_limits(SynthesisProblem::new(self.domain, self.given, context))?
-        else {
-            return Ok(Attempt::Failed(None, context.stop_reason()));
-        };
+        let mut domain = self.domain.clone();
+        while !domain.is_too_wide() {
+            let Some(problem) =
+                context.within_limits(SynthesisProblem::new(&domain, self.given, context))?
+            else {
+                break;
+            };
+            if domain.open.is_empty() {
+                return Self::on_problem(&problem, context, for_lemmas, proof_time);
+            }
+            let brief = context.sparing(context.time_left() / OPEN_TIME_SHARE);
+            match Self::on_problem(&problem, &brief, for_lemmas, proof_time)? {
+                Attempt::Found(finding) => match for_every_value(finding, &problem, context)? {
+                    Some(finding) => return Ok(Attempt::Found(finding)),
+                    None => domain = domain.widened(),
+                },
+                failure => return Ok(failure),
+            }
+        }
+        Ok(Attempt::Failed(None, context.stop_reason()))
+    }
+
+    fn on_problem(
+        problem: &SynthesisProblem,
+        context: &SearchContext,
+        for_lemmas: Option<&SearchContext>,
+        proof_time: ProofTime,
+    ) -> Result<Attempt> {
         let spare = for_lemmas.unwrap_or(context);
-        let Some((mut search, synthesis)) = synthesise(&problem, context, spare, proof_time)?
-        else {
+        let Some((mut search, synthesis)) = synthesise(problem, context, spare, proof_time)? else {
             return Ok(match context.stop_reason() {
                 StopReason::Exhausted => Attempt::NoPositions,
                 reason => Attempt::Failed(None, reason),
@@ -98,13 +92,13 @@ impl GoalSearch<'_> {
             Synthesis::Whole(found) => {
                 drop(search);
                 let found = match proof_time {
-                    ProofTime::All => with_support(found, &problem, context)?,
+                    ProofTime::All => with_support(found, problem, context)?,
                     ProofTime::Half => Some(found),
                 };
                 let Some(FoundRule { rule, checked, status }) = found else {
                     return Ok(Attempt::Failed(None, StopReason::Exhausted));
                 };
-                let finding = RuleFinding::new(rule, &checked, &problem, context);
+                let finding = RuleFinding::new(rule, &checked, &*problem.teacher, context);
                 return Ok(Attempt::Found(match status {
                     ProofStatus::Proved => RuleFinding { shortfall: None, ..finding },
                     ProofStatus::Unproved { why, .. } => {
@@ -120,7 +114,7 @@ impl GoalSearch<'_> {
             .transpose()?;
         let finding = |Lemmas { rule, checked, claimed }| RuleFinding {
             claimed,
-            ..RuleFinding::new(rule, &checked, &problem, spare)
+            ..RuleFinding::new(rule, &checked, &*problem.teacher, spare)
         };
         Ok(Attempt::Failed(lemmas.flatten().flatten().map(finding), reason))
     }

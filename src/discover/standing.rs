@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::context::{Sought, StopReason};
-use super::search::{Attempt, RuleFinding};
+use super::finding::RuleFinding;
+use super::search::Attempt;
 use crate::game::Game;
 use crate::table::Selection;
 

@@ -224,3 +224,59 @@ fn a_table_gives_grundy_values_and_is_the_truth_even_beside_a_game() {
     folder.run("discover --table outcomes.csv --grundy").refuses("Grundy");
     folder.run("discover --table b.txt --columns 'n, grundy' --out b.txt --force").exits(2);
 }
+
+/// A move takes from 1 to `most` counters.
+fn take_up_to(most: &str) -> Folder {
+    let moves = heaps(&["n"], &[(&format!("x in 1..min({most}, n)"), "n -= x")]);
+    let contest = "[contest]\nlimits = { k = '1..10**9', n = '0..10**18' }";
+    Folder::new().with("game.toml", format!("[params]\nk = 3\n{moves}{contest}"))
+}
+
+fn for_every_k(folder: &Folder) -> serde_json::Value {
+    folder.run("discover game.toml --set k=1.. --json --timeout 600").exits(0).json()
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_rule_is_proved_with_a_parameter_left_open() {
+    let folder = take_up_to("k");
+    let found = for_every_k(&folder);
+    assert_eq!(found["standing"], "proved");
+    let rule = found["rule"].as_str().unwrap();
+    assert_eq!(claims(rule), ["Bob if k >= 1 and phase == 0", "Alice if k >= 1"]);
+    assert_eq!(unclaimed(&folder, rule, "game.toml --set k=97 --upto 500 --turn alice"), 0);
+    folder.run("prove game.toml --set k=1.. --rule found.rule").exits(0);
+    folder.write("t.csv", folder.run("tabulate game.toml").ok());
+    folder.run("discover game.toml --set k=1.. --table t.csv").refuses("give its range an end");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_rule_that_is_proved_for_a_few_values_is_only_checked_for_the_others() {
+    let found = for_every_k(&take_up_to("isqrt(k * k)"));
+    assert_eq!(found["standing"], "checked");
+    let rule = found["rule"].as_str().unwrap();
+    assert!(rule.contains("k=1..12") && !rule.contains("Proved"), "{rule}");
+    assert!(found["reason"].as_str().unwrap().contains("proved only for k=1..6"), "{found}");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_rule_that_fits_only_the_first_values_of_an_open_parameter_is_not_printed() {
+    // The prover refutes the first guess at one game, and only a table can at the other.
+    for most in ["k, 8", "isqrt(k * k), 8"] {
+        let folder = take_up_to(most);
+        let found = for_every_k(&folder);
+        let rule = found["rule"].as_str().unwrap();
+        assert_eq!(unclaimed(&folder, rule, "game.toml --set k=1..40 --upto 200 --turn alice"), 0);
+    }
+}
+
+#[test]
+fn a_contest_with_a_range_of_a_parameter_suggests_leaving_it_open() {
+    let folder = take_up_to("k");
+    let advice = |more: &str| {
+        without_smt(&folder, &format!("game.toml {more}")).exits(0).stderr.contains("--set k=1..")
+    };
+    assert_eq!(["", "--quiet", "--set k=2"].map(advice), [true, false, false]);
+}

@@ -325,11 +325,90 @@ fn a_parameter_may_be_left_open() {
     let prove =
         |rule: &str| steps.run(&format!("prove game.toml --set k=1.. --rule 'turn both; {rule}'"));
     let right = "let r = k % 2 ? n : n % (k + 1); Next if r % 2 or r == k; Previous";
-    prove(right).exits(0).says("with k=1.., m=1");
+    prove(right).exits(0).says("for every k from 1 up, with m=1 and no other values.");
     prove("Next if n % 2; Previous").exits(1).says("k=2");
     let ran = prove(&format!("Previous if k == {FAR} and n == 1; {right}"));
     ran.exits(1).says("k=1099511627776");
     undecided(prove("Next if n % (k - 9 + 10 * (k < 9)) >= 0 and n == 1"), "a variable divisor");
     undecided(chiplab("prove nim-heaps --set m=3.."), "a list's `count`");
     chiplab("prove one-two-k --set k=3.. --set k=1").refuses("left open and is also set");
+}
+
+/// A move takes from 1 to `k` counters, or whatever `more` moves allow.
+fn take_up_to_k(more: &str) -> Folder {
+    let take = "[[move]]\nfor = 'x in 1..min(k, n)'\nset = 'n -= x'";
+    game(&format!("[params]\nk = 3\n[state]\nn = '0..'\n{take}\n{more}"))
+}
+
+const MULTIPLES: &str = "turn both; Previous if n % (k + 1) == 0; Next";
+
+fn for_every_k(folder: &Folder, rule: &str) -> Ran {
+    folder.run(&format!("prove game.toml --set k=1.. --rule '{rule}' --timeout 300"))
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_remainder_by_an_open_parameter_is_followed_through_a_range_of_moves() {
+    let to_a_value = "[params]\nk = 3\n[state]\nn = '0..'\n[[move]]\nfor = 'x in max(0, n - k)..n - 1'\nset = 'n = x'";
+    for folder in [take_up_to_k(""), game(to_a_value)] {
+        for rule in [MULTIPLES, "grundy n % (k + 1)"] {
+            for_every_k(&folder, rule).exits(0).says("for game, for every k from 1 up.\n");
+        }
+    }
+    let second_heap = "[[move]]\nfor = 'x in 1..min(k, m)'\nset = 'm -= x'";
+    let two = take_up_to_k(second_heap).read("game.toml").replace("[state]", "[state]\nm = '0..'");
+    for_every_k(&game(&two), "Bob if n % (k + 1) == m % (k + 1); Alice").exits(0);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_false_rule_with_an_open_remainder_is_never_proved() {
+    for rule in [
+        "turn both; Previous if n % (k + 1) == (k > 50); Next",
+        "turn both; Next if k > 50 and n == 2 * k + 2; Previous if n % (k + 1) == 0; Next",
+        "grundy k < 50 ? n % (k + 1) : n % k",
+    ] {
+        for_every_k(&take_up_to_k(""), rule).exits(1);
+    }
+    // This move joins two multiples of `k + 1` that are too far apart to be followed.
+    let jump = format!(
+        "[[move]]\nfor = 'x in 9 * k + 9..10 * k + 8'\nif = 'n >= x + {FAR}'\nset = 'n -= x'"
+    );
+    for rule in [MULTIPLES, "grundy n % (k + 1)"] {
+        for_every_k(&take_up_to_k(&jump), rule).exits(1);
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_finite_sweep_is_suggested_where_an_open_parameter_is_in_the_way() {
+    let sweep = "try a finite sweep, as in --set k=1..10";
+    // The rule is true, since this move never leaves a multiple of `k + 1` from another.
+    let jump = "[[move]]\nfor = 'x in 9 * k + 10..10 * k + 9'\nif = 'x <= n'\nset = 'n -= x'";
+    let far = take_up_to_k(jump);
+    let ran = for_every_k(&far, MULTIPLES).exits(3).says("only over a few periods").says(sweep);
+    assert!(!ran.stdout.contains("probably false"), "{ran}");
+    far.run(&format!("prove game.toml --set k=1..3 --rule '{MULTIPLES}'")).exits(0);
+    let quotient = "Bob if n == n / (k + 1) * (k + 1); Alice";
+    for_every_k(&take_up_to_k(""), quotient).exits(3).says("counts as a variable").says(sweep);
+}
+
+#[test]
+fn a_vast_sweep_is_better_left_open() {
+    for command in ["prove", "discover"] {
+        chiplab(&format!("{command} one-two-k --set k=3..1000000000"))
+            .refuses("--set k=3.. for every k from 3 up");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn grundy_values_that_grow_are_said_to_be_beyond_proof() {
+    // A heap's value is the number of its binary digits.
+    let divisors = Vec::from_iter((1..=12).map(|bits| 1 << bits));
+    let shifts = format!(
+        "[state]\nn = '0..'\n[[move]]\nfor = 'd in {divisors:?}'\nif = 'n > 0'\nsplit = ['n = n / d', 'n = 0']"
+    );
+    let ran = game(&shifts).run("prove game.toml --rule 'Next if 0 < n < 100' --timeout 300");
+    undecided(ran, "only values that repeat can be proved");
 }

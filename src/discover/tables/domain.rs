@@ -9,9 +9,12 @@ use crate::formula::{Binary, Datum, Fault, Formula, Interval, Var};
 use crate::game::{Common, Game, Setting};
 use crate::position::{Side, Size};
 use crate::table::Selection;
+use crate::text::listed;
 
 /// The most choices of the parameters in one search.
 const MOST_ASSIGNMENTS: usize = 256;
+/// How many values of an open parameter a search starts with.
+const FIRST_OPEN_VALUES: i64 = 6;
 
 #[derive(Clone)]
 pub struct Domain {
@@ -20,6 +23,9 @@ pub struct Domain {
     pub selection: Selection,
     /// The choices of the parameters, ascending.
     pub assignments: Vec<Vec<i64>>,
+    /// The parameters of which the `assignments` have only the first few values, while a rule speaks
+    /// of all from the least up.
+    pub open: Vec<usize>,
     /// Has the values of the list parameters.
     pub common: Arc<Common>,
     /// By parameter: what a rule must require of it.
@@ -33,12 +39,7 @@ impl Domain {
         assignments: Vec<Vec<i64>>,
         common: &Arc<Common>,
     ) -> Result<Domain> {
-        if assignments.len() > MOST_ASSIGNMENTS {
-            bail!(
-                "there are {} choices of the parameters, and `discover` takes at most {MOST_ASSIGNMENTS}; narrow them with --set",
-                assignments.len()
-            );
-        }
+        check_count(assignments.len())?;
         // The filter goes into one line of the rule.
         if let Some(filter) =
             selection.filter.as_mut().filter(|it| it.text().contains(['#', '\n', '\r']))
@@ -49,11 +50,66 @@ impl Domain {
             game: game.clone(),
             selection,
             assignments,
+            open: Vec::new(),
             common: common.clone(),
             guards: Vec::new(),
         };
         domain.guards = (0..game.params.len()).map(|it| domain.guard(it)).collect::<Result<_>>()?;
         Ok(domain)
+    }
+
+    /// With these parameters, which have one value so far, left open.
+    pub fn opened(mut self, open: &[usize]) -> Result<Domain> {
+        for &param in open {
+            self.open.push(param);
+            self.guards[param] = self.guard(param)?;
+            self.extend(param, FIRST_OPEN_VALUES);
+            check_count(self.assignments.len())?;
+        }
+        Ok(self)
+    }
+
+    /// With twice as many values of each open parameter, which may be [too many](Self::is_too_wide).
+    pub fn widened(&self) -> Domain {
+        let mut wider = self.clone();
+        for &param in &self.open {
+            wider.extend(param, 2 * self.values_of(param).len() as i64);
+        }
+        wider
+    }
+
+    /// Whether it has more choices of the parameters than a search takes.
+    pub fn is_too_wide(&self) -> bool {
+        self.assignments.len() > MOST_ASSIGNMENTS
+    }
+
+    /// Gives a parameter so many values, from its least up.
+    fn extend(&mut self, param: usize, count: i64) {
+        let least = self.assignments[0][param];
+        let mut all = BTreeSet::new();
+        for mut assignment in self.assignments.drain(..) {
+            for value in least..=least.saturating_add(count - 1) {
+                assignment[param] = value;
+                all.insert(assignment.clone());
+            }
+        }
+        self.assignments = Vec::from_iter(all);
+    }
+
+    /// The choices in which each open parameter has its least value.
+    pub fn least_assignments(&self) -> Vec<Vec<i64>> {
+        let least = &self.assignments[0];
+        let is_least = |it: &&Vec<i64>| self.open.iter().all(|&param| it[param] == least[param]);
+        self.assignments.iter().filter(is_least).cloned().collect()
+    }
+
+    /// The values that the open parameters have here, as in `k=1..6`.
+    pub fn open_values(&self) -> String {
+        let least = &self.assignments[0];
+        let most = &self.assignments[self.assignments.len() - 1];
+        let range =
+            |&it: &usize| format!("{}={}..{}", self.game.params[it].name, least[it], most[it]);
+        listed(self.open.iter().map(range))
     }
 
     pub fn with_filter(&self, filter: Option<Formula>) -> Domain {
@@ -123,6 +179,7 @@ impl Domain {
             equation(name, lists.get(value as usize).unwrap_or(&Datum::Number(value)))
         };
         let text = match values[..] {
+            [low, ..] if self.open.contains(&param) => format!("{name} >= {low}"),
             [low, .., high] if lists.is_empty() && high.abs_diff(low) < values.len() as u64 => {
                 format!("{low} <= {name} <= {high}")
             }
@@ -164,6 +221,15 @@ impl Domain {
         let holds = || filter.eval(value_of).map(|value| value != 0);
         (filter.is_flat() && filter.vars().all(is_fixed)).then(holds)
     }
+}
+
+fn check_count(assignments: usize) -> Result<()> {
+    if assignments > MOST_ASSIGNMENTS {
+        bail!(
+            "there are {assignments} choices of the parameters, and `discover` takes at most {MOST_ASSIGNMENTS}; narrow them with --set"
+        );
+    }
+    Ok(())
 }
 
 /// Says that `name` has this value, since `==` takes no lists.

@@ -12,7 +12,7 @@ use super::tables::{CheckTally, Checked, SolvedTable, Teacher};
 use crate::error::Result;
 use crate::rule::Rule;
 pub use check::check;
-pub use proof::{FoundRule, ProofAttempt, ProofStatus, Suspects, try_to_prove};
+pub use proof::{FoundRule, ProofAttempt, ProofStatus, Suspects, try_to_prove, try_to_prove_open};
 
 /// A stage of a check is cheap if it has fewer places than this.
 const CHEAP: u128 = 1 << 20;

@@ -38,10 +38,31 @@ pub struct Suspects {
     pub positions: Vec<Position>,
 }
 
-/// Tries to prove the rule in the problem's case, from its text alone.
+/// Tries to prove the rule in the problem's case, from its text alone, for those values of the
+/// parameters that the search has.
 pub fn try_to_prove(
     rule: &Rule,
     problem: &SynthesisProblem,
+    context: &SearchContext,
+) -> Result<ProofAttempt> {
+    attempt(rule, problem, &problem.domain().assignments, &[], context)
+}
+
+/// The same for every value of the open parameters.
+pub fn try_to_prove_open(
+    rule: &Rule,
+    problem: &SynthesisProblem,
+    context: &SearchContext,
+) -> Result<ProofAttempt> {
+    let domain = problem.domain();
+    attempt(rule, problem, &domain.least_assignments(), &domain.open, context)
+}
+
+fn attempt(
+    rule: &Rule,
+    problem: &SynthesisProblem,
+    assignments: &[Vec<i64>],
+    open: &[usize],
     context: &SearchContext,
 ) -> Result<ProofAttempt> {
     let unproved =
@@ -50,10 +71,9 @@ pub fn try_to_prove(
         return Ok(unproved("a table says nothing of the positions beyond it".to_owned(), false));
     }
     (context.progress)(&format!("proving a rule of {} lines", rule.lines.len()));
-    let Domain { game, selection, assignments, common, .. } = problem.domain();
+    let Domain { game, selection, common, .. } = problem.domain();
     let filter = problem.case.as_ref();
-    let conjecture =
-        Conjecture { game, assignments, common, open: &[], rule, filter, own_rule: None };
+    let conjecture = Conjecture { game, assignments, common, open, rule, filter, own_rule: None };
     let prover = Prover {
         procedures: context.procedures.clone(),
         tables: context.solver,

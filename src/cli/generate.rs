@@ -121,19 +121,20 @@ pub fn run(options: &Options, machine: &Machine) -> Result<Status> {
 
 /// Tests that only a search could answer may be too small to catch a slow or overflowing solution.
 fn shortfall(space: &Space, files: &[TestFile], rule: Option<&Rule>) -> Option<String> {
-    let large = files.iter().filter(|file| file.kind != TestKind::Small);
-    let large = Vec::from_iter(large.flat_map(|file| &file.questions));
-    if large.iter().all(|question| question.basis != Basis::Search) {
+    let mut large = files.iter().filter(|file| file.kind != TestKind::Small);
+    if !large.any(|file| file.questions.iter().any(|it| it.basis == Basis::Search)) {
         return None;
     }
     let mut extent = Extent::default();
-    large.iter().for_each(|question| space.extend(&mut extent, &question.case));
+    for file in files.iter().filter(|file| file.kind == TestKind::Greatest) {
+        file.questions.iter().for_each(|question| space.extend(&mut extent, &question.case));
+    }
     let remedy = match rule {
         Some(rule) => format!("Widen {}, which is silent on some cases", rule.title()),
         None => "Give a --rule".to_owned(),
     };
     Some(format!(
-        "These tests fall short of the limits: {}. {remedy}; a search can answer no more.\n",
+        "The greatest cases fall short of the limits: {}. {remedy}; a search can answer no more.\n",
         extent.shortfall()?
     ))
 }

@@ -25,7 +25,7 @@ use seal::{refuse_replacing_users_work, sealed};
 /// Find a rule from the game's moves and tables, and prove it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover kayles --grundy\n  chiplab discover one-two-k --set k=3.."
+    after_help = "Examples:\n  chiplab discover eat-the-chip\n  chiplab discover kayles --grundy"
 )]
 pub struct Options {
     #[command(flatten)]
@@ -105,9 +105,16 @@ impl Options {
 fn suggest_open_params(sweep: &Sweep) {
     let game = sweep.game();
     let values_set = sweep.values_set();
+    // The prover takes one length of a list at a time.
+    let may_be_open = |param: usize| {
+        let chips = game.chips.iter().map(|chip| &chip.count);
+        let mut counts = chips.chain(game.variables.iter().map(|it| &it.count)).flatten();
+        !game.params[param].is_list() && !counts.any(|count| count.uses(Var::Param(param)))
+    };
     for Limit { subject, ends: [low, high] } in &game.contest.limits {
         if let [Node::Var(Var::Param(param))] = *subject.nodes()
             && values_set[param].is_empty()
+            && may_be_open(param)
             && let Some(low) = low.as_constant()
             && high.as_constant() != Some(low)
         {

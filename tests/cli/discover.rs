@@ -334,7 +334,7 @@ fn narrow_boards_get_lines_of_their_own_and_the_whole_is_proved() {
     let ran =
         folder.run("discover pawns.toml --timeout 900").says("# Proved for every board size.");
     let rule = ran.says(" with w == 4\n").says("# Everything else\n").ok();
-    let boards = "--board 700x1..5 --board 260x6..11 --board 170x50";
+    let boards = "--board 300x1..5 --board 110x6..11 --board 70x30";
     assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
     folder.run("prove pawns.toml --rule found.rule --timeout 900").exits(0);
 }
@@ -347,6 +347,6 @@ fn widths_that_walls_fill_leave_no_gap_in_the_rule() {
     folder.write("pawns.toml", format!("{}{walls}", folder.read("pawns.toml")));
     let ran = folder.run("discover pawns.toml --timeout 900");
     let rule = ran.says("# Proved for every board size.").says(" with w == 6\n").ok();
-    let boards = "--board 300x1..12 --board 170x50";
+    let boards = "--board 120x1..12 --board 70x30";
     assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
 }

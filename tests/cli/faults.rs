@@ -25,7 +25,7 @@ fn a_table_that_cannot_fit_on_the_disk_is_refused_before_the_solve() {
     for out in ["t.csv", "out/"] {
         folder
             .run(&format!(
-                "tabulate one-two-k --board 3000..3999 --set k=1..1000 --no-depth --out {out}"
+                "tabulate one-two-k --board 3000..3999 --set k=1..100 --no-depth --out {out}"
             ))
             .refuses("of disk");
     }

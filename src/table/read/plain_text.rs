@@ -22,10 +22,17 @@ impl<'a> PlainText<'a> {
         let mut magic = Vec::new();
         bytes.by_ref().take(2).read_to_end(&mut magic)?;
         let is_gzip = magic == [0x1f, 0x8b];
+        // The decoder waits for a third byte, which whoever has sent a whole line may never send.
+        let is_line = magic.ends_with(b"\n");
         let whole = BufReader::with_capacity(BUFFER, Cursor::new(magic).chain(bytes));
-        let plain: Box<dyn Read> =
-            if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
-        Ok(Self { inner: Box::new(decoded(plain).chain(&b"\r"[..])), after_return: false })
+        let text: Box<dyn Read> = if is_line {
+            Box::new(whole)
+        } else if is_gzip {
+            Box::new(decoded(MultiGzDecoder::new(whole)))
+        } else {
+            Box::new(decoded(whole))
+        };
+        Ok(Self { inner: Box::new(text.chain(&b"\r"[..])), after_return: false })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 
+use super::named::{is_json, is_named};
 use super::{Presets, Question};
 use crate::error::{Error, Result, bail, excerpt};
 use crate::table::{BUFFER, PlainText, integer, unreadable, unwrapped};
@@ -145,7 +146,7 @@ impl<'a> Queries<'a> {
     fn question(&mut self, code: &[u8]) -> Result<Option<Question>> {
         check_text(code)?;
         let code = String::from_utf8_lossy(code);
-        let is_bare = !Presets::is_named(&code) && !Presets::is_json(&code);
+        let is_bare = !is_named(&code) && !is_json(&code);
         let numbers = is_bare.then(|| self.numbers(&code)).transpose()?;
         match (numbers.as_deref(), self.count) {
             (Some([]), _) => return Ok(None),
@@ -160,7 +161,7 @@ impl<'a> Queries<'a> {
         }
         match numbers {
             Some(numbers) => self.presets.of_numbers(&numbers).map(Some),
-            None if Presets::is_json(&code) => self.presets.of_json(&code).map(Some),
+            None if is_json(&code) => self.presets.of_json(&code).map(Some),
             None => self.presets.of_names(&code).map(Some),
         }
     }

@@ -3,6 +3,7 @@
 mod cache;
 mod input;
 mod json;
+mod named;
 mod narrate;
 mod oracle;
 mod play;

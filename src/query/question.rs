@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
+use super::named::{self, assignments, datum, side};
 use crate::error::{Error, Result, bail, excerpt, suggest};
 use crate::formula::{Datum, Node, Var};
-use crate::game::{Arena, Game, Setting, Sweep, read_json};
+use crate::game::{Arena, Game, Setting, Sweep};
 use crate::position::{Position, Side, Size, Slot, column_slot, row_slot};
 use crate::text::counted;
-
-/// Names no value, and so leaves them all to `[start]`.
-const START: &str = "start";
 
 /// A position, or the parts of a sum. Whether it is legal depends on the turn.
 pub struct Question {
@@ -87,14 +85,6 @@ impl Presets {
         format!("{bare}, or by name as in '{named}'")
     }
 
-    pub fn is_named(text: &str) -> bool {
-        text.contains('=') || text.trim() == START
-    }
-
-    pub fn is_json(text: &str) -> bool {
-        text.contains('{')
-    }
-
     /// From `[h w] [parameters] values`, of which the first two may be left to the command line.
     pub fn of_numbers(&mut self, numbers: &[i64]) -> Result<Question> {
         let game = self.game.clone();
@@ -141,31 +131,18 @@ impl Presets {
 
     /// From an object such as `{"a": 5, "heap": [1, 2]}`, or an array of several.
     pub fn of_json(&mut self, text: &str) -> Result<Question> {
-        type Object = serde_json::Map<String, serde_json::Value>;
-        let objects: serde_json::Result<Vec<Object>> = if text.trim_start().starts_with('[') {
-            serde_json::from_str(text)
-        } else {
-            serde_json::from_str(text).map(|object| vec![object])
-        };
-        let objects = objects.map_err(|cause| {
-            Error::new(format!("this is no position in JSON ({cause}); write an object of names and values, or an array of those"))
-        })?;
-        let written = |(name, value): (String, serde_json::Value)| {
-            (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        };
-        let parts = objects.into_iter().map(|object| object.into_iter().map(written).collect());
-        self.of_assignments(&Vec::from_iter(parts))
+        self.of_assignments(&named::of_json(text)?)
     }
 
     /// For each part of a sum, its names and the text of their values.
     fn of_assignments<Text: AsRef<str>>(
         &mut self,
-        named: &[Vec<(Text, Text)>],
+        written: &[Vec<(Text, Text)>],
     ) -> Result<Question> {
         let mut stated = StatedSetting::default();
         let mut turn = None;
         let mut parts = Vec::new();
-        for part in named {
+        for part in written {
             let mut slots = vec![None; self.game.schema.slots().len()];
             for (name, value) in part.iter().map(|(name, value)| (name.as_ref(), value.as_ref())) {
                 match name {
@@ -314,40 +291,4 @@ fn coordinates(value: &Datum, is_list: bool) -> Option<[Datum; 2]> {
     }
     let cells = value.cells()?;
     Some([0, 1].map(|axis| Datum::of_numbers(cells.iter().map(|cell| cell[axis]))))
-}
-
-/// Each name and the text of its value. A name is the last word before an `=`.
-fn assignments(text: &str) -> Result<Vec<(&str, &str)>> {
-    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let mut pieces = text.split('=').map(|piece| piece.trim_matches(is_gap)).peekable();
-    let mut name = pieces.next().unwrap_or_default();
-    let mut pairs = Vec::new();
-    if pieces.peek().is_none() && name != START {
-        bail!("`{}` names no value", excerpt(text.trim()));
-    }
-    while let Some(piece) = pieces.next() {
-        let has_next = pieces.peek().is_some();
-        let (value, next) = piece.rsplit_once(is_gap).filter(|_| has_next).unwrap_or((piece, ""));
-        pairs.push((name, value.trim_matches(is_gap)));
-        name = next;
-    }
-    Ok(pairs)
-}
-
-fn datum(name: &str, text: &str) -> Result<Datum> {
-    read_json(text).map_err(|_| {
-        Error::new(format!(
-            "`{}` cannot be `{}`; give a whole number of 64 bits, or a list as in [1,2]",
-            excerpt(name),
-            excerpt(text)
-        ))
-    })
-}
-
-fn side(text: &str) -> Result<Side> {
-    match text.to_ascii_lowercase().as_str() {
-        "alice" | "0" => Ok(Side::Alice),
-        "bob" | "1" => Ok(Side::Bob),
-        _ => bail!("`turn` cannot be `{}`; write Alice or Bob", excerpt(text)),
-    }
 }

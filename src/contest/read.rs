@@ -80,6 +80,7 @@ impl<'r> Pass<'r> {
             Cases::Single => Some(1),
             Cases::Eof => None,
         };
+        count.map(check_limit).transpose()?;
         let header = reader.header(&run.header)?;
         Ok(Self { run, count, cases: 0, header, sums: vec![0; contest.totals.len()] })
     }
@@ -118,6 +119,10 @@ fn check_count(contest: &Contest, cases: usize) -> Result<()> {
     if let Some(most) = contest.max_cases.filter(|&most| cases > most) {
         bail!("there are more cases than the {} of `max_cases`; {REMEDY}", grouped(most as u64));
     }
+    check_limit(cases)
+}
+
+fn check_limit(cases: usize) -> Result<()> {
     if cases > Contest::MAX_CASES {
         let most = grouped(Contest::MAX_CASES as u64);
         bail!("there are more cases than the limit of {most}; split the input");

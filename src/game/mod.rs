@@ -55,4 +55,5 @@ pub use param_values::read_json;
 pub(crate) use param_values::{read_graphs, read_json_values};
 pub use referee::{Ending, Referee};
 pub use setting::Setting;
+pub use setup::MAX_COLUMNS;
 pub use sweep::Sweep;

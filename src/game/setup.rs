@@ -10,7 +10,7 @@ use crate::position::{Columns, Side};
 use crate::text::grouped;
 
 /// The most items in all the lists of a position.
-const MAX_COLUMNS: usize = 2_000_000;
+pub const MAX_COLUMNS: usize = 2_000_000;
 
 impl Arena {
     pub fn new(game: &Arc<Game>, setting: Setting) -> Result<Arena> {

@@ -9,9 +9,9 @@ use crate::error::{Error, Result, bail, excerpt};
 use crate::table::{BUFFER, PlainText, integer, unreadable, unwrapped};
 use crate::text::{self, check_text, counted};
 
-/// The most queries that are held at a time, and about the most bytes that they were read from.
+/// The most queries that are held at a time, and about the most bytes of them and of their text.
 const GROUP: usize = 1 << 16;
-const GROUP_BYTES: usize = 4 << 20;
+const GROUP_BYTES: usize = 16 << 20;
 /// Enough for a list of a million large numbers.
 const MAX_LINE: usize = 32 << 20;
 
@@ -83,7 +83,10 @@ impl<'a> Queries<'a> {
                 Some(Err(cause)) if !self.survives_errors() => {
                     return Err(self.at_line(self.line, cause));
                 }
-                Some(question) => group.push(NumberedQuestion { question, line: self.line }),
+                Some(question) => {
+                    bytes += question.as_ref().map_or(0, Question::bytes);
+                    group.push(NumberedQuestion { question, line: self.line });
+                }
                 None => {}
             }
         }

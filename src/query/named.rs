@@ -4,9 +4,31 @@ use crate::error::{Error, Result, bail, excerpt};
 use crate::formula::Datum;
 use crate::game::read_json;
 use crate::position::Side;
+use crate::text::grouped;
 
 /// Names no value, and so leaves them all to `[start]`.
 const START: &str = "start";
+
+/// The most items in all the lists of one position or sum, and the most parts of a sum.
+const MAX_ITEMS: usize = 4_000_000;
+const MAX_PARTS: usize = 100_000;
+
+/// Comes before the text is parsed, since an item then takes many times its two bytes.
+pub fn check_size(text: &str) -> Result<()> {
+    if text.matches([',', '[']).count() > MAX_ITEMS {
+        bail!(
+            "this is past the limit of {} items in a position's lists; use a smaller one",
+            grouped(MAX_ITEMS as u64)
+        );
+    }
+    if text.matches(['+', '{']).count() > MAX_PARTS {
+        bail!(
+            "this is past the limit of {} parts in a sum; ask for their Grundy values apart",
+            grouped(MAX_PARTS as u64)
+        );
+    }
+    Ok(())
+}
 
 pub fn is_named(text: &str) -> bool {
     text.contains('=') || text.trim() == START

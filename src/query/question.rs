@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::named::{self, assignments, datum, side};
 use crate::error::{Error, Result, bail, excerpt, suggest};
 use crate::formula::{Datum, Node, Var};
-use crate::game::{Arena, Game, Setting, Sweep};
+use crate::game::{Arena, Game, MAX_COLUMNS, Setting, Sweep};
 use crate::position::{Position, Side, Size, Slot, column_slot, row_slot};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 /// A position, or the parts of a sum. Whether it is legal depends on the turn.
 pub struct Question {
@@ -36,6 +36,11 @@ struct StatedSetting {
 }
 
 impl Question {
+    /// What its parts hold, which `[start]` can make far more than its text.
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().map(|part| size_of_val(part.values())).sum()
+    }
+
     /// The parts with this side to move, if they are legal so.
     pub fn parts(&self, turn: Side) -> Result<Vec<Position>> {
         let mut parts = self.parts.clone();
@@ -124,6 +129,7 @@ impl Presets {
 
     /// From `a=5 heap=[1,2]`, or several such with `+` between them.
     pub fn of_names(&mut self, text: &str) -> Result<Question> {
+        named::check_size(text)?;
         let form = |cause: Error| cause.followed_by(self.form());
         let parts = text.split('+').map(assignments).collect::<Result<Vec<_>>>().map_err(form)?;
         self.of_assignments(&parts)
@@ -131,6 +137,7 @@ impl Presets {
 
     /// From an object such as `{"a": 5, "heap": [1, 2]}`, or an array of several.
     pub fn of_json(&mut self, text: &str) -> Result<Question> {
+        named::check_size(text)?;
         self.of_assignments(&named::of_json(text)?)
     }
 
@@ -159,6 +166,12 @@ impl Presets {
             bail!("a sum needs Grundy values, and {} has none: {why}", self.game.name);
         }
         let arena = self.arena(stated)?;
+        if parts.len().saturating_mul(arena.columns.width()) > MAX_COLUMNS {
+            bail!(
+                "this sum is past the limit of {} numbers in all; ask for its parts apart",
+                grouped(MAX_COLUMNS as u64)
+            );
+        }
         let parts = parts.iter().map(|slots| with_named_values(&arena, slots));
         Ok(Question { parts: parts.collect::<Result<_>>()?, arena, turn })
     }

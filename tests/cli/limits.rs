@@ -196,3 +196,17 @@ fn a_list_that_doubles_at_each_let_is_never_written_out() {
         .exits(0)
         .says("...): n 1 -> 0");
 }
+
+#[test]
+fn vast_positions_are_refused_before_they_are_parsed() {
+    let items = "1,".repeat(16_000_000);
+    for (job, line, cause) in [
+        ("nim-heaps", format!("heap=[{items}1]"), "4,000,000 items"),
+        ("nim-heaps", format!("{{\"heap\":[{items}1]}}"), "4,000,000 items"),
+        ("kayles", format!("{}n=1", "n=5+".repeat(8_000_000)), "100,000 parts"),
+        ("kayles", format!("[{}{{}}]", "{},".repeat(3_000_000)), "100,000 parts"),
+        ("nim-heaps --contest", "99999999999 1 1".to_owned(), "limit of 10,000,000"),
+    ] {
+        confined(&Folder::new().with("q", line), &format!("chiplab solve {job} <q")).refuses(cause);
+    }
+}

@@ -24,6 +24,11 @@ impl Formula {
         Evaluator::new(self).eval(lists, value_of)
     }
 
+    /// The value of a formula of numbers alone, such as `-1` or `10**9`.
+    pub fn as_constant(&self) -> Option<i64> {
+        (self.is_flat() && self.vars().next().is_none()).then(|| self.eval_flat(|_| 0).ok())?
+    }
+
     /// The value of a formula that may give a list.
     pub fn datum(&self, lists: &Lists, value_of: impl Fn(Var) -> i64) -> Result<Datum, Fault> {
         if self.is_flat() {

@@ -225,10 +225,6 @@ impl Formula {
         self.is_flat
     }
 
-    pub fn as_constant(&self) -> Option<i64> {
-        if let [Node::Const(value)] = self.nodes[..] { Some(value) } else { None }
-    }
-
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
         self.nodes.iter().filter_map(|node| node.var())
     }

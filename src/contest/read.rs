@@ -82,6 +82,9 @@ impl<'r> Pass<'r> {
         };
         count.map(check_limit).transpose()?;
         let header = reader.header(&run.header)?;
+        if count.is_none() {
+            check_limit(fewest_cases(&run.row, contest, reader))?;
+        }
         Ok(Self { run, count, cases: 0, header, sums: vec![0; contest.totals.len()] })
     }
 
@@ -103,6 +106,15 @@ impl<'r> Pass<'r> {
         self.cases += 1;
         check_count(&problem.contest, self.cases).map(|()| Some(case))
     }
+}
+
+/// Counting tokens is far quicker than reading cases, but tells nothing where a case has a list.
+fn fewest_cases(row: &[Item], contest: &Contest, reader: &Reader) -> usize {
+    if !row.iter().all(|item| matches!(item, Item::Number(..) | Item::Length(_))) {
+        return 0;
+    }
+    let closing = contest.last.as_ref().map_or(0, |last| last.split_whitespace().count());
+    reader.tokens.clone().count().saturating_sub(closing).checked_div(row.len()).unwrap_or(0)
 }
 
 fn read_text(name: &str, bytes: impl Read) -> Result<String> {

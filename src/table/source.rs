@@ -32,6 +32,14 @@ impl Source {
         }
     }
 
+    /// What is left of `memory` while a file is being read.
+    pub fn beside_reading(&self, memory: u128) -> u128 {
+        match self {
+            Source::Solve(_) | Source::Kept(..) => memory,
+            Source::File(table) => memory.saturating_sub(table.memory),
+        }
+    }
+
     /// The bytes that a scan leaves of what `solver` allows, or the refusal if it would not fit.
     pub fn spare_memory(
         &self,
@@ -43,8 +51,8 @@ impl Source {
             Source::Solve(settings) | Source::Kept(settings, _) => {
                 selection.served(settings, needs).check(Usage::Stream)
             }
-            Source::File(table) => {
-                Ok(solver.memory.saturating_sub(solver.overhead() + table.memory))
+            Source::File(_) => {
+                Ok(self.beside_reading(solver.memory).saturating_sub(solver.overhead()))
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::game::Batch;
 use crate::position::{Amount, Evaluation};
 use crate::query::TableCache;
 use crate::solve::Solver;
-use crate::table::{Needs, Source};
+use crate::table::Needs;
 
 impl Check<'_> {
     /// The solver makes the claims here, and the table's values count as the actual ones.
@@ -18,8 +18,7 @@ impl Check<'_> {
         self.source.game().require_moves("--solver")?;
         let is_impartial = self.source.game().why_not_impartial().is_none();
         let mut found = Findings::default();
-        let reading = if let Source::File(table) = self.source { table.memory } else { 0 };
-        let memory = solver.memory.saturating_sub(reading);
+        let memory = self.source.beside_reading(solver.memory);
         let mut cache = TableCache::new(Solver { depth: true, memory, ..solver });
         let mut visit = |batch: &Batch| {
             let batch = &Batch { grundy: batch.grundy.filter(|_| is_impartial), ..*batch };

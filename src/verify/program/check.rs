@@ -31,7 +31,8 @@ const WIDEST_SCREENED: usize = 64;
 impl Check<'_> {
     pub fn program(&self, exam: &Exam, mismatches: Option<&mut Mismatches>) -> Result<Findings> {
         let problem = &*exam.program.problem;
-        let mut tester = Tester::new(&exam.program, exam.solver.memory, mismatches);
+        let memory = self.source.beside_reading(exam.solver.memory);
+        let mut tester = Tester::new(&exam.program, memory, mismatches);
         if exam.small == SmallSource::Tables {
             self.ask_tables(exam, &mut tester)?;
             if exam.large.count == 0 || tester.found.mismatches() > 0 {

@@ -174,7 +174,7 @@ mod tests {
                 let grids = ["  0 1\n0 P N\n1 N P\n", "PNN\nN#P\n", "array([[0, 2],\n [2, 0]])", "|a\\b|0|1|\n|-|--|-|\n|0|0|2|\n", "0: 012\n1: 120\n", ",0,1\n0,P,\n"];
                 grids[rng.usize(..grids.len())].to_owned()
             }
-            "named" => "heap=[1,2] turn=bob\nm=1 heap=[3] + heap=[4]\n{\"heap\": [1]}\n2 0 5\n".to_owned(),
+            "named" => "heap=[1,2] turn=bob\nm=1 heap=[3] + heap=[4]\n{\"heap\": [1, 4]}\n2 0 5\n".to_owned(),
             "values" => "[1, 3, 4]\n[[1], [0, 2]]\n7\n".to_owned(),
             "graph6" => ">>graph6<<D?{\nDQw\n".to_owned(),
             _ => "2\n6 5 2 2 5 3\n40 100 2 1 4 1\n".to_owned(),

@@ -199,14 +199,21 @@ fn a_list_that_doubles_at_each_let_is_never_written_out() {
 
 #[test]
 fn vast_positions_are_refused_before_they_are_parsed() {
-    let items = "1,".repeat(16_000_000);
-    for (job, line, cause) in [
-        ("nim-heaps", format!("heap=[{items}1]"), "4,000,000 items"),
-        ("nim-heaps", format!("{{\"heap\":[{items}1]}}"), "4,000,000 items"),
-        ("kayles", format!("{}n=1", "n=5+".repeat(8_000_000)), "100,000 parts"),
-        ("kayles", format!("[{}{{}}]", "{},".repeat(3_000_000)), "100,000 parts"),
-        ("nim-heaps --contest", "99999999999 1 1".to_owned(), "limit of 10,000,000"),
+    // The shell makes the text: a child's peak memory, which other tests measure, starts at this process's.
+    let repeat = r#"repeat() { yes "$2" | head -n "$1" | tr -d '\n'; }"#;
+    for (job, input, cause) in [
+        ("nim-heaps", "printf heap=[; repeat 16000000 1,; echo 1]", "4,000,000 items"),
+        ("nim-heaps", r#"printf '{"heap":['; repeat 16000000 1,; echo 1]}"#, "4,000,000 items"),
+        ("kayles", "repeat 8000000 n=5+; echo n=1", "100,000 parts"),
+        ("kayles", "printf [; repeat 3000000 {},; echo {}]", "100,000 parts"),
+        ("nim-heaps --contest", "echo 99999999999 1 1", "limit of 10,000,000"),
+        (
+            "euclid --contest",
+            "yes 1 1 | head -n 10000001; echo 0 0",
+            "line 1: there are more cases",
+        ),
     ] {
-        confined(&Folder::new().with("q", line), &format!("chiplab solve {job} <q")).refuses(cause);
+        let script = format!("{repeat}; ({input}) >q; chiplab solve {job} <q");
+        confined(&Folder::new(), &script).refuses(cause);
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::limits::OpenRun;
-use super::{Fairness, Problem, Sampler, SmallCases, SolvedCase, Space, Truth};
+use super::{Basis, Fairness, Problem, Sampler, SmallCases, SolvedCase, Space, Truth};
 use crate::error::Result;
 
 /// Of every so many files, one has small cases, and one the greatest.
@@ -15,6 +15,8 @@ const POOL: [usize; 2] = [1000, 10_000];
 const HEAVY_SHARE: f64 = 0.25;
 /// A file of the greatest size repeats its cases after so many.
 const MOST_DISTINCT: usize = 10_000;
+/// The draws of a lone greatest case, for one whose outcome is not that of the file before.
+const LONE_DRAWS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestKind {
@@ -119,16 +121,37 @@ fn greatest_runs(
     truth: &mut Truth,
     count: usize,
 ) -> Result<Vec<Vec<SolvedCase>>> {
-    let mut runs = Vec::new();
+    let mut runs: Vec<Vec<SolvedCase>> = Vec::new();
     for left in (0..count).rev() {
         let has_totals = !problem.contest.totals.is_empty();
         let is_crowded = !has_totals && left % 2 == 1 || left == 0 && count > 1;
         let crowd = if is_crowded { problem.cases_per_run() } else { 1 };
-        let distinct = sampler.greatest(truth, crowd, crowd.min(MOST_DISTINCT));
+        let distinct = if crowd == 1 {
+            Vec::from_iter(lone_greatest(sampler, truth, runs.last().map(|run| &run[0])))
+        } else {
+            sampler.greatest(truth, crowd, crowd.min(MOST_DISTINCT))
+        };
         let run = filled(problem, distinct.iter().cycle().take(crowd))?;
         runs.extend((!run.is_empty()).then_some(run));
     }
     Ok(runs)
+}
+
+/// Unlike the `previous` in outcome, unless that is rare or each draw takes a search.
+fn lone_greatest(
+    sampler: &mut Sampler,
+    truth: &mut Truth,
+    previous: Option<&SolvedCase>,
+) -> Option<SolvedCase> {
+    let mut found = None;
+    for _ in 0..LONE_DRAWS {
+        let Some(drawn) = sampler.greatest(truth, 1, 1).pop() else { break };
+        let drawn = found.insert(drawn);
+        if drawn.basis == Basis::Search || previous.is_none_or(|it| it.outcome != drawn.outcome) {
+            break;
+        }
+    }
+    found
 }
 
 /// As many as one run has room for.

@@ -346,3 +346,52 @@ fn tests_that_a_rule_keeps_below_the_limits_are_said_to_fall_short() {
     let whole = chiplab(&format!("{job} $REPO/data/games/one-two-k.rule")).ok();
     assert!(!whole.contains("fall short"), "{whole}");
 }
+
+/// AtCoder ARC137 C, with shorter lists: lower the greatest number to one that is not there.
+const DISTINCT: &str = r#"
+illegal = "any(a[i] == a[i + 1] for i in 0..n - 2)"
+[params]
+n = 3
+[state]
+a = { range = "0..", count = "n", sorted = true }
+[[move]]
+for = "v in 0..a[n - 1] - 1"
+if = "v not in a"
+set = "a[n - 1] = v"
+[contest]
+line = "n; a"
+cases = "single"
+limits = { n = "2..500", a = "0..10**4" }
+valid = "all(a[i] < a[i + 1] for i in 0..n - 2)"
+"#;
+
+#[test]
+fn the_greatest_lists_of_distinct_items_have_gaps_and_both_answers() {
+    let rule = "turn both; Next if a[n - 1] - a[n - 2] >= 2 or (a[n - 1] - n) % 2 == 0; Previous";
+    let folder = Folder::new().with("game.toml", DISTINCT).with("game.rule", rule);
+    folder.run("gen game.toml --out t").exits(0).says("17.in to 20.in: 4 greatest");
+    let answers: HashSet<_> = (17..=20).map(|file| folder.read(&format!("t/{file}.ans"))).collect();
+    assert_eq!(answers.len(), 2);
+    let has_many_gaps = |file| {
+        let text = folder.read(&format!("t/{file}.in"));
+        let items = Vec::from_iter(text.split_whitespace().map(|it| it.parse::<i64>().unwrap()));
+        items.windows(2).filter(|pair| pair[1] - pair[0] > 1).count() > 100
+    };
+    assert!((17..=20).any(has_many_gaps));
+}
+
+#[test]
+fn long_lists_are_tried_with_every_item_at_its_limit() {
+    let program = r#"NR > 1 && NR % 2 { x = 0; for (i = 1; i <= NF; i++) x += $i % 2
+        print (NF > 50 && $0 ~ /^(1 )+1$/) != x % 2 ? "Alice" : "Bob" }"#;
+    // Every line of play takes the heaps' sum of turns.
+    let game = "[params]\nn = 2\n[state]\na = { range = '0..', count = 'n' }\n\
+        [[move]]\nfor = 'i in 0..n - 1'\nif = 'a[i] > 0'\nset = 'a[i] -= 1'\n\
+        [contest]\nline = 'n; a'\nlimits = { n = '1..100', a = '1..10**9' }\n";
+    let folder = Folder::new().with("game.toml", game).with("ones.awk", program);
+    folder.write("game.rule", "turn both; Next if sum(a) % 2; Previous");
+    for seed in 1..=3 {
+        let job = format!("verify game.toml --program 'awk -f ones.awk' --large 500 --seed {seed}");
+        folder.run(&job).exits(1).says("a=[1,1,1,");
+    }
+}

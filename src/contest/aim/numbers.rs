@@ -44,6 +44,8 @@ enum Pattern {
     Independent(Scale),
     Uniform,
     Consecutive,
+    /// Statements often promise that items differ, which long random lists do not.
+    Increasing,
 }
 
 /// One of the choices, as likely as its weight.
@@ -170,29 +172,62 @@ pub fn fill(rng: &mut Rng, items: &mut [i64], range: &Range, scale: Scale, other
             (1, Independent(Scale::Top)),
             (2, Uniform),
             (1, Consecutive),
+            (2, Increasing),
         ],
     );
     let few = [(); 3].map(|()| number(rng, range, scale, others));
     let kinds = rng.usize(2..=few.len());
+    let mut rising = increasing(rng.fork(), range, items.len());
     for (at, item) in items.iter_mut().enumerate() {
         *item = match pattern {
-            Independent(_) | Uniform if scale == Scale::Top => number(rng, range, scale, others),
+            Independent(_) | Uniform | Increasing if scale == Scale::Top => {
+                number(rng, range, scale, others)
+            }
             Alike => few[0],
             FewValues => few[rng.usize(..kinds)],
             Independent(scale) => number(rng, range, scale, &few),
             Uniform => rng.i64(range.clone()),
             Consecutive => few[0].saturating_sub(at as i64).max(*range.start()),
+            Increasing => rising(),
         };
+    }
+    if !items.is_empty() && scale != Scale::Top && one_in(rng, 4) {
+        flatten_stretch(rng, items, range);
     }
     if !items.is_empty() && one_in(rng, 4) {
         items[index(rng, items.len())] = number(rng, range, scale, others);
     }
-    match rng.u32(..8) {
+    match rng.u32(..9) {
         0 => items.sort_unstable(),
         1 => items.sort_unstable_by(|one, other| other.cmp(one)),
         2 | 3 => (0..items.len() / 2).for_each(|at| items[items.len() - 1 - at] = items[at]),
+        4 => rng.shuffle(items),
         _ => {}
     }
+}
+
+/// Gives `length` numbers in turn, each above the last if the range has so many.
+fn increasing(mut rng: Rng, range: &Range, length: usize) -> impl FnMut() -> i64 {
+    let high = *range.end();
+    let values = high.abs_diff(*range.start()).saturating_add(1);
+    let widest_gap = (values / length.max(1) as u64).max(1);
+    let gap = if rng.bool() { widest_gap } else { log_uniform(&mut rng, widest_gap) };
+    let spare = values.saturating_sub(gap * length as u64);
+    let anywhere = rng.u64(..=spare);
+    let offset = weighted(&mut rng, &[(1, 0), (1, spare), (1, anywhere)]);
+    let mut floor = range.start().saturating_add_unsigned(offset);
+    move || {
+        let item = floor.saturating_add_unsigned(rng.u64(..gap)).min(high);
+        floor = floor.saturating_add_unsigned(gap);
+        item
+    }
+}
+
+/// Puts the first items or the last, and often all, at one end of their range.
+fn flatten_stretch(rng: &mut Rng, items: &mut [i64], range: &Range) {
+    let end = weighted(rng, &[(2, *range.start()), (1, *range.end())]);
+    let last = index(rng, items.len());
+    if one_in(rng, 3) { &mut items[last..] } else { &mut items[..=last] }.fill(end);
 }
 
 /// Often the first or the last.

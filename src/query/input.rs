@@ -67,8 +67,8 @@ impl<'a> Queries<'a> {
         })
     }
 
-    /// The next queries; none at the end. Without a count this does not wait for more input than
-    /// has come, so that a person or a program can ask one at a time.
+    /// The next queries; none at the end. Only a stream with a count waits for more input than has
+    /// come, so that a person or a program can ask one at a time.
     pub fn next_group(&mut self) -> Result<Vec<NumberedQuestion>> {
         let mut group = Vec::new();
         let mut bytes = 0;
@@ -94,7 +94,8 @@ impl<'a> Queries<'a> {
     }
 
     fn has_more(&self) -> bool {
-        self.count.is_some() || !self.ahead.is_empty() || !self.text.buffer().is_empty()
+        let is_due = self.source == InputSource::Stream && self.count.is_some();
+        is_due || !self.ahead.is_empty() || !self.text.buffer().is_empty()
     }
 
     /// At the end of the input.

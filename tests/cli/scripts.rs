@@ -92,6 +92,14 @@ fn a_lone_number_is_answered_at_once_and_a_bad_line_ends_nothing() {
 }
 
 #[test]
+fn a_count_holds_back_no_answer() {
+    let mut solver = Solver::start("euclid");
+    assert_eq!(solver.ask("2\n34 12")["outcome"], "Alice");
+    assert_eq!(solver.ask("15 24")["outcome"], "Bob");
+    assert_eq!(solver.finish(), Some(0));
+}
+
+#[test]
 fn moves_are_valued_by_a_rule_that_has_no_depth() {
     let job = "solve nim-heaps --position 'heap=[1000,2000,5]' --moves --max-memory 60M";
     let answer = chiplab(&format!("{job} --json")).exits(0).json();

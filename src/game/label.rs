@@ -50,15 +50,10 @@ impl Arena {
         from: &Position,
         parts: &[Position],
     ) -> Label {
-        let change = |next: &Position, slot: usize| {
-            let [before, after] = [from, next].map(|position| self.slot_value(position, slot));
-            let [old, new] = [&before, &after].map(|value| excerpt(&value));
-            (before != after).then(|| format!("{} {old} -> {new}", self.game.slot_name(slot)))
-        };
         let changes = match parts {
             [next] => {
                 let slots = self.game.variables.iter().map(|variable| variable.slot);
-                Vec::from_iter(slots.filter_map(|slot| change(next, slot))).join(", ")
+                Vec::from_iter(slots.filter_map(|slot| self.change(slot, from, next))).join(", ")
             }
             [] => "leaves nothing".to_owned(),
             _ => {
@@ -71,5 +66,23 @@ impl Arena {
         let effect = if changes.is_empty() { "passes" } else { &changes };
         let words = format!("{}{chosen}: {effect}", printable(&action.name));
         Label { name: action.name.clone(), words, changes }
+    }
+
+    /// Of a list that is too long to show, only the items that change.
+    fn change(&self, slot: usize, from: &Position, next: &Position) -> Option<String> {
+        let name = self.game.slot_name(slot);
+        let [before, after] = [from, next].map(|position| self.slot_value(position, slot));
+        if before == after {
+            return None;
+        }
+        let [old, new] = [&before, &after].map(excerpt);
+        if old == before.to_string() && new == after.to_string() {
+            return Some(format!("{name} {old} -> {new}"));
+        }
+        let items = self.columns.all_of(slot).enumerate().filter_map(|(item, column)| {
+            let [old, new] = [from, next].map(|position| position.values()[column]);
+            (old != new).then(|| format!("{name}[{item}] {old} -> {new}"))
+        });
+        Some(excerpt(&Vec::from_iter(items).join(", ")))
     }
 }

@@ -113,6 +113,8 @@ fn solve_takes_names_numbers_and_sums() {
 fn solve_explains_moves_by_name_and_in_json() {
     let ran = chiplab("solve nim-heaps --position 'heap=[1,2]' --explain").exits(0);
     ran.says("* take (i = 1, k = 1): heap [1,2] -> [1,1]  Alice in 3");
+    let long = format!("solve nim-heaps --position 'heap=[{}2]' --explain", "0,".repeat(40));
+    chiplab(&long).exits(0).says("* take (i = 40, k = 2): heap[40] 2 -> 0  Alice in 1");
     let answer = chiplab("solve nim-heaps --position 'heap=[1,2]' --explain --json").json();
     let best = serde_json::json!({"name": "take", "best": true,
         "description": "take (i = 1, k = 1): heap [1,2] -> [1,1]",

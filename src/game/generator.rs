@@ -197,7 +197,7 @@ impl MoveMaker<'_> {
         self.moves += 1;
         if self.moves > MAX_MOVES {
             bail!(
-                "{} has more than the limit of {} moves; use smaller numbers, or a rule",
+                "{} has more than the limit of {} moves; use smaller numbers, or ask a rule for the value alone",
                 self.arena.at(from),
                 grouped(MAX_MOVES)
             );

@@ -166,7 +166,7 @@ impl Playing<'_> {
             Stop::Clause(fault) => self.error(&spans.clauses, &[], &fault.met()),
             Stop::TooLong(length) => {
                 let problem = format!(
-                    "has a `for` over {} values, and the limit is {}; use smaller numbers, or a rule",
+                    "has a `for` over {} values, and the limit is {}; use smaller numbers, or ask a rule for the value alone",
                     grouped(length as u64),
                     grouped(MAX_MOVES)
                 );

@@ -292,7 +292,7 @@ impl Teacher for Windows {
             let needed = self.extent(self.needed_scale());
             Some(format!("the game's own numbers call for {needed}, which could not be checked"))
         } else {
-            let why = "no table could be solved but those that it was fitted to";
+            let why = "it was fitted to all its tables, and larger ones are too costly to solve";
             (checked.unseen.is_empty() && !lock(&self.ladder).seems_exhausted())
                 .then(|| why.to_owned())
         }

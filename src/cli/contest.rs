@@ -114,17 +114,18 @@ pub fn is_proved(
     {
         return false;
     }
-    let assignments = &Vec::from_iter(assignments.iter().cloned());
-    let conjecture = Conjecture {
-        game,
-        assignments,
-        common: sweep.common(),
-        open: &[],
-        rule,
-        filter: None,
-        own_rule: None,
-    };
-    let result =
-        Prover::new(Procedures::find(), solver, Instant::now() + PROOF_TIME).prove(&conjecture);
-    matches!(result, Ok(ProofResult::Proved(proofs)) if proofs.len() == assignments.len())
+    let prover = Prover::new(Procedures::find(), solver, Instant::now() + PROOF_TIME);
+    // One at a time and the greatest first, since the first that fails settles it.
+    assignments.iter().rev().all(|assignment| {
+        let conjecture = Conjecture {
+            game,
+            assignments: std::slice::from_ref(assignment),
+            common: sweep.common(),
+            open: &[],
+            rule,
+            filter: None,
+            own_rule: None,
+        };
+        matches!(prover.prove(&conjecture), Ok(ProofResult::Proved(_)))
+    })
 }

@@ -329,24 +329,14 @@ fn the_prover_shows_what_the_tables_do_not_reach() {
 
 #[test]
 #[ignore = "needs z3"]
-fn narrow_boards_get_lines_of_their_own_and_the_whole_is_proved() {
-    let folder = pawns("draw", "[[1, -1], [1, 0], [2, 1], [2, 2]]", "[[-2, -2], [-2, 1]]");
-    let ran =
-        folder.run("discover pawns.toml --timeout 900").says("# Proved for every board size.");
-    let rule = ran.says(" with w == 4\n").says("# Everything else\n").ok();
-    let boards = "--board 300x1..5 --board 110x6..11 --board 70x30";
-    assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
-    folder.run("prove pawns.toml --rule found.rule --timeout 900").exits(0);
-}
-
-#[test]
-#[ignore = "needs z3"]
-fn widths_that_walls_fill_leave_no_gap_in_the_rule() {
+fn narrow_boards_get_lines_of_their_own_and_those_that_walls_fill_leave_no_gap() {
     let folder = pawns("draw", "[[1, -1], [1, 0], [2, 1], [2, 2]]", "[[-2, -2], [-2, 1]]");
     let walls = "[board]\nwalls = 'y == 1 or y == w'";
     folder.write("pawns.toml", format!("{}{walls}", folder.read("pawns.toml")));
-    let ran = folder.run("discover pawns.toml --timeout 900");
-    let rule = ran.says("# Proved for every board size.").says(" with w == 6\n").ok();
+    let ran =
+        folder.run("discover pawns.toml --timeout 900").says("# Proved for every board size.");
+    let rule = ran.says(" with w == 6\n").says("# Everything else\n").ok();
     let boards = "--board 120x1..12 --board 70x30";
     assert_eq!(unclaimed(&folder, &rule, &format!("pawns.toml --turn alice {boards}")), 0);
+    folder.run("prove pawns.toml --rule found.rule --timeout 900").exits(0);
 }

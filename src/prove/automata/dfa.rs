@@ -45,7 +45,7 @@ impl Dfa {
         accepts: impl Fn(&S) -> bool,
         meter: &Meter,
     ) -> Result<Dfa, GaveUp> {
-        debug_assert!(tracks.is_sorted_by(|one, other| one < other));
+        assert!(tracks.is_sorted_by(|one, other| one < other));
         if tracks.len() > MAX_TRACKS {
             return Err(GaveUp::TooManyTracks);
         }

@@ -43,7 +43,7 @@ impl StateSpace {
         };
         let mut variables = Vec::new();
         for chip in 0..game.chips.len() {
-            debug_assert_eq!(Chip::row(chip), Var::Slot(variables.len()));
+            assert_eq!(Chip::row(chip), Var::Slot(variables.len()));
             variables.push(coordinate(format!("x{}", chip + 1), Var::H));
             variables.push(coordinate(format!("y{}", chip + 1), Var::W));
         }

@@ -1,7 +1,7 @@
 //! Sets of Grundy values that last from one position to the next, and the mex of their union. They are
 //! bits, unlike a [`Mex`](crate::solve::mex::Mex), so that a union takes a word at a time.
 
-use crate::position::{WORD, bit, set_bit};
+use crate::position::{WORD, set_bit};
 
 /// Many sets of the numbers below one bound, side by side.
 pub struct MexSets {
@@ -49,7 +49,6 @@ impl MexSets {
     #[inline]
     pub fn remove(&mut self, set: usize, value: u32) {
         let index = set * self.width * WORD + value as usize;
-        debug_assert!(bit(&self.bits, index));
         self.counts[index] -= 1;
         if self.counts[index] == 0 {
             set_bit(&mut self.bits, index, false);

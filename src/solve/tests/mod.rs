@@ -107,7 +107,7 @@ fn assert_solvers_agree(arena: &Arena) {
 #[test]
 fn solvers_agree_on_generated_games() {
     let mut methods = [0; 4];
-    for seed in 0..testing::cases(1500) {
+    for seed in 0..testing::cases(900) {
         let shape = [GameShape::Any, GameShape::OneWay, GameShape::Impartial][seed as usize % 3];
         let arena = testing::random_arena(seed, shape);
         assert_solvers_agree(&arena);

@@ -75,7 +75,7 @@ impl<C: Offer> PlyWorker<'_, C> {
             negamax.consider(&runner.machine, branch, &mut best, fetch);
         }
         negamax.finish(runner, columns, &mut best, fetch)?;
-        debug_assert!(!has_trouble(&best), "the listing has met any trouble");
+        assert!(!has_trouble(&best), "the listing has met any trouble");
         batch.iter_mut().zip(best).for_each(|(entry, offer)| entry.offer = offer);
         Ok(())
     }

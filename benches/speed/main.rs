@@ -14,7 +14,8 @@ use support::{Measured, measure};
 const RUNS: usize = 5;
 
 const SECTIONS: [(&str, fn()); 8] = [
-    // First, because a child's peak memory is never counted as less than its parent's.
+    // Those that tell memory come first, since a child's peak never counts as less than its parent's.
+    ("published", baseline::largest_published_answer),
     ("memory", resources::memory),
     ("reachable", general::reachable),
     ("general", general::against_cpp),
@@ -22,7 +23,6 @@ const SECTIONS: [(&str, fn()); 8] = [
     ("plain", baseline::against_plain_solver),
     ("growth", resources::growth),
     ("threads", resources::threads),
-    ("published", baseline::largest_published_answer),
 ];
 
 fn main() {

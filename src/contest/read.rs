@@ -63,6 +63,9 @@ impl RunInput<'_> {
 
     fn check(&self, reader: &mut Reader) -> Result<()> {
         let mut pass = Pass::begin(self, reader)?;
+        if pass.count.is_none() {
+            check_limit(fewest_cases(&self.row, &self.inputs.problem.contest, reader))?;
+        }
         while pass.next_case(reader)?.is_some() {}
         if let Some(token) = reader.tokens.next() {
             let cases = counted(pass.cases as u64, "case");
@@ -82,9 +85,6 @@ impl<'r> Pass<'r> {
         };
         count.map(check_limit).transpose()?;
         let header = reader.header(&run.header)?;
-        if count.is_none() {
-            check_limit(fewest_cases(&run.row, contest, reader))?;
-        }
         Ok(Self { run, count, cases: 0, header, sums: vec![0; contest.totals.len()] })
     }
 

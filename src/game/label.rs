@@ -76,7 +76,8 @@ impl Arena {
             return None;
         }
         let [old, new] = [&before, &after].map(excerpt);
-        if old == before.to_string() && new == after.to_string() {
+        let is_cut = old.ends_with("...") || new.ends_with("...");
+        if !is_cut {
             return Some(format!("{name} {old} -> {new}"));
         }
         let items = self.columns.all_of(slot).enumerate().filter_map(|(item, column)| {

@@ -5,6 +5,9 @@ use std::path::Path;
 use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
+/// Address space that is reserved but never touched: an allocator's heap and a stack.
+const RESERVED_PER_THREAD: u64 = 80 << 20;
+
 /// The bytes that are free, within the limits of the control group and the address space.
 pub fn available_memory() -> u128 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
@@ -31,6 +34,13 @@ pub fn resident_bytes() -> u128 {
 pub fn is_granted(bytes: u128) -> bool {
     free_address_space().is_none_or(|free| bytes <= free.into())
         && usize::try_from(bytes).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok())
+}
+
+/// How many threads a pool may have. One that starts as the address space runs out aborts the
+/// process, so a pool gets only a quarter, which leaves room for tables and for other pools.
+pub fn most_threads() -> usize {
+    let most = address_space_limit().map_or(u64::MAX, |limit| limit / 4 / RESERVED_PER_THREAD);
+    usize::try_from(most).unwrap_or(usize::MAX).max(1)
 }
 
 /// Where one version of control groups tells of memory.
@@ -90,23 +100,22 @@ impl Controller {
     }
 }
 
-#[cfg(unix)]
 fn free_address_space() -> Option<u64> {
-    use rustix::process::{Resource, getrlimit};
-    // Address space that is reserved but never touched: an allocator's heap and a stack.
-    const RESERVED_PER_THREAD: u64 = 80 << 20;
     const THREADS_OUTSIDE_POOL: u64 = 2;
     let reserved =
         (rayon::current_num_threads() as u64 + THREADS_OUTSIDE_POOL) * RESERVED_PER_THREAD;
-    let limit = [Resource::As, Resource::Data]
-        .into_iter()
-        .filter_map(|kind| getrlimit(kind).current)
-        .min()?;
+    let limit = address_space_limit()?;
     Some(limit - reserved.min(limit / 4 * 3))
 }
 
+#[cfg(unix)]
+fn address_space_limit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|kind| getrlimit(kind).current).min()
+}
+
 #[cfg(not(unix))]
-fn free_address_space() -> Option<u64> {
+fn address_space_limit() -> Option<u64> {
     None
 }
 

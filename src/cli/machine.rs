@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::console::{self, Bar};
+use crate::memory::most_threads;
 use crate::solve::Solver;
 
 #[derive(Args, Clone)]
@@ -23,9 +24,9 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// 0 for all cores.
     pub fn threads(&self) -> usize {
-        self.threads.map_or(0, usize::from)
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from).min(most_threads())
     }
 
     /// With depth, and without Grundy values.

@@ -11,7 +11,7 @@ use crate::table::Kept;
 pub struct Workbench {
     pub(super) library: Library,
     pub(super) solver: Solver,
-    /// For each request; 0 for all cores.
+    /// For each request.
     pub(super) threads: usize,
     /// A request that fails or is cancelled leaves these two in place.
     pub(super) last_table: Mutex<Option<(Subject, Arc<Kept>)>>,

@@ -81,10 +81,17 @@ fn vast_boards_and_sweeps_are_refused() {
         ("tabulate --board 1..999999999999", "limit for a sweep"),
         ("tabulate one-two-k --set k=-9223372036854775808..9223372036854775807", "limit"),
         ("tabulate one-two-k --board 1..1000x1..1000 --set k=1..2", "limit"),
-        ("tabulate --threads 1000 --board 3", "--threads"),
+        ("tabulate --threads 1025 --board 3", "--threads"),
     ] {
         confined(&Folder::new(), &format!("chiplab {options}")).refuses(cause);
     }
+}
+
+#[test]
+fn no_more_threads_start_than_there_is_room_for() {
+    let folder = Folder::new();
+    let table = folder.run("tabulate --board 3 --plain --threads 1").ok();
+    assert_eq!(confined(&folder, "chiplab tabulate --board 3 --threads 1024").ok(), table);
 }
 
 #[test]
